@@ -1,0 +1,1 @@
+//! The actors that hold Crewroom's live documents, threads, runs and agents.

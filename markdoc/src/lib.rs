@@ -1,0 +1,1 @@
+//! Markdown as a view of a Yrs document.

@@ -1,0 +1,1 @@
+//! Crewroom's clients of other servers.

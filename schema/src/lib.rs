@@ -1,0 +1,1 @@
+//! Crewroom's storage: tables, queries and the group-commit writer.

@@ -1,0 +1,1 @@
+//! Crewroom's operations, each written once.
