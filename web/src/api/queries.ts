@@ -1,0 +1,49 @@
+/** Queries that several features share. */
+import { queryOptions, useQuery } from "@tanstack/react-query";
+import { createContext, use } from "react";
+import { api, listAll, unwrap } from "./client";
+import { hasCode } from "./problem";
+import type { Me } from "./schema";
+
+/** The signed-in member, or null. */
+export const meQuery = queryOptions({
+  queryKey: ["me"],
+  queryFn: () =>
+    unwrap(api.GET("/me")).catch((error: unknown) => {
+      if (hasCode(error, "unauthenticated")) return null;
+      throw error;
+    }),
+});
+
+export const projectsQuery = queryOptions({
+  queryKey: ["projects"],
+  queryFn: () => listAll((query) => api.GET("/projects", { params: { query } })),
+});
+
+export const membersQuery = queryOptions({
+  queryKey: ["members"],
+  queryFn: () => listAll((query) => api.GET("/members", { params: { query } })),
+});
+
+export const modelsQuery = queryOptions({
+  queryKey: ["models"],
+  queryFn: () => listAll((query) => api.GET("/models", { params: { query } })),
+});
+
+export const agentsQuery = queryOptions({
+  queryKey: ["agents"],
+  queryFn: () => listAll((query) => api.GET("/agents", { params: { query } })),
+  staleTime: 0,
+});
+
+export const MeContext = createContext<Me | null>(null);
+
+export function useMe(): Me {
+  const me = use(MeContext);
+  if (!me) throw new Error("useMe is only for screens behind sign-in");
+  return me;
+}
+
+export function useProject(projectId: string) {
+  return useQuery(projectsQuery).data?.find((project) => project.id === projectId);
+}

@@ -1,0 +1,33 @@
+import { Button, Group, Modal, Text } from "@mantine/core";
+import type { ReactNode } from "react";
+
+interface Props {
+  opened: boolean;
+  title: string;
+  /** The label of the button that goes ahead. */
+  action: string;
+  children: ReactNode;
+  onConfirm: () => void;
+  onClose: () => void;
+}
+
+/** Asks before something that cannot be taken back. */
+export function Confirm({ opened, title, action, children, onConfirm, onClose }: Props) {
+  const confirm = () => {
+    onClose();
+    onConfirm();
+  };
+  return (
+    <Modal opened={opened} onClose={onClose} title={title} size="sm">
+      <Text size="sm">{children}</Text>
+      <Group justify="flex-end" gap="xs" mt="lg">
+        <Button variant="default" onClick={onClose} data-autofocus>
+          Go back
+        </Button>
+        <Button color="red.8" onClick={confirm}>
+          {action}
+        </Button>
+      </Group>
+    </Modal>
+  );
+}

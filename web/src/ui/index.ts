@@ -1,0 +1,5 @@
+export * from "./Confirm";
+export * from "./Diff";
+export * from "./Page";
+export * from "./states";
+export * from "./TimeAgo";

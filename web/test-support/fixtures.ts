@@ -1,0 +1,50 @@
+/** What a browser test starts from: a real server, and its admin Ada signed in. */
+import { test as base, expect, type Browser, type Page } from "@playwright/test";
+import { TestServer, type TestUser } from "./server";
+
+export { expect };
+export const PASSWORD = "correct horse battery";
+
+interface Fixtures {
+  server: TestServer;
+  /** The admin. `page` is signed in as her, and has not opened anything yet. */
+  ada: TestUser;
+}
+
+export const test = base.extend<Fixtures>({
+  server: async ({}, use) => {
+    const server = await TestServer.start();
+    await use(server);
+    await server.stop();
+  },
+  baseURL: ({ server }, use) => use(server.url),
+  ada: async ({ server }, use) => use(await server.addUser("Ada", { admin: true })),
+  page: async ({ page, server, ada }, use) => {
+    await signIn(page, server, ada);
+    await use(page);
+  },
+});
+
+/** Gives the user `PASSWORD`, and the page's browser their login. */
+export async function signIn(page: Page, server: TestServer, user: TestUser) {
+  const secret = new URL(await server.command("user", "link", user.name)).hash.slice(1);
+  const response = await page.request.post(`${server.url}/api/v1/links/redeem`, {
+    headers: { Origin: server.url },
+    data: { secret, password: PASSWORD },
+  });
+  await expect(response).toBeOK();
+}
+
+/** A page in another member's browser. */
+export async function pageOf(browser: Browser, server: TestServer, user: TestUser) {
+  const page = await browser.newPage({ baseURL: server.url });
+  await signIn(page, server, user);
+  return page;
+}
+
+/** Another tab on the same address, in the same browser. */
+export async function secondTab(page: Page) {
+  const tab = await page.context().newPage();
+  await tab.goto(page.url());
+  return tab;
+}
