@@ -1,0 +1,47 @@
+import { Mark } from "@tiptap/core";
+import { Code } from "@tiptap/extension-code";
+import { Image } from "@tiptap/extension-image";
+import { Link } from "@tiptap/extension-link";
+
+import { textAttribute } from "./attributes";
+
+// Markdown allows code inside links and emphasis, which the stock mark excludes.
+export const code = Code.extend({ excludes: "code" });
+
+// A reference link has a `label` and no `href`: its target is written once, in its definition.
+// Giving it an `href` makes it an inline link.
+export const link = Link.extend({
+  addAttributes: () => ({
+    href: { default: null, parseHTML: (element) => element.getAttribute("href") },
+    title: { default: null, parseHTML: (element) => element.getAttribute("title") },
+    label: textAttribute("label"),
+  }),
+  parseHTML() {
+    return [...(this.parent?.() ?? []), { tag: "a[data-label]" }];
+  },
+}).configure({ openOnClick: false });
+
+// Yjs keeps marks on text only, so an image that is a link holds the target itself.
+export const image = Image.extend({
+  addAttributes() {
+    return { ...this.parent?.(), href: textAttribute("href") };
+  },
+}).configure({ inline: true });
+
+/** Text that is Markdown source, shown as it is: inline HTML, and what no other mark can say. */
+export const raw = Mark.create({
+  name: "raw",
+  code: true,
+  inclusive: false,
+  parseHTML: () => [{ tag: 'span[data-type="raw"]' }],
+  renderHTML: () => ["span", { "data-type": "raw" }, 0],
+});
+
+/** Invisible. Tells `**[a](b)**` from `[**a**](b)`, since marks have no order of their own. */
+export const nesting = Mark.create({
+  name: "nesting",
+  inclusive: false,
+  addAttributes: () => ({ order: textAttribute("order") }),
+  parseHTML: () => [{ tag: "span[data-order]" }],
+  renderHTML: ({ HTMLAttributes }) => ["span", HTMLAttributes, 0],
+});
