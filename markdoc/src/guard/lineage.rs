@@ -1,0 +1,285 @@
+//! Which list every clock of a document went into, and how deep that list lies.
+//!
+//! An update names most parents only through a neighbour, and yrs does not reveal an item's
+//! parent, so depth and fit can be judged beforehand only from a record of our own. Consecutive
+//! typing is one span: a keystroke costs a few lookups and no memory.
+
+use std::collections::BTreeMap;
+use std::hash::{BuildHasher, RandomState};
+
+use yrs::{ClientID, ID};
+
+use super::block::{Block, Content, Parent};
+use super::scan::{Scan, Section};
+use super::{MAX_DEPTH, Malformed, Rejected};
+
+/// Half of what yrs can count, so that nobody can use up the clocks of the server's own edits.
+const MAX_CLIENT_CLOCK: u32 = 1 << 30;
+
+#[derive(Default)]
+pub(crate) struct Lineage {
+    clients: BTreeMap<ClientID, Vec<Span>>,
+    /// Names are only ever compared, so a keyed hash stands in for them.
+    names: RandomState,
+}
+
+/// Clocks up to `end`, each made directly to the right of the one before.
+#[derive(Clone, Copy)]
+struct Span {
+    end: u32,
+    kind: Kind,
+    /// `None` once collected.
+    list: Option<List>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Node,
+    Leaf,
+    Deleted,
+}
+
+/// A shared type's children, or the values that one of its keys has had.
+#[derive(Clone, Copy, PartialEq)]
+struct List {
+    /// `None` for a root.
+    parent: Option<ID>,
+    /// The root's name and the key.
+    name: u64,
+    keyed: bool,
+    depth: u8,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Source<'a> {
+    /// Recorded without judgement: what was once accepted must always load.
+    Trusted,
+    /// `is_gone` tells whether the document holds no live node with that id.
+    Client { is_gone: &'a dyn Fn(ID) -> bool },
+}
+
+/// An update that has been recorded, and can still be taken back.
+pub(crate) struct Admission<'a> {
+    cursors: Vec<Cursor<'a>>,
+    /// Some of its blocks were already here.
+    pub repeats: bool,
+}
+
+struct Cursor<'a> {
+    rest: Section<'a>,
+    /// The client's clock before this update.
+    before: u32,
+    waiting: bool,
+}
+
+impl Admission<'_> {
+    fn position(&self, client: ClientID) -> Option<usize> {
+        self.cursors.binary_search_by_key(&client, |cursor| cursor.rest.next.client).ok()
+    }
+
+    fn is_new(&self, id: ID) -> bool {
+        self.position(id.client).is_some_and(|at| id.clock >= self.cursors[at].before)
+    }
+}
+
+impl Lineage {
+    pub fn clock(&self, client: ClientID) -> u32 {
+        self.clients.get(&client).and_then(|spans| spans.last()).map_or(0, |span| span.end)
+    }
+
+    /// Records the whole update, or none of it.
+    pub fn admit<'a>(
+        &mut self,
+        scan: &Scan<'a>,
+        source: Source<'_>,
+    ) -> Result<Admission<'a>, Rejected> {
+        let cursor = |&rest: &Section<'a>| Cursor {
+            rest,
+            before: self.clock(rest.next.client),
+            waiting: false,
+        };
+        let cursors = scan.sections.iter().map(cursor).collect();
+        let mut admission = Admission { cursors, repeats: false };
+        match self.record(scan, source, &mut admission) {
+            Ok(()) => Ok(admission),
+            Err(rejected) => {
+                self.revoke(&admission);
+                Err(rejected)
+            }
+        }
+    }
+
+    pub fn revoke(&mut self, admission: &Admission<'_>) {
+        for &Cursor { rest, before, .. } in &admission.cursors {
+            if before == 0 {
+                self.clients.remove(&rest.next.client);
+            } else if let Some(spans) = self.clients.get_mut(&rest.next.client) {
+                let last = spans.partition_point(|span| span.end < before);
+                spans.truncate(last + 1);
+                spans[last].end = before;
+            }
+        }
+    }
+
+    /// Takes the blocks in an order in which each comes after those it depends on.
+    fn record(
+        &mut self,
+        scan: &Scan<'_>,
+        source: Source<'_>,
+        admission: &mut Admission<'_>,
+    ) -> Result<(), Rejected> {
+        // Cursors that are held up, each with the clock that it waits for.
+        let mut held: Vec<(usize, ID)> = Vec::new();
+        for first in 0..admission.cursors.len() {
+            let mut at = first;
+            loop {
+                let mut rest = admission.cursors[at].rest;
+                let Some(block) = rest.next() else {
+                    if held.is_empty() { break } else { return Err(Rejected::Gap) }
+                };
+                let known = self.clock(block.id.client);
+                if block.id.clock > known {
+                    return Err(Rejected::Gap);
+                }
+                admission.repeats |= block.id.clock < known;
+                if block.end > known {
+                    if let Some(needed) = block.dependencies().find(|id| !self.has(*id)) {
+                        admission.cursors[at].waiting = true;
+                        held.push((at, needed));
+                        at = admission.position(needed.client).ok_or(Rejected::Gap)?;
+                        if admission.cursors[at].waiting {
+                            return Err(Malformed("a block depends on itself").into());
+                        }
+                        continue;
+                    }
+                    self.place(block, known, scan, source, admission)?;
+                }
+                admission.cursors[at].rest = rest;
+                if let Some((resumed, _)) = held.pop_if(|(_, needed)| self.has(*needed)) {
+                    admission.cursors[resumed].waiting = false;
+                    at = resumed;
+                }
+            }
+        }
+        let mut deletions = scan.deletions.ranges().iter();
+        if deletions.any(|(client, range)| range.end > self.clock(*client)) {
+            return Err(Rejected::Gap);
+        }
+        Ok(())
+    }
+
+    /// Records the part of `block` from the clock `known` on.
+    fn place(
+        &mut self,
+        mut block: Block<'_>,
+        known: u32,
+        scan: &Scan<'_>,
+        source: Source<'_>,
+        admission: &Admission<'_>,
+    ) -> Result<(), Rejected> {
+        let previous = known.checked_sub(1).map(|clock| ID::new(block.id.client, clock));
+        if block.id.clock < known && block.content != Content::Collected {
+            block.origin = previous;
+        }
+        block.id.clock = known;
+
+        let neighbour = |id: Option<ID>| Some(self.span(id?)?.list);
+        let home = block.home.map(|(parent, key)| self.list_of(parent, key)).transpose()?;
+        let claims = [neighbour(block.origin), neighbour(block.right_origin), home];
+        let list = claims.into_iter().flatten().flatten().next();
+
+        if let Source::Client { is_gone } = source {
+            if block.end > MAX_CLIENT_CLOCK {
+                return Err(Malformed("a clock is too large").into());
+            }
+            if let Some(list) = list {
+                let is_deleted =
+                    |id| scan.deletions.contains(id) || (!admission.is_new(id) && is_gone(id));
+                list.agrees_with(claims.into_iter().flatten(), is_deleted)?;
+                self.check_fit(&block, list, scan)?;
+            }
+        }
+
+        let kind = match block.content {
+            Content::Node => Kind::Node,
+            Content::Text(_) | Content::Value => Kind::Leaf,
+            Content::Tombstone | Content::Collected | Content::Skip => Kind::Deleted,
+        };
+        let follows = block.origin == previous || list.is_none();
+        let spans = self.clients.entry(block.id.client).or_default();
+        match spans.last_mut() {
+            Some(last) if follows && last.kind == kind && last.list == list => last.end = block.end,
+            _ => spans.push(Span { end: block.end, kind, list }),
+        }
+        Ok(())
+    }
+
+    fn check_fit(&self, block: &Block<'_>, list: List, scan: &Scan<'_>) -> Result<(), Rejected> {
+        if block.content == Content::Node && list.depth >= MAX_DEPTH {
+            return Err(Rejected::TooDeep);
+        }
+        // yrs deletes only a key's last value along with the map, and would leave the others
+        // pointing at freed memory.
+        let replaced = block.id.clock..block.end - 1;
+        if list.keyed
+            && !replaced.is_empty()
+            && block.content != Content::Tombstone
+            && !scan.deletions.covers(block.id.client, replaced)
+        {
+            return Err(Malformed("a key has several values at once").into());
+        }
+        if let (Some(left), Some(right)) = (block.origin, block.right_origin)
+            && left.client == right.client
+            && right.clock <= left.clock
+            && self.span(right).is_some_and(|span| left.clock < span.end)
+        {
+            return Err(Malformed("a block's neighbours are in the wrong order").into());
+        }
+        Ok(())
+    }
+
+    fn list_of(&self, parent: Parent<'_>, key: Option<&str>) -> Result<Option<List>, Malformed> {
+        let (parent, root, depth) = match parent {
+            Parent::Root(name) => (None, name, 0),
+            Parent::Node(id) => match self.span(id) {
+                Some(Span { kind: Kind::Node, list: Some(list), .. }) => {
+                    (Some(id), "", list.depth.saturating_add(1))
+                }
+                Some(Span { kind: Kind::Leaf, list: Some(_), .. }) => {
+                    return Err(Malformed("a parent is not a shared type"));
+                }
+                _ => return Ok(None),
+            },
+        };
+        let name = self.names.hash_one((root, key));
+        Ok(Some(List { parent, name, keyed: key.is_some(), depth }))
+    }
+
+    fn has(&self, id: ID) -> bool {
+        id.clock < self.clock(id.client)
+    }
+
+    fn span(&self, id: ID) -> Option<&Span> {
+        let spans = self.clients.get(&id.client)?;
+        spans.get(spans.partition_point(|span| span.end <= id.clock))
+    }
+}
+
+impl List {
+    /// A block's neighbours and its parent must all name one list. Beside a collected neighbour
+    /// Yjs drops a block and yrs keeps it, which comes to the same only in a deleted parent.
+    fn agrees_with(
+        self,
+        claims: impl Iterator<Item = Option<List>>,
+        is_deleted: impl Fn(ID) -> bool,
+    ) -> Result<(), Rejected> {
+        for claim in claims.filter(|claim| *claim != Some(self)) {
+            match (claim, self.parent) {
+                (None, Some(parent)) if is_deleted(parent) => {}
+                (None, Some(_)) => return Err(Rejected::Gap),
+                _ => return Err(Malformed("a block's neighbours have different parents").into()),
+            }
+        }
+        Ok(())
+    }
+}

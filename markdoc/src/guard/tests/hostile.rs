@@ -1,0 +1,93 @@
+//! Updates made by hand, each of which harms yrs or a Yjs peer if it gets through.
+
+use yrs::encoding::write::Write;
+
+use super::support::{AS_SENT, Client, loaded, text};
+use crate::{Malformed, Rejected, Replica};
+
+/// Client 9's blocks from `clock` on, with no deletions.
+fn update(clock: u32, blocks: &[&[u8]]) -> Vec<u8> {
+    let mut bytes = vec![1];
+    bytes.write_var(blocks.len());
+    bytes.push(9);
+    bytes.write_var(clock);
+    [bytes, blocks.concat(), vec![0]].concat()
+}
+
+/// An array inside the one made at the clock before.
+fn nested_array(clock: u32) -> Vec<u8> {
+    let Some(parent) = clock.checked_sub(1) else { return b"\x07\x01\x01r\0".to_vec() };
+    let mut block = vec![7, 0, 9];
+    block.write_var(parent);
+    block.push(0);
+    block
+}
+
+#[test]
+fn deep_nesting_in_one_update_is_refused() {
+    let arrays: Vec<_> = (0..10_000).map(nested_array).collect();
+    let types = update(0, &arrays.iter().map(Vec::as_slice).collect::<Vec<_>>());
+    let values = update(0, &[&[b"\x08\x01\x01r\x01", &*[117, 1].repeat(10_000), &[126]].concat()]);
+    for deep in [types, values] {
+        let mut replica = Replica::new();
+        assert_eq!(replica.apply(&deep), Err(Rejected::TooDeep));
+        assert_eq!(replica.state(), [0, 0]);
+    }
+
+    let mut embed = b"\x05\x01\x01r".to_vec();
+    embed.write_string(&("[".repeat(10_000) + &"]".repeat(10_000)));
+    assert!(matches!(Replica::new().apply(&update(0, &[&embed])), Err(Rejected::Malformed(_))));
+}
+
+#[test]
+fn depth_is_counted_across_updates_and_reloads() {
+    let mut live = Replica::new();
+    for clock in 0..100 {
+        assert_eq!(live.apply(&update(clock, &[&nested_array(clock)])), Ok(AS_SENT));
+    }
+    for mut replica in [loaded(&[live.state()]), live] {
+        assert_eq!(replica.apply(&update(100, &[&nested_array(100)])), Err(Rejected::TooDeep));
+        // The same place, named only through a neighbour.
+        let (letter, array_after_it) = (b"\x04\0\x09\x63\x01x", b"\x87\x09\x64\0");
+        assert_eq!(replica.apply(&update(100, &[letter])), Ok(AS_SENT));
+        assert_eq!(replica.apply(&update(101, &[array_after_it])), Err(Rejected::TooDeep));
+    }
+}
+
+#[test]
+fn a_huge_count_is_refused_before_anything_is_allocated() {
+    let huge = [0x80, 0x80, 0x80, 0x40];
+    let refusal = Rejected::from(Malformed("a count is larger than the bytes that follow it"));
+    let before: [&[u8]; 5] = [b"", b"\x01", b"\0", b"\0\x01\x09", b"\x01\x01\x09\0\x08\x01\x01r"];
+    for start in before {
+        assert_eq!(Replica::new().apply(&[start, &huge].concat()), Err(refusal));
+    }
+    assert_eq!(Replica::new().diff(&huge), Err(refusal));
+}
+
+#[test]
+fn each_refusal_names_its_cause_and_changes_nothing() {
+    let cases: [(&[&[u8]], &str); 12] = [
+        (&[b"\x04\x01\x01r\x01\xff"], "a string is not UTF-8"),
+        (&[b"\x04\x01\x01r\0"], "a block is empty"),
+        (&[b"\0\xff\xff\xff\xff\x0f"], "a clock is too large"),
+        (&[b"\x14\x01\x01r\x01x"], "a block has an unknown kind of content"),
+        (&[b"\x05\x01\x01r\x01{"], "an embed or a format is not JSON"),
+        (&[b"\x09\x01\x01r\x01g\x7e"], "a subdocument's options are not an object"),
+        (&[b"\x84\x09\0\x01x"], "a block depends on itself"),
+        (&[b"\x04\0\x01\0\x01x"], "a parent is not a shared type"),
+        (&[b"\x24\x01\x01r\x01k\x02xy"], "a key has several values at once"),
+        (&[b"\xc4\x01\x02\x01\x01\x01x"], "a block's neighbours are in the wrong order"),
+        (
+            &[b"\x04\x01\x01r\x01x", b"\xc4\x09\0\x01\x01\x01y"],
+            "a block's neighbours have different parents",
+        ),
+        (&[b"\0\x01", b"\xc4\x09\0\x01\x01\x01y"], "a block's neighbours have different parents"),
+    ];
+    for (blocks, cause) in cases {
+        let mut replica = loaded(&[Client::new(1).insert(0, "abc")]);
+        assert_eq!(replica.apply(&update(0, blocks)), Err(Malformed(cause).into()));
+        assert_eq!(replica.apply(&update(0, &[b"\x84\x01\x02\x01d"])), Ok(AS_SENT), "{cause}");
+        assert_eq!(text(&replica), "abcd");
+    }
+}

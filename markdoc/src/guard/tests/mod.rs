@@ -1,0 +1,4 @@
+mod editing;
+mod hostile;
+mod random;
+mod support;

@@ -1,0 +1,169 @@
+//! A Y.Doc that only ever sees checked bytes.
+//!
+//! An update is applied whole or not at all, and yrs is never left holding one for later, so the
+//! document is always exactly the updates that were accepted. Replaying them gives it back.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use yrs::updates::decoder::Decode;
+use yrs::updates::encoder::Encode;
+use yrs::{
+    BranchID, Doc, OffsetKind, Options, ReadTxn, StateVector, Transact, TransactionMut, Update,
+};
+
+use crate::guard::{
+    Admission, Lineage, Malformed, Rejected, Scan, Source, Transcript, scan_state_vector,
+};
+
+pub struct Replica {
+    doc: Doc,
+    lineage: Lineage,
+    poisoned: bool,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Applied {
+    Nothing,
+    Changed {
+        /// What to store and relay in place of the client's bytes, when those repeat what was
+        /// already here.
+        trimmed: Option<Vec<u8>>,
+        /// Text that the update put into a node that someone else had deleted.
+        lost_text: Option<String>,
+    },
+}
+
+impl Default for Replica {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Replica {
+    pub fn new() -> Self {
+        let options = Options {
+            offset_kind: OffsetKind::Utf16,
+            // Tidying formats would be an edit that is neither stored nor relayed.
+            cleanup_formatting: false,
+            ..Options::default()
+        };
+        Self { doc: Doc::with_options(options), lineage: Lineage::default(), poisoned: false }
+    }
+
+    /// Applies bytes that we wrote ourselves: a snapshot, a log entry, a diff or a server edit.
+    pub fn restore(&mut self, update: &[u8]) -> Result<(), Rejected> {
+        self.integrate(update, true, |_, _, _| ())
+    }
+
+    /// Applies a client's version 1 update or sync step 2.
+    pub fn apply(&mut self, update: &[u8]) -> Result<Applied, Rejected> {
+        self.integrate(update, false, describe)
+    }
+
+    /// Whether applying the update would leave the document as it is.
+    pub fn adds_nothing(&self, update: &[u8]) -> Result<bool, Rejected> {
+        let txn = self.checked_doc()?.transact();
+        let scan = Scan::new(update)?;
+        Ok(scan.is_within(&txn.state_vector())
+            && (scan.deletions.ranges().is_empty()
+                || scan.deletions.is_within(&txn.snapshot().delete_set)))
+    }
+
+    pub fn state_vector(&self) -> Vec<u8> {
+        self.doc().transact().state_vector().encode_v1()
+    }
+
+    /// What a client with that state vector lacks.
+    pub fn diff(&self, state_vector: &[u8]) -> Result<Vec<u8>, Rejected> {
+        scan_state_vector(state_vector)?;
+        let theirs = StateVector::decode_v1(state_vector)
+            .map_err(|_| Malformed("the state vector cannot be decoded"))?;
+        Ok(self.checked_doc()?.transact().encode_diff_v1(&theirs))
+    }
+
+    /// The whole document, as one update.
+    pub fn state(&self) -> Vec<u8> {
+        self.doc().transact().encode_diff_v1(&StateVector::default())
+    }
+
+    /// For reading, and for local edits. Updates must come through `apply` or `restore`.
+    ///
+    /// # Panics
+    /// After [`Rejected::Poisoned`], as do `state` and `state_vector`.
+    pub fn doc(&self) -> &Doc {
+        assert!(!self.poisoned, "a poisoned replica was read");
+        &self.doc
+    }
+
+    fn checked_doc(&self) -> Result<&Doc, Rejected> {
+        if self.poisoned { Err(Rejected::Poisoned) } else { Ok(&self.doc) }
+    }
+
+    /// `inspect` sees the transaction before its commit collects what was deleted.
+    fn integrate<T>(
+        &mut self,
+        update: &[u8],
+        trusted: bool,
+        inspect: impl FnOnce(&TransactionMut<'_>, &Scan<'_>, &Admission<'_>) -> T,
+    ) -> Result<T, Rejected> {
+        self.checked_doc()?;
+        let scan = Scan::new(update)?;
+        let mut txn = self.doc.transact_mut();
+        record_local_edits(&mut self.lineage, &txn)?;
+
+        let is_gone = |id| BranchID::get_nested(&txn, &id).is_none_or(|node| node.is_deleted());
+        let source = if trusted { Source::Trusted } else { Source::Client { is_gone: &is_gone } };
+        let admission = self.lineage.admit(&scan, source)?;
+        let Ok(decoded) = Update::decode_v1(update) else {
+            self.lineage.revoke(&admission);
+            return Err(Malformed("an embed or a format is not JSON").into());
+        };
+
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            txn.apply_update(decoded).ok().filter(|()| !txn.has_missing_updates())?;
+            let seen = inspect(&txn, &scan, &admission);
+            txn.commit();
+            Some(seen)
+        }));
+        outcome.ok().flatten().ok_or_else(|| {
+            // Dropping the transaction would commit it, following pointers that may now dangle.
+            std::mem::forget(txn);
+            self.poisoned = true;
+            Rejected::Poisoned
+        })
+    }
+}
+
+/// Edits made through [`Replica::doc`] have not passed the guard, but clients build on them.
+fn record_local_edits(lineage: &mut Lineage, txn: &TransactionMut<'_>) -> Result<(), Rejected> {
+    let own = txn.doc().client_id();
+    let recorded = lineage.clock(own);
+    if txn.store().get_local_state() > recorded {
+        let mut known = txn.state_vector();
+        known.set_min(own, recorded);
+        lineage.admit(&Scan::new(&txn.encode_diff_v1(&known))?, Source::Trusted)?;
+    }
+    Ok(())
+}
+
+fn describe(txn: &TransactionMut<'_>, scan: &Scan<'_>, admission: &Admission<'_>) -> Applied {
+    if !txn.has_changes() {
+        return Applied::Nothing;
+    }
+    let deleted = txn.delete_set();
+
+    // Repeated blocks went unchecked, so they are never passed on. Repeated deletions are only
+    // bulk: a sync step 2 lists every one that the document has ever had.
+    let newly_deleted: usize = deleted.iter().map(|(_, ranges)| ranges.len()).sum();
+    let repeats = admission.repeats || scan.deletions.ranges().len() > 2 * newly_deleted;
+
+    let mut lost = Transcript::default();
+    if !deleted.is_empty() {
+        let arrived_dead = |id| txn.insert_set().contains(&id) && deleted.contains(&id);
+        lost.add(scan, |id| arrived_dead(id) && !scan.deletions.contains(id));
+    }
+    Applied::Changed {
+        trimmed: repeats.then(|| txn.encode_update_v1()),
+        lost_text: Some(lost.text).filter(|text| !text.is_empty()),
+    }
+}
