@@ -1,1 +1,4 @@
 //! Crewroom's clients of other servers.
+
+pub mod http;
+pub mod model;

@@ -1,0 +1,26 @@
+//! The settings that every outgoing request shares.
+
+use std::{sync::Arc, time::Duration};
+
+use reqwest::{ClientBuilder, redirect::Policy};
+use rustls::{ClientConfig, RootCertStore, crypto::ring};
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// A client that talks only to the address it is given: it takes no proxy from the environment and
+/// follows no redirect, so a key cannot travel anywhere else.
+///
+/// Mozilla's root certificates are compiled in, so the machine needs no certificate store.
+pub fn client() -> Result<ClientBuilder, rustls::Error> {
+    let roots = RootCertStore { roots: webpki_roots::TLS_SERVER_ROOTS.to_vec() };
+    let tls = ClientConfig::builder_with_provider(Arc::new(ring::default_provider()))
+        .with_safe_default_protocol_versions()?
+        .with_root_certificates(roots)
+        .with_no_client_auth();
+    Ok(reqwest::Client::builder()
+        .tls_backend_preconfigured(tls)
+        .no_proxy()
+        .redirect(Policy::none())
+        .connect_timeout(CONNECT_TIMEOUT)
+        .user_agent(concat!("crewroom/", env!("CARGO_PKG_VERSION"))))
+}
