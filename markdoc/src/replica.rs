@@ -26,7 +26,7 @@ pub enum Applied {
     Nothing,
     Changed {
         /// What to store and relay in place of the client's bytes, when those repeat what was
-        /// already here.
+        /// already here or had to be mended.
         trimmed: Option<Vec<u8>>,
         /// Text that the update put into a node that someone else had deleted.
         lost_text: Option<String>,
@@ -114,10 +114,8 @@ impl Replica {
         let is_gone = |id| BranchID::get_nested(&txn, &id).is_none_or(|node| node.is_deleted());
         let source = if trusted { Source::Trusted } else { Source::Client { is_gone: &is_gone } };
         let admission = self.lineage.admit(&scan, source)?;
-        let Ok(decoded) = Update::decode_v1(update) else {
-            self.lineage.revoke(&admission);
-            return Err(Malformed("an embed or a format is not JSON").into());
-        };
+        let decoded =
+            decode(update, &admission).inspect_err(|_| self.lineage.revoke(&admission))?;
 
         let outcome = catch_unwind(AssertUnwindSafe(|| {
             txn.apply_update(decoded).ok().filter(|()| !txn.has_missing_updates())?;
@@ -146,6 +144,11 @@ fn record_local_edits(lineage: &mut Lineage, txn: &TransactionMut<'_>) -> Result
     Ok(())
 }
 
+fn decode(update: &[u8], admission: &Admission<'_>) -> Result<Update, Malformed> {
+    Update::decode_v1(admission.mend(update)?.as_deref().unwrap_or(update))
+        .map_err(|_| Malformed("an embed or a format is not JSON"))
+}
+
 fn describe(txn: &TransactionMut<'_>, scan: &Scan<'_>, admission: &Admission<'_>) -> Applied {
     if !txn.has_changes() {
         return Applied::Nothing;
@@ -163,7 +166,7 @@ fn describe(txn: &TransactionMut<'_>, scan: &Scan<'_>, admission: &Admission<'_>
         lost.add(scan, |id| arrived_dead(id) && !scan.deletions.contains(id));
     }
     Applied::Changed {
-        trimmed: repeats.then(|| txn.encode_update_v1()),
+        trimmed: (repeats || admission.needs_mending()).then(|| txn.encode_update_v1()),
         lost_text: Some(lost.text).filter(|text| !text.is_empty()),
     }
 }

@@ -2,6 +2,7 @@
 
 use yrs::ID;
 use yrs::block::{self as tag, HAS_ORIGIN, HAS_PARENT_SUB, HAS_RIGHT_ORIGIN};
+use yrs::encoding::write::Write;
 use yrs::types as shared;
 
 use super::reader::{Reader, clock};
@@ -20,6 +21,8 @@ pub(super) struct Block<'a> {
     /// Its parent and map key, spelled out only when it has no neighbour to take them from.
     pub home: Option<(Parent<'a>, Option<&'a str>)>,
     pub content: Content<'a>,
+    /// Where it starts, counted from the end of the update.
+    pub from_end: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -44,6 +47,7 @@ pub(super) enum Content<'a> {
 
 impl<'a> Block<'a> {
     pub fn read(reader: &mut Reader<'a>, id: ID) -> Result<Self, Rejected> {
+        let from_end = reader.bytes_left();
         let info = reader.byte()?;
         let origin = (info & HAS_ORIGIN != 0).then(|| reader.id()).transpose()?;
         let right_origin = (info & HAS_RIGHT_ORIGIN != 0).then(|| reader.id()).transpose()?;
@@ -64,7 +68,7 @@ impl<'a> Block<'a> {
             return Err(Malformed("a block is empty").into());
         }
         let end = clock(u64::from(id.clock) + len)?;
-        Ok(Self { id, end, origin, right_origin, home, content })
+        Ok(Self { id, end, origin, right_origin, home, content, from_end })
     }
 
     /// The clocks that must be in the document before this block can be.
@@ -75,6 +79,28 @@ impl<'a> Block<'a> {
         };
         [self.origin, self.right_origin, parent].into_iter().flatten()
     }
+}
+
+/// The update, less the right origins of the blocks that start at those distances from its end.
+pub(super) fn without_right_origins(update: &[u8], blocks: &[usize]) -> Result<Vec<u8>, Malformed> {
+    let mut blocks = blocks.to_vec();
+    blocks.sort_unstable();
+    let mut reader = Reader::new(update);
+    let mut mended = Vec::with_capacity(update.len());
+    for from_end in blocks.into_iter().rev() {
+        mended.extend(reader.take(reader.bytes_left() - from_end)?);
+        let info = reader.byte()?;
+        if info & HAS_ORIGIN == 0 {
+            return Err(Malformed("a block depends on itself"));
+        }
+        mended.push(info & !HAS_RIGHT_ORIGIN);
+        let origin = reader.id()?;
+        mended.write_var(origin.client.get());
+        mended.write_var(origin.clock);
+        reader.id()?;
+    }
+    mended.extend(reader.take(reader.bytes_left())?);
+    Ok(mended)
 }
 
 fn read_parent<'a>(reader: &mut Reader<'a>) -> Result<Parent<'a>, Malformed> {

@@ -3,13 +3,18 @@
 //! An update names most parents only through a neighbour, and yrs does not reveal an item's
 //! parent, so depth and fit can be judged beforehand only from a record of our own. Consecutive
 //! typing is one span: a keystroke costs a few lookups and no memory.
+//!
+//! It does not insist that a block's two neighbours were ever side by side, because Yjs's own undo
+//! makes blocks whose neighbours were not, and refusing one would lock its author out. The usual
+//! kind is mended (see [`Admission::mend`]). The rest are let through, and on rare occasions Yjs
+//! and yrs then order such a block differently from one load to the next.
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 
 use yrs::{ClientID, ID};
 
-use super::block::{Block, Content, Parent};
+use super::block::{Block, Content, Parent, without_right_origins};
 use super::scan::{Scan, Section};
 use super::{MAX_DEPTH, Malformed, Rejected};
 
@@ -23,10 +28,12 @@ pub(crate) struct Lineage {
     names: RandomState,
 }
 
-/// Clocks up to `end`, each made directly to the right of the one before.
+/// Consecutive clocks up to `end`, of one kind and in one list.
 #[derive(Clone, Copy)]
 struct Span {
     end: u32,
+    /// From this clock to `end`, each was made directly to the right of the one before.
+    run_start: u32,
     kind: Kind,
     /// `None` once collected.
     list: Option<List>,
@@ -63,6 +70,8 @@ pub(crate) struct Admission<'a> {
     cursors: Vec<Cursor<'a>>,
     /// Some of its blocks were already here.
     pub repeats: bool,
+    /// Where the blocks start whose right neighbour lies before their left one.
+    backwards: Vec<usize>,
 }
 
 struct Cursor<'a> {
@@ -73,6 +82,17 @@ struct Cursor<'a> {
 }
 
 impl Admission<'_> {
+    /// The update to apply in place of this one, if it has backwards blocks. Where Yjs and yrs put
+    /// those depends on how their text happens to be split in memory. With only its left neighbour
+    /// such a block goes, for everyone, where its author sees it.
+    pub fn mend(&self, update: &[u8]) -> Result<Option<Vec<u8>>, Malformed> {
+        self.needs_mending().then(|| without_right_origins(update, &self.backwards)).transpose()
+    }
+
+    pub fn needs_mending(&self) -> bool {
+        !self.backwards.is_empty()
+    }
+
     fn position(&self, client: ClientID) -> Option<usize> {
         self.cursors.binary_search_by_key(&client, |cursor| cursor.rest.next.client).ok()
     }
@@ -99,7 +119,7 @@ impl Lineage {
             waiting: false,
         };
         let cursors = scan.sections.iter().map(cursor).collect();
-        let mut admission = Admission { cursors, repeats: false };
+        let mut admission = Admission { cursors, repeats: false, backwards: Vec::new() };
         match self.record(scan, source, &mut admission) {
             Ok(()) => Ok(admission),
             Err(rejected) => {
@@ -175,7 +195,7 @@ impl Lineage {
         known: u32,
         scan: &Scan<'_>,
         source: Source<'_>,
-        admission: &Admission<'_>,
+        admission: &mut Admission<'_>,
     ) -> Result<(), Rejected> {
         let previous = known.checked_sub(1).map(|clock| ID::new(block.id.client, clock));
         if block.id.clock < known && block.content != Content::Collected {
@@ -196,7 +216,10 @@ impl Lineage {
                 let is_deleted =
                     |id| scan.deletions.contains(id) || (!admission.is_new(id) && is_gone(id));
                 list.agrees_with(claims.into_iter().flatten(), is_deleted)?;
-                self.check_fit(&block, list, scan)?;
+                list.can_hold(&block, scan)?;
+            }
+            if self.is_backwards(&block) {
+                admission.backwards.push(block.from_end);
             }
         }
 
@@ -205,37 +228,23 @@ impl Lineage {
             Content::Text(_) | Content::Value => Kind::Leaf,
             Content::Tombstone | Content::Collected | Content::Skip => Kind::Deleted,
         };
-        let follows = block.origin == previous || list.is_none();
         let spans = self.clients.entry(block.id.client).or_default();
-        match spans.last_mut() {
-            Some(last) if follows && last.kind == kind && last.list == list => last.end = block.end,
-            _ => spans.push(Span { end: block.end, kind, list }),
+        let continued = spans.last_mut().filter(|_| block.origin == previous || list.is_none());
+        let run_start = continued.as_ref().map_or(known, |last| last.run_start);
+        match continued {
+            Some(last) if last.kind == kind && last.list == list => last.end = block.end,
+            _ => spans.push(Span { end: block.end, run_start, kind, list }),
         }
         Ok(())
     }
 
-    fn check_fit(&self, block: &Block<'_>, list: List, scan: &Scan<'_>) -> Result<(), Rejected> {
-        if block.content == Content::Node && list.depth >= MAX_DEPTH {
-            return Err(Rejected::TooDeep);
-        }
-        // yrs deletes only a key's last value along with the map, and would leave the others
-        // pointing at freed memory.
-        let replaced = block.id.clock..block.end - 1;
-        if list.keyed
-            && !replaced.is_empty()
-            && block.content != Content::Tombstone
-            && !scan.deletions.covers(block.id.client, replaced)
-        {
-            return Err(Malformed("a key has several values at once").into());
-        }
-        if let (Some(left), Some(right)) = (block.origin, block.right_origin)
-            && left.client == right.client
+    fn is_backwards(&self, block: &Block<'_>) -> bool {
+        let (Some(left), Some(right)) = (block.origin, block.right_origin) else { return false };
+        left.client == right.client
             && right.clock <= left.clock
-            && self.span(right).is_some_and(|span| left.clock < span.end)
-        {
-            return Err(Malformed("a block's neighbours are in the wrong order").into());
-        }
-        Ok(())
+            && self
+                .span(left)
+                .is_some_and(|span| span.list.is_some() && span.run_start <= right.clock)
     }
 
     fn list_of(&self, parent: Parent<'_>, key: Option<&str>) -> Result<Option<List>, Malformed> {
@@ -266,6 +275,23 @@ impl Lineage {
 }
 
 impl List {
+    fn can_hold(self, block: &Block<'_>, scan: &Scan<'_>) -> Result<(), Rejected> {
+        if block.content == Content::Node && self.depth >= MAX_DEPTH {
+            return Err(Rejected::TooDeep);
+        }
+        // yrs deletes only a key's last value along with the map, and would leave the others
+        // pointing at freed memory.
+        let replaced = block.id.clock..block.end - 1;
+        if self.keyed
+            && !replaced.is_empty()
+            && block.content != Content::Tombstone
+            && !scan.deletions.covers(block.id.client, replaced)
+        {
+            return Err(Malformed("a key has several values at once").into());
+        }
+        Ok(())
+    }
+
     /// A block's neighbours and its parent must all name one list. Beside a collected neighbour
     /// Yjs drops a block and yrs keeps it, which comes to the same only in a deleted parent.
     fn agrees_with(

@@ -16,6 +16,10 @@ impl<'a> Reader<'a> {
         Self(bytes)
     }
 
+    pub fn bytes_left(self) -> usize {
+        self.0.len()
+    }
+
     pub fn byte(&mut self) -> Result<u8, Malformed> {
         self.0.split_off_first().copied().ok_or(TRUNCATED)
     }

@@ -3,7 +3,7 @@
 use yrs::encoding::write::Write;
 
 use super::support::{AS_SENT, Client, loaded, text};
-use crate::{Malformed, Rejected, Replica};
+use crate::{Applied, Malformed, Rejected, Replica};
 
 /// Client 9's blocks from `clock` on, with no deletions.
 fn update(clock: u32, blocks: &[&[u8]]) -> Vec<u8> {
@@ -67,7 +67,7 @@ fn a_huge_count_is_refused_before_anything_is_allocated() {
 
 #[test]
 fn each_refusal_names_its_cause_and_changes_nothing() {
-    let cases: [(&[&[u8]], &str); 12] = [
+    let cases: [(&[&[u8]], &str); 11] = [
         (&[b"\x04\x01\x01r\x01\xff"], "a string is not UTF-8"),
         (&[b"\x04\x01\x01r\0"], "a block is empty"),
         (&[b"\0\xff\xff\xff\xff\x0f"], "a clock is too large"),
@@ -77,7 +77,6 @@ fn each_refusal_names_its_cause_and_changes_nothing() {
         (&[b"\x84\x09\0\x01x"], "a block depends on itself"),
         (&[b"\x04\0\x01\0\x01x"], "a parent is not a shared type"),
         (&[b"\x24\x01\x01r\x01k\x02xy"], "a key has several values at once"),
-        (&[b"\xc4\x01\x02\x01\x01\x01x"], "a block's neighbours are in the wrong order"),
         (
             &[b"\x04\x01\x01r\x01x", b"\xc4\x09\0\x01\x01\x01y"],
             "a block's neighbours have different parents",
@@ -89,5 +88,19 @@ fn each_refusal_names_its_cause_and_changes_nothing() {
         assert_eq!(replica.apply(&update(0, blocks)), Err(Malformed(cause).into()));
         assert_eq!(replica.apply(&update(0, &[b"\x84\x01\x02\x01d"])), Ok(AS_SENT), "{cause}");
         assert_eq!(text(&replica), "abcd");
+    }
+}
+
+#[test]
+fn a_block_with_backwards_neighbours_follows_the_left_one_for_everyone() {
+    let first = Client::new(20).insert(0, "abcd");
+    let mut replica = loaded(&[&first]);
+    let after_c_before_b = update(0, &[b"\xc4\x14\x02\x14\x01\x01x"]);
+    let Ok(Applied::Changed { trimmed: Some(mended), .. }) = replica.apply(&after_c_before_b)
+    else {
+        panic!("not mended");
+    };
+    for replica in [loaded(&[first, mended]), loaded(&[replica.state()]), replica] {
+        assert_eq!(text(&replica), "abcxd");
     }
 }
