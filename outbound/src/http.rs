@@ -13,7 +13,9 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// Mozilla's root certificates are compiled in, so the machine needs no certificate store.
 pub fn client() -> Result<ClientBuilder, rustls::Error> {
     let roots = RootCertStore { roots: webpki_roots::TLS_SERVER_ROOTS.to_vec() };
-    let tls = ClientConfig::builder_with_provider(Arc::new(ring::default_provider()))
+    #[allow(deprecated, reason = "ring has no post-quantum key exchange, but it builds in seconds")]
+    let provider = ring::default_provider();
+    let tls = ClientConfig::builder_with_provider(Arc::new(provider))
         .with_safe_default_protocol_versions()?
         .with_root_certificates(roots)
         .with_no_client_auth();

@@ -8,6 +8,7 @@
 //! Reading is generous, with one exception. An absent grant inherits everything, so whatever might
 //! be a grant and cannot be read as one is a [`HeaderProblem`].
 
+mod buried;
 mod default_file;
 mod entries;
 mod key;
@@ -129,7 +130,9 @@ pub fn parse(text: &str) -> Result<Header, HeaderProblem> {
         let Some(name) = entry.name else {
             return Err(entry.problem("This line is not of the form `key: value`."));
         };
-        value::refuse_buried_grant(&entry)?;
+        if let Some(grant) = buried::grant_in(&entry) {
+            return Err(grant.problem);
+        }
         let Some(key) = Key::named(name) else {
             header.custom.push(CustomKey { key: name.to_owned(), value: value::display(&entry) });
             continue;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde_json::{Value as Json, json};
 
 use super::{
+    buried,
     entries::{self, Entry},
     value::{read, yaml},
 };
@@ -25,7 +26,7 @@ pub fn set(text: &str, key: &str, value: &Value) -> String {
     let mut patched = without(text, named);
     if read::<Json>(first) != Some(value.as_json()) {
         let line = format!("{}{}", first.label, value.in_place_of(first, line_ending(text)));
-        patched.replace_range(first.span.clone(), &line);
+        patched.replace_range(own_span(first), &line);
     }
     patched
 }
@@ -58,9 +59,13 @@ fn is_spaced(text: &str, entries: &[Entry]) -> bool {
 fn without<'a>(text: &str, entries: impl DoubleEndedIterator<Item = &'a Entry<'a>>) -> String {
     let mut text = text.to_owned();
     for entry in entries.rev() {
-        text.replace_range(with_separator(&text, entry.span.clone()), "");
+        text.replace_range(with_separator(&text, own_span(entry)), "");
     }
     text
+}
+
+fn own_span(entry: &Entry) -> Range<usize> {
+    entry.span.start..buried::grant_in(entry).map_or(entry.span.end, |grant| grant.after)
 }
 
 /// Widens an entry's span by one line ending, and by a blank line that would be left separating

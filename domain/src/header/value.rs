@@ -2,15 +2,11 @@
 
 use std::str::FromStr;
 
-use serde::{
-    Deserialize,
-    de::{DeserializeOwned, IgnoredAny},
-};
+use serde::{Deserialize, de::DeserializeOwned};
 
 use super::{
     HeaderProblem,
     entries::{self, Entry},
-    key::Key,
 };
 
 /// A value beyond these is kept as text. No key that Crewroom uses nests at all.
@@ -101,29 +97,6 @@ pub(super) fn display(entry: &Entry) -> String {
         let lines = entry.value.lines().map(|line| line.strip_prefix(margin).unwrap_or(line));
         lines.collect::<Vec<_>>().join("\n").trim().to_owned()
     })
-}
-
-/// A grant with a stray indent or without its colon would pass for more of the key above it, and
-/// the agent would inherit everything. Only real YAML, such as a block or a nested map, may hold one.
-pub(super) fn refuse_buried_grant(entry: &Entry) -> Result<(), HeaderProblem> {
-    let mut below = entry.value.lines().zip(entry.line..).skip(1);
-    let buried = below.find_map(|(text, line)| {
-        let name = text.split([':', '=', '[']).next()?.trim().trim_matches(['"', '\'']);
-        let is_grant = !name.starts_with('-') && Key::named(name)?.is_grant();
-        is_grant.then_some((name, line))
-    });
-    let is_structure = || {
-        let opens = entry.value.trim_start().starts_with(['"', '\'', '|', '>', '[', '{']);
-        let nests = entry.name.and_then(Key::named).is_none();
-        (opens || nests) && yaml::<IgnoredAny>(entry.value).is_some() && !entry.runs_on
-    };
-    match buried {
-        Some((name, line)) if !is_structure() => Err(HeaderProblem {
-            line,
-            message: format!("To set `{name}`, start the line with `{name}:` and no indentation."),
-        }),
-        _ => Ok(()),
-    }
 }
 
 /// Indented lines are one wrapped paragraph, as in YAML. Unindented ones keep their breaks.

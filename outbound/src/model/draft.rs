@@ -85,8 +85,12 @@ impl CallPiece {
             return false;
         }
         let only_repeats = self.arguments.is_empty() && !self.id.is_empty();
-        self.name != call.name
-            || (!only_repeats && serde_json::from_str::<IgnoredAny>(&call.arguments).is_ok())
+        self.name != call.name || (!only_repeats && call.has_all_arguments())
+    }
+
+    fn has_all_arguments(&self) -> bool {
+        self.arguments.trim_end().ends_with('}')
+            && serde_json::from_str::<IgnoredAny>(&self.arguments).is_ok()
     }
 
     fn into_call(self, ids: &mut Ids) -> Result<Call, Error> {

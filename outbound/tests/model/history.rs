@@ -34,7 +34,10 @@ async fn body_of_an_untidy_thread(api: Api) -> Value {
 
 #[tokio::test]
 async fn openai_gets_each_result_straight_after_its_call() {
-    let call = |id, arguments| json!({ "id": id, "type": "function", "function": { "name": "read", "arguments": arguments } });
+    let call = |id, arguments| {
+        let function = json!({ "name": "read", "arguments": arguments });
+        json!({ "id": id, "type": "function", "function": function })
+    };
     let calls = [call("x", r#"{"path":"a"}"#), call("call00002", r#"{"path":"b"}"#)];
     let expected = json!([
         { "role": "system", "content": "Be brief." },
@@ -98,7 +101,8 @@ async fn a_strict_provider_accepts_messages_in_any_order() {
 #[tokio::test]
 async fn the_scripted_server_refuses_what_providers_refuse() {
     let hi = json!({ "role": "user", "content": "Hi" });
-    let call = json!({ "role": "assistant", "tool_calls": [{ "id": "x", "function": { "arguments": "{}" } }] });
+    let calls = json!([{ "id": "x", "function": { "arguments": "{}" } }]);
+    let call = json!({ "role": "assistant", "tool_calls": calls });
     let result = json!({ "role": "tool", "tool_call_id": "x", "content": "Text" });
     let model = Model::start(Api::OpenAi).await;
     for (messages, fault) in [

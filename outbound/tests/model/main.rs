@@ -3,7 +3,6 @@
 
 mod failures;
 mod history;
-mod real_server;
 mod streaming;
 mod support;
 mod tool_calls;

@@ -72,8 +72,17 @@ fn repeats_of_a_key_collapse_into_the_first() {
 #[test]
 fn a_header_that_is_broken_elsewhere_can_be_patched() {
     let before = "name: x\nwhat is this\nfiles: [a, \"b\n";
-    let after = set(&set(before, "name", &text("y")), "agent_id", &text("id"));
-    assert_eq!(after, "name: y\nwhat is this\nfiles: [a, \"b\nagent_id: id\n");
+    let after = set(&set(before, "name", &text("z")), "agent_id", &text("id"));
+    assert_eq!(after, "name: z\nwhat is this\nfiles: [a, \"b\nagent_id: id\n");
+}
+
+#[test]
+fn a_misplaced_grant_outlives_a_change_to_the_key_above_it() {
+    let before = "name: x\r\n files: []\r\nmodel: opus";
+    let after = set(before, "name", &text("z"));
+    assert_eq!(after, "name: z\r\n files: []\r\nmodel: opus");
+    assert!(parse(&after).is_err());
+    assert_eq!(parse(&remove(before, "name")).unwrap().files, Some(vec![]));
 }
 
 #[test]

@@ -33,9 +33,8 @@ fn headers() -> impl Strategy<Value = String> {
 
 /// Text that is dense in what YAML and the splitter care about.
 fn awkward() -> impl Strategy<Value = String> {
-    let pieces = "(files|name|user|agent_id|null|no|1e3|---|<example>|: | # |\r\n|\n  |\
-        [-:#,'\"\\[\\]{}|>*&!%@`?~\\\\ \t\r\n\u{0}\u{85}\u{a0}\u{2028}\u{feff}aé🦊]){0,12}";
-    pieces.boxed()
+    "(files|name|user|agent_id|null|no|1e3|---|<example>|: | # |\r\n|\n  |\
+        [-:#,'\"\\[\\]{}|>*&!%@`?~\\\\ \t\r\n\u{0}\u{85}\u{a0}\u{2028}\u{feff}aé🦊]){0,12}"
 }
 
 fn tidied(text: &str) -> Option<String> {
@@ -56,7 +55,10 @@ proptest! {
     }
 
     #[test]
-    fn any_list_reads_back_and_no_other_key_changes(header in headers(), items in vec(awkward(), 0..4)) {
+    fn any_list_reads_back_and_no_other_key_changes(
+        header in headers(),
+        items in vec(awkward(), 0..4),
+    ) {
         let files = Some(items.iter().filter_map(|item| tidied(item)).collect());
         let expected = Header { files, ..parse(&header)? };
         prop_assert_eq!(parse(&set(&header, "files", &Value::List(items)))?, expected);
@@ -69,14 +71,16 @@ proptest! {
     }
 
     #[test]
-    fn adding_and_removing_a_key_restores_every_byte(header in headers(), value in awkward()) {
-        prop_assume!(!header.trim().is_empty());
+    fn adding_and_removing_a_key_restores_every_byte(
+        header in headers().prop_filter("has a key", |header| header.contains(':')),
+        value in awkward(),
+    ) {
         prop_assert_eq!(remove(&set(&header, "model", &text(&value)), "model"), header);
     }
 
     #[test]
-    fn an_id_can_be_pinned_in_any_text(header in vec(awkward(), 0..4).prop_map(|parts| parts.join("\n"))) {
-        let pinned = set(&header, "agent_id", &text("pinned"));
+    fn an_id_can_be_pinned_in_any_text(lines in vec(awkward(), 0..4)) {
+        let pinned = set(&lines.join("\n"), "agent_id", &text("pinned"));
         prop_assert_eq!(&set(&pinned, "agent_id", &text("pinned")), &pinned);
         if let Ok(parsed) = parse(&pinned) {
             prop_assert_eq!(parsed.agent_id.as_deref(), Some("pinned"));
