@@ -1,0 +1,63 @@
+//! Gives a leaf from the CRDT the form in which the parser would return it.
+//!
+//! A person's paragraph may end in a space, or be bold up to one, and an HTML block may hold
+//! anything. Rather than predict what Markdown makes of that, the leaf is written and parsed.
+
+use foldhash::HashSet;
+
+use crate::parse::Labels;
+use crate::print::{self, Place};
+use crate::source::Source;
+use crate::tree::{Kind, Node, Run};
+
+pub struct Settler<'a> {
+    /// Leaves that came from the parser, and so are settled already. That is nearly all of them.
+    kept: HashSet<u64>,
+    labels: &'a Labels,
+}
+
+impl<'a> Settler<'a> {
+    pub fn new(source: &'a Source) -> Self {
+        let mut hashes = Vec::new();
+        source.blocks.iter().for_each(|block| block.each_leaf(&mut |leaf| hashes.push(leaf.hash)));
+        Self { kept: hashes.into_iter().collect(), labels: &source.labels }
+    }
+
+    /// Adds the blocks that a leaf shows as.
+    pub fn settle(&self, leaf: Node, place: Place, out: &mut Vec<Node>) {
+        let has_lines = || leaf.runs.iter().any(|run| *run == Run::Break || run.text().contains('\n'));
+        if self.kept.contains(&leaf.hash) && !(place == Place::Cell && has_lines()) {
+            return out.push(leaf);
+        }
+        let text = print::leaf(&leaf, place, self.labels);
+        let Some(blocks) = place.parse(&text, self.labels) else {
+            return out.extend(self.as_text(&text, place));
+        };
+        let derived = !matches!(&blocks[..], [block] if leaf.kind.can_become(&block.kind));
+        out.extend(blocks.into_iter().map(|block| Node { derived, ..block }));
+    }
+
+    /// An open comment or `<pre>` would swallow the blocks after it, so it is shown as text.
+    pub fn contain_html(&self, blocks: &mut [Node]) {
+        let Some((_, followed)) = blocks.split_last_mut() else { return };
+        for block in followed.iter_mut().filter(|block| block.kind == Kind::Html) {
+            let probe = Place::Block.parse(&format!("{}\n\nnext", block.text()), self.labels);
+            if probe.is_some_and(|blocks| blocks.len() == 1)
+                && let Some(text) = self.as_text(block.text(), Place::Block)
+            {
+                *block = Node { slot: block.slot, ..text };
+            }
+        }
+    }
+
+    pub fn is_label(&self, label: &str) -> bool {
+        let blocks = Place::Block.parse(&format!("[^{label}]: note"), self.labels).unwrap_or_default();
+        matches!(&blocks[..], [Node { kind: Kind::Footnote(parsed), .. }] if parsed == label)
+    }
+
+    fn as_text(&self, source: &str, place: Place) -> Option<Node> {
+        let paragraph = Node::leaf(Kind::Paragraph, vec![Run::plain(source)]);
+        let text = print::leaf(&paragraph, place, self.labels);
+        Some(Node { derived: true, ..place.parse(&text, self.labels)?.pop()? })
+    }
+}

@@ -1,0 +1,19 @@
+//! Why a text was not accepted.
+
+/// The deepest nesting that a document may have, counted in levels of its CRDT.
+pub(crate) const MAX_DEPTH: usize = 100;
+
+/// A text that cannot become a document. Nothing was changed.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    #[error("the Markdown is nested more than {MAX_DEPTH} levels deep (a list counts as two)")]
+    TooDeep,
+}
+
+/// Both sides of a merge changed the same words in different ways.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("someone else has changed the same words, on line {line} of the current text")]
+pub struct Conflict {
+    /// Counted from 1.
+    pub line: usize,
+}

@@ -1,0 +1,125 @@
+//! The Markdown view of one document.
+//!
+//! The CRDT is the truth, and the kept text only lends its spelling. Both are turned into the same
+//! kind of tree. Reading prints the CRDT's tree with the kept bytes of every block that is equal;
+//! writing edits the CRDT wherever its tree differs from that of the new text.
+
+use std::collections::HashSet;
+
+use yrs::{Doc, ReadTxn, Snapshot, Transact, WriteTxn};
+
+use crate::crdt::{self, Editor, FRAGMENT, Live};
+use crate::header::sentinel_text;
+use crate::source::Source;
+use crate::{Error, align, diff, print, split};
+
+/// The Markdown view of one document, which must count offsets in UTF-16.
+#[derive(Debug)]
+pub struct Markdown {
+    kept: Source,
+    /// The state of the document for which the kept text is right.
+    seen: Option<Snapshot>,
+    /// What the document showed in that state, if that is known.
+    live: Option<Live>,
+}
+
+/// What a write did to the document.
+#[derive(Debug, Clone, Default)]
+pub struct Edit {
+    /// The v1 update of this write alone. None if the CRDT did not change.
+    pub update: Option<Vec<u8>>,
+    /// A Yjs relative position, as JSON, at the end of the last change to any text.
+    pub cursor: Option<serde_json::Value>,
+}
+
+impl Markdown {
+    /// `kept` is the last text that `read` returned or `write` was given, or "" if there is none.
+    pub fn new(kept: &str) -> Self {
+        let mut view = Self { kept: Source::default(), seen: None, live: None };
+        view.keep(kept.to_owned());
+        view
+    }
+
+    /// The document as Markdown. Blocks that have not changed keep their bytes.
+    pub fn read(&mut self, doc: &Doc) -> String {
+        let txn = doc.transact();
+        let state = Some(txn.snapshot());
+        if self.seen != state {
+            // Which brackets are links depends on the definitions, so new ones need a second look.
+            if self.catch_up(&txn) {
+                self.catch_up(&txn);
+            }
+            self.seen = state;
+        }
+        self.kept.text.clone()
+    }
+
+    /// Makes the document say `text`, by the smallest edits inside the nodes that it has.
+    pub fn write(&mut self, doc: &Doc, text: &str) -> Result<Edit, Error> {
+        let revision = self.kept.revise(text)?;
+        let mut txn = doc.transact_mut();
+        let root = txn.get_or_insert_xml_fragment(FRAGMENT);
+        crdt::repair_in(&mut txn);
+        let live = self.live.take().filter(|_| self.seen == Some(txn.snapshot()));
+        let live = live.unwrap_or_else(|| crdt::lift(&txn, &self.kept));
+        self.kept.apply(text.to_owned(), revision);
+
+        let header = split(text).header.map(sentinel_text);
+        let mut editor = Editor::new(&mut txn);
+        editor.document(&root, &live, header.as_deref(), &self.kept.blocks);
+        let cursor = editor.cursor.and_then(|cursor| serde_json::to_value(cursor).ok());
+        let changed = !txn.insert_set().is_empty() || !txn.delete_set().is_empty();
+        let update = changed.then(|| txn.encode_update_v1());
+        self.seen = Some(txn.snapshot());
+        Ok(Edit { update, cursor })
+    }
+
+    /// Brings the kept text up to date, and says whether its link labels changed.
+    fn catch_up(&mut self, txn: &impl ReadTxn) -> bool {
+        let live = crdt::lift(txn, &self.kept);
+        let wanted = align::hashes(&live.blocks);
+        let header = split(&self.kept.text).header.map(sentinel_text);
+        let is_current = header == live.header && wanted == align::hashes(&self.kept.blocks);
+        let relabelled = !is_current && self.keep(self.spell(&live, &wanted));
+        self.live = Some(live);
+        relabelled
+    }
+
+    /// Kept bytes can mean something else among new neighbours: an unclosed fence, two lists that
+    /// now touch. So the text is parsed, and blocks that came out wrong are written afresh.
+    fn spell(&self, live: &Live, wanted: &[u64]) -> String {
+        const ATTEMPTS: usize = 4;
+        let mut respell = HashSet::new();
+        let print = |respell: &_| print::document(live.header.as_deref(), &live.blocks, &self.kept, respell);
+        let first = print(&respell);
+        let mut text = first.clone();
+        for attempt in 1..=ATTEMPTS {
+            let Ok(revision) = self.kept.revise(&text) else { break };
+            let wrong = diff::items(wanted, &self.kept.hashes_after(&revision), diff::deadline());
+            if wrong.is_empty() || revision.relabels(&self.kept) {
+                return text;
+            }
+            for blocks in wrong.into_iter().map(|change| change.old) {
+                // The first wrong block is usually the cause of the rest.
+                let suspects = match attempt {
+                    1 => blocks.start..blocks.start + 1,
+                    2 => blocks,
+                    _ => blocks.start.saturating_sub(1)..blocks.end + 1,
+                };
+                respell.extend(suspects.filter(|index| *index < wanted.len()));
+            }
+            text = print(&respell);
+        }
+        first
+    }
+
+    fn keep(&mut self, text: String) -> bool {
+        match self.kept.revise(&text) {
+            Ok(revision) => self.kept.apply(text, revision),
+            Err(_) => {
+                self.kept = Source::unparsed(text);
+                false
+            }
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! The crate's behaviour, through its public API.
+#![allow(clippy::unwrap_used, clippy::expect_used)]
+
+mod corpus;
+mod support;
