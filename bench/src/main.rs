@@ -1,1 +1,47 @@
-fn main() {}
+//! Crewroom's load generator. `docs/performance.md` describes the method.
+//!
+//! Every run gets a new server process and data folder. The generator keeps to one thread, and
+//! a scenario fails, rather than report a figure, if its clients do not end with the right text.
+
+mod api;
+mod client;
+mod report;
+mod scenarios;
+mod server;
+
+use std::path::PathBuf;
+
+use clap::{Parser, ValueEnum};
+
+use crate::scenarios::Scenario;
+
+/// Measures Crewroom beside other Yjs servers.
+#[derive(Parser)]
+struct Settings {
+    /// The scenarios to run [default: all]
+    scenarios: Vec<Scenario>,
+    /// Runs of each measurement, of which the median is shown
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
+    runs: u32,
+    /// Measured keystrokes for each typist
+    #[arg(long, default_value_t = 300, value_parser = clap::value_parser!(u32).range(1..))]
+    keystrokes: u32,
+    /// Crewroom's binary
+    #[arg(long, env = "CREWROOM_BIN")]
+    crewroom: PathBuf,
+    /// The folder that bench/peers/install has filled
+    #[arg(long, env = "CREWROOM_BENCH_PEERS")]
+    peers: PathBuf,
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> anyhow::Result<()> {
+    let settings = Settings::parse();
+    rlimit::increase_nofile_limit(u64::MAX)?;
+    for scenario in Scenario::value_variants() {
+        if settings.scenarios.is_empty() || settings.scenarios.contains(scenario) {
+            println!("{}", scenario.run(&settings).await?);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,70 @@
+//! Crewroom's HTTP API, over one kept connection. Calls block, so that nothing else of the
+//! generator's runs inside a measured latency.
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
+use ureq::Agent;
+use ureq::http::Request;
+
+pub struct Api {
+    agent: Agent,
+    base: String,
+    pub token: String,
+}
+
+pub struct Document {
+    pub id: String,
+    pub version: String,
+}
+
+impl Api {
+    pub fn new(address: &str, token: String) -> Self {
+        let agent = Agent::config_builder().proxy(None).http_status_as_error(false).build().into();
+        Self { agent, base: format!("http://{address}/api/v1"), token }
+    }
+
+    pub fn create(&self, name: &str, markdown: &str) -> Result<Document> {
+        let body = json!({ "path": format!("user/{name}.md"), "markdown": markdown });
+        let created = self.post("/documents", &body)?;
+        Ok(Document { id: field(&created, "id")?, version: field(&created, "version")? })
+    }
+
+    pub fn write(&self, document: &mut Document, markdown: &str) -> Result<()> {
+        let path = format!("/documents/{}/markdown?base={}", document.id, document.version);
+        document.version = field(&self.call("PUT", &path, "text/markdown", markdown)?, "version")?;
+        Ok(())
+    }
+
+    pub fn replace(&self, document: &mut Document, find: &str, replace: &str) -> Result<()> {
+        let path = format!("/documents/{}/edits", document.id);
+        let written = self.post(&path, &json!({ "find": find, "replace": replace }))?;
+        document.version = field(&written, "version")?;
+        Ok(())
+    }
+
+    pub fn read(&self, document: &Document) -> Result<String> {
+        self.call("GET", &format!("/documents/{}/markdown", document.id), "text/markdown", "")
+    }
+
+    fn post(&self, path: &str, body: &Value) -> Result<String> {
+        self.call("POST", path, "application/json", &body.to_string())
+    }
+
+    fn call(&self, method: &str, path: &str, content_type: &str, body: &str) -> Result<String> {
+        let request = Request::builder()
+            .method(method)
+            .uri(format!("{}{path}", self.base))
+            .header("Authorization", format!("Bearer {}", self.token))
+            .header("Content-Type", content_type)
+            .body(body)?;
+        let mut response = self.agent.run(request)?;
+        let answer = response.body_mut().read_to_string()?;
+        ensure!(response.status().is_success(), "{method} {path}: {answer}");
+        Ok(answer)
+    }
+}
+
+pub fn field(json: &str, name: &str) -> Result<String> {
+    let object: Value = serde_json::from_str(json)?;
+    object[name].as_str().map(str::to_owned).with_context(|| format!("no {name} in the answer"))
+}

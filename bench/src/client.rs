@@ -1,0 +1,96 @@
+//! A Yjs client reduced to its socket: it keeps no document, so that it costs far less than the
+//! server that it loads.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use futures_util::{SinkExt, StreamExt};
+use markdoc::wire::{self, Dialect, Inbound, Outbound};
+use tokio::net::TcpStream;
+use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
+use yrs::encoding::write::Write;
+use yrs::updates::decoder::Decode;
+use yrs::{Doc, GetString, Transact, Update};
+
+const PATIENCE: Duration = Duration::from_secs(120);
+const EMPTY_STATE_VECTOR: &[u8] = &[0];
+const AUTH_TOKEN: [u8; 2] = [2, 0];
+
+pub struct Room {
+    pub url: String,
+    pub dialect: Dialect,
+    pub name: String,
+    pub token: String,
+}
+
+pub struct Client<'a> {
+    room: &'a Room,
+    socket: WebSocketStream<MaybeTlsStream<TcpStream>>,
+    /// Bytes in messages of every kind.
+    pub received: usize,
+}
+
+impl Room {
+    /// A client that has synced, and the document that it was sent.
+    pub async fn join(&self) -> Result<(Client<'_>, Update)> {
+        // The default buffer is 128 KiB, and is zeroed before each read.
+        let config = WebSocketConfig::default().read_buffer_size(4096);
+        let (socket, _) = connect_async_with_config(&self.url, Some(config), true).await?;
+        let mut client = Client { room: self, socket, received: 0 };
+        if self.dialect == Dialect::Hocuspocus {
+            let mut frame = Vec::new();
+            frame.write_string(&self.name);
+            frame.extend(AUTH_TOKEN);
+            frame.write_string(&self.token);
+            client.socket.feed(frame.into()).await?;
+        }
+        client.send(Outbound::SyncStep1(EMPTY_STATE_VECTOR)).await?;
+        let state = in_time(client.next_update()).await?;
+        Ok((client, state))
+    }
+}
+
+impl Client<'_> {
+    /// Each message is its own write, as a browser's is.
+    pub async fn send(&mut self, message: Outbound<'_>) -> Result<()> {
+        let frame = wire::encode(self.room.dialect, &self.room.name, message)
+            .context("the dialect has no such message")?;
+        Ok(self.socket.send(frame.into()).await?)
+    }
+
+    /// The next update or sync step 2. No update is lost if this is cancelled.
+    pub async fn next_update(&mut self) -> Result<Update> {
+        loop {
+            let frame = match self.socket.next().await.context("the socket ended")?? {
+                Message::Binary(frame) => frame,
+                Message::Close(reason) => bail!("the server closed the socket: {reason:?}"),
+                _ => continue,
+            };
+            self.received += frame.len();
+            match wire::decode(self.room.dialect, &frame)?.1 {
+                Inbound::Update(update) | Inbound::SyncStep2(update) => {
+                    return Ok(Update::decode_v1(update)?);
+                }
+                Inbound::SyncStep1(_) => self.send(Outbound::SyncStep2(Update::EMPTY_V1)).await?,
+                Inbound::Ping => self.send(Outbound::Pong).await?,
+                _ => {}
+            }
+        }
+    }
+}
+
+/// Turns a server that has stopped answering into an error.
+pub async fn in_time<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    tokio::time::timeout(PATIENCE, work).await.context("the server has stopped answering")?
+}
+
+/// What an editor would show after those updates, as XML.
+pub fn shown(updates: impl IntoIterator<Item = Update>) -> Result<String> {
+    let doc = Doc::new();
+    let root = doc.get_or_insert_xml_fragment("default");
+    let mut txn = doc.transact_mut();
+    updates.into_iter().try_for_each(|update| txn.apply_update(update))?;
+    Ok(root.get_string(&txn))
+}

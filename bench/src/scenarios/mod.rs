@@ -1,0 +1,30 @@
+//! A scenario starts the servers that it needs and returns one table.
+
+mod many_documents;
+mod markdown_write;
+
+use anyhow::Result;
+use clap::ValueEnum;
+
+use crate::Settings;
+use crate::report::Table;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Scenario {
+    /// 200 documents with 3 typists each, 1 keystroke in flight
+    ManyDocuments,
+    /// The same, with 8 keystrokes in flight
+    ManyDocumentsPipelined,
+    /// A one-word write over HTTP into a large document
+    MarkdownWrite,
+}
+
+impl Scenario {
+    pub async fn run(self, settings: &Settings) -> Result<Table> {
+        match self {
+            Self::ManyDocuments => many_documents::run(settings, 1).await,
+            Self::ManyDocumentsPipelined => many_documents::run(settings, 8).await,
+            Self::MarkdownWrite => markdown_write::run(settings).await,
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! The servers under test, each a child process on loopback that ends when it is dropped.
+
+use std::net::TcpListener;
+use std::path::absolute;
+use std::process::Stdio;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use markdoc::wire::Dialect;
+use tempfile::TempDir;
+use tokio::net::TcpStream;
+use tokio::process::{Child, Command};
+
+use crate::Settings;
+use crate::api::{Api, field};
+use crate::client::Room;
+
+const HOST: &str = "127.0.0.1";
+/// Linux reports CPU time in hundredths of a second, whatever the kernel's own tick.
+const TICKS_PER_SECOND: f64 = 100.0;
+
+#[derive(Clone, Copy)]
+pub enum Contender {
+    Crewroom(Dialect),
+    Hocuspocus,
+    YWebsocket,
+}
+
+impl Contender {
+    /// Ratios are taken against the first.
+    pub const ALL: [Self; 4] = [
+        Self::Crewroom(Dialect::YWebsocket),
+        Self::Crewroom(Dialect::Hocuspocus),
+        Self::Hocuspocus,
+        Self::YWebsocket,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Crewroom(Dialect::YWebsocket) => "Crewroom, /sync",
+            Self::Crewroom(Dialect::Hocuspocus) => "Crewroom, /hocuspocus",
+            Self::Hocuspocus => "Hocuspocus, SQLite",
+            Self::YWebsocket => "y-websocket",
+        }
+    }
+}
+
+pub struct Server {
+    contender: Contender,
+    address: String,
+    process: Child,
+    api: Option<Api>,
+    _data: TempDir,
+}
+
+impl Server {
+    pub async fn start(contender: Contender, settings: &Settings) -> Result<Self> {
+        let data = tempfile::tempdir()?;
+        let port = free_port()?;
+        let address = format!("{HOST}:{port}");
+        let node = |script: &str| -> Result<Command> {
+            let mut node = Command::new("node");
+            node.arg(absolute(settings.peers.join(script))?);
+            node.env("HOST", HOST).env("PORT", port.to_string());
+            Ok(node)
+        };
+        let crewroom = |arguments: &[&str]| -> Result<Command> {
+            let mut crewroom = Command::new(absolute(&settings.crewroom)?);
+            crewroom.args(arguments).arg("--data").arg(data.path());
+            crewroom.env_clear().env("CREWROOM_RATE_LIMIT", "off");
+            Ok(crewroom)
+        };
+
+        let mut api = None;
+        let mut command = match contender {
+            Contender::Crewroom(_) => {
+                let added = crewroom(&["user", "add", "Bench", "--admin"])?.output().await;
+                let added = added.context("Crewroom's binary cannot be run")?;
+                ensure!(added.status.success(), "{}", String::from_utf8_lossy(&added.stderr));
+                api = Some(Api::new(&address, field(str::from_utf8(&added.stdout)?, "token")?));
+                crewroom(&["--listen", &address])?
+            }
+            Contender::Hocuspocus => node("hocuspocus.mjs")?,
+            Contender::YWebsocket => node("node_modules/@y/websocket-server/src/server.js")?,
+        };
+        let mut process =
+            command.current_dir(&data).stdout(Stdio::null()).kill_on_drop(true).spawn()?;
+        while TcpStream::connect(&address).await.is_err() {
+            if let Some(status) = process.try_wait()? {
+                bail!("{} ended as it started: {status}", contender.name());
+            }
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+        Ok(Self { contender, address, process, api, _data: data })
+    }
+
+    pub fn api(&self) -> Result<&Api> {
+        self.api.as_ref().context("only Crewroom has an HTTP API")
+    }
+
+    /// An empty document. The peers make one when it is first joined.
+    pub fn new_room(&self, name: &str) -> Result<Room> {
+        Ok(match &self.api {
+            Some(api) => self.room(&api.create(name, "")?.id),
+            None => self.room(name),
+        })
+    }
+
+    pub fn room(&self, name: &str) -> Room {
+        let token = self.api.as_ref().map_or("", |api| &api.token).to_owned();
+        let (dialect, path) = match self.contender {
+            Contender::Crewroom(dialect @ Dialect::YWebsocket) => {
+                (dialect, format!("sync/{name}?token={token}"))
+            }
+            Contender::Crewroom(dialect @ Dialect::Hocuspocus) => (dialect, "hocuspocus".into()),
+            Contender::Hocuspocus => (Dialect::Hocuspocus, String::new()),
+            Contender::YWebsocket => (Dialect::YWebsocket, name.into()),
+        };
+        Room { url: format!("ws://{}/{path}", self.address), dialect, name: name.into(), token }
+    }
+
+    /// User and system time, over all of the server's threads.
+    pub fn cpu_seconds(&self) -> Result<f64> {
+        let id = self.process.id().context("the server has ended")?;
+        let stat = std::fs::read_to_string(format!("/proc/{id}/stat"))?;
+        let (_, after_name) = stat.rsplit_once(") ").context("/proc has an unknown format")?;
+        let times = after_name.split(' ').skip(11).take(2).map(str::parse::<f64>);
+        Ok(times.sum::<Result<f64, _>>()? / TICKS_PER_SECOND)
+    }
+}
+
+/// Below the range that outgoing connections draw from, where thousands of ours could take it.
+fn free_port() -> Result<u16> {
+    (21000..32768).find(|port| TcpListener::bind((HOST, *port)).is_ok()).context("no free port")
+}
