@@ -1,5 +1,6 @@
 /** What a browser test starts from: a real server, and its admin Ada signed in. */
 import { test as base, expect, type Browser, type Page } from "@playwright/test";
+import { ScriptedModel } from "./model";
 import { TestServer, type TestUser } from "./server";
 
 export { expect };
@@ -9,6 +10,10 @@ interface Fixtures {
   server: TestServer;
   /** The admin. `page` is signed in as her, and has not opened anything yet. */
   ada: TestUser;
+  /** A scripted model server that Crewroom has not been told about. */
+  unconnectedModel: ScriptedModel;
+  /** The scripted model, connected as the default. */
+  model: ScriptedModel;
 }
 
 export const test = base.extend<Fixtures>({
@@ -19,6 +24,15 @@ export const test = base.extend<Fixtures>({
   },
   baseURL: ({ server }, use) => use(server.url),
   ada: async ({ server }, use) => use(await server.addUser("Ada", { admin: true })),
+  unconnectedModel: async ({}, use) => {
+    const model = await ScriptedModel.start();
+    await use(model);
+    await model.stop();
+  },
+  model: async ({ unconnectedModel: model, ada }, use) => {
+    await ada.call("POST", "/models", { api: "openai", url: model.url, name: "scripted" });
+    await use(model);
+  },
   page: async ({ page, server, ada }, use) => {
     await signIn(page, server, ada);
     await use(page);

@@ -1,5 +1,5 @@
 import { notifications } from "@mantine/notifications";
-import { MutationCache, QueryCache, QueryClient } from "@tanstack/react-query";
+import { MutationCache, QueryCache, QueryClient, type QueryKey } from "@tanstack/react-query";
 import { hasCode, isRefusal } from "./problem";
 
 declare module "@tanstack/react-query" {
@@ -31,4 +31,10 @@ export const queryClient = new QueryClient({
 
 function noticeSignOut(error: Error) {
   if (hasCode(error, "unauthenticated")) queryClient.setQueryData(["me"], null);
+}
+
+/** Reads queries again after a change. A read already on its way may predate it, so it is dropped. */
+export async function reread(queryKey: QueryKey) {
+  await queryClient.cancelQueries({ queryKey });
+  await queryClient.invalidateQueries({ queryKey });
 }

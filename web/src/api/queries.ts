@@ -3,7 +3,7 @@ import { queryOptions, useQuery } from "@tanstack/react-query";
 import { createContext, use } from "react";
 import { api, listAll, unwrap } from "./client";
 import { hasCode } from "./problem";
-import type { Me } from "./schema";
+import type { Me, Project } from "./schema";
 
 /** The signed-in member, or null. */
 export const meQuery = queryOptions({
@@ -47,3 +47,10 @@ export function useMe(): Me {
 export function useProject(projectId: string) {
   return useQuery(projectsQuery).data?.find((project) => project.id === projectId);
 }
+
+export function canContribute(project: Project | undefined): boolean {
+  return project !== undefined && project.role !== "viewer";
+}
+
+/** Everything cached about a run sits under this key, and is reread when Flow says it changed. */
+export const runKey = (projectId: string, runId: string) => ["run", projectId, runId];

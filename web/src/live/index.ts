@@ -8,9 +8,9 @@ export type { FlowState, ThreadState } from "./reducers";
 export type { LiveEvent } from "./socket";
 
 /** Watches a topic while the component is mounted. Its watchers share one subscription. */
-export function useTopic(topic: string, onEvent?: Listener) {
+export function useTopic(topic: string | undefined, onEvent?: Listener) {
   const notify = useEffectEvent<Listener>((event) => onEvent?.(event));
-  useEffect(() => live.watch(topic, (event) => notify(event)), [topic]);
+  useEffect(() => (topic ? live.watch(topic, (event) => notify(event)) : undefined), [topic]);
 }
 
 /** `state` is undefined until the snapshot arrives, and while access is denied. */

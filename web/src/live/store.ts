@@ -1,5 +1,14 @@
 /** Joins the socket to the query cache: each topic's state is one entry, kept by its reducer. */
-import { agentsQuery, meQuery, projectsQuery, queryClient, socketUrl, type Event } from "../api";
+import {
+  agentsQuery,
+  meQuery,
+  projectsQuery,
+  queryClient,
+  reread,
+  runKey,
+  socketUrl,
+  type Event,
+} from "../api";
 import { reduceFlow, reduceInbox, reduceThread } from "./reducers";
 import { LiveSocket, type LiveEvent } from "./socket";
 
@@ -26,17 +35,23 @@ function keep<State>(event: LiveEvent, reduce: (state: State, event: Event) => S
   queryClient.setQueryData<State | typeof DENIED>(topicKey(event.topic), (state) => {
     if (event.type === "denied") return DENIED;
     if (event.type === "snapshot") return event.data as State;
-    return state === undefined || state === DENIED ? state : reduce(state, event);
+    return state === undefined || state === DENIED ? state : reduce(state as State, event);
   });
 }
 
 function refreshQueries({ topic, type, data }: LiveEvent) {
   // The inbox answers a reconnect with a snapshot, which may stand for a missed change of projects.
   if (type === "projects.changed" || (topic === "inbox" && type === "snapshot")) {
-    void queryClient.invalidateQueries(projectsQuery);
+    void reread(projectsQuery.queryKey);
     live.retryDenied();
   }
+  if (type === "run.changed" || type === "gate.opened" || type === "gate.closed") {
+    void reread(runKey(data.projectId, data.runId));
+  }
+  if (type === "snapshot" && topic.startsWith("flow:")) {
+    void reread(["run", topic.slice("flow:".length)]);
+  }
   if (type === "file.changed" && data.document.documentType === "agent") {
-    void queryClient.invalidateQueries(agentsQuery);
+    void reread(agentsQuery.queryKey);
   }
 }

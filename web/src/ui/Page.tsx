@@ -1,9 +1,9 @@
-import { Burger } from "@mantine/core";
 import { createContext, use, type ReactNode } from "react";
 import classes from "./Page.module.css";
 
-/** Opens the navigation, which is a drawer on a narrow screen. */
-export const OpenNavigation = createContext<(() => void) | undefined>(undefined);
+/** Controls that a surrounding layout adds to a page's header, before its title and at its end. */
+export const HeaderStart = createContext<ReactNode>(null);
+export const HeaderEnd = createContext<ReactNode>(null);
 
 interface HeaderProps {
   title: ReactNode;
@@ -12,12 +12,14 @@ interface HeaderProps {
 }
 
 export function PageHeader({ title, children }: HeaderProps) {
-  const openNavigation = use(OpenNavigation);
   return (
     <header className={classes.header}>
-      <Burger size={16} hiddenFrom="sm" aria-label="Open navigation" onClick={openNavigation} />
+      {use(HeaderStart)}
       <h1 className={classes.title}>{title}</h1>
-      <div className={classes.actions}>{children}</div>
+      <div className={classes.actions}>
+        {children}
+        {use(HeaderEnd)}
+      </div>
     </header>
   );
 }

@@ -1,7 +1,5 @@
 import { createTheme, type CSSVariablesResolver } from "@mantine/core";
 
-const small = { defaultProps: { size: "sm" } };
-
 export const theme = createTheme({
   fontFamily: "Inter, system-ui, sans-serif",
   fontSizes: { xs: "0.75rem", sm: "0.8125rem", md: "0.875rem", lg: "1rem", xl: "1.25rem" },
@@ -24,7 +22,8 @@ export const theme = createTheme({
     Button: { defaultProps: { size: "xs", fz: "sm", fw: 500 } },
     ActionIcon: { defaultProps: { variant: "subtle", color: "gray" } },
     Badge: { defaultProps: { variant: "light", radius: "sm", tt: "none", fw: 500, lts: 0 } },
-    Loader: small,
+    Loader: { defaultProps: { size: "sm" } },
+    InputWrapper: { styles: { label: { fontWeight: 500 }, required: { display: "none" } } },
     Anchor: { defaultProps: { inherit: true } },
     Menu: { defaultProps: { shadow: "md", radius: 8 } },
     Popover: { defaultProps: { shadow: "md", radius: 8 } },

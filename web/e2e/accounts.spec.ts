@@ -1,0 +1,62 @@
+import { expect, PASSWORD, secondTab, test } from "../test-support/fixtures";
+import { button, fillCredentials, region } from "../test-support/screens";
+
+test("the first admin sets up, and invites a member with a link that works once", async ({
+  server,
+  browser,
+}) => {
+  const admin = await browser.newPage();
+  await admin.goto(server.url);
+  await expect(admin.getByText("It has no admin yet.")).toBeVisible();
+  await admin.goto(await server.setupLink());
+  await fillCredentials(admin, "Ada");
+  await region(admin, "Get started").getByRole("link", { name: "Invite someone" }).click();
+  await button(admin, "Invite").click();
+  await admin.getByRole("menuitem", { name: "Invite a member" }).click();
+  const link = await admin.getByLabel("Invitation link").inputValue();
+
+  const member = await browser.newPage();
+  await member.goto(link);
+  await fillCredentials(member, "Grace");
+  await member.getByRole("link", { name: "Settings" }).click();
+  await member.getByRole("link", { name: "Members" }).click();
+  await expect(region(member, "Members").getByRole("listitem")).toHaveText([
+    /Ada.*Admin/,
+    /Grace.*Member/,
+  ]);
+  await expect(button(member, "Invite")).toBeHidden();
+
+  await member.goto(link);
+  await expect(member.getByRole("heading", { name: "This link does not work" })).toBeVisible();
+});
+
+test("signing out reaches every tab, and signing in returns to the same page", async ({ page }) => {
+  await page.goto("/agents");
+  const other = await secondTab(page);
+  await expect(other.getByText("No agents yet")).toBeVisible();
+  await button(page, "Account: Ada").click();
+  await page.getByRole("menuitem", { name: "Sign out" }).click();
+  await expect(button(page, "Sign in")).toBeVisible();
+
+  await fillCredentials(other, "Ada", `not ${PASSWORD}`);
+  await expect(other.getByRole("alert")).toContainText(/password/i);
+  await fillCredentials(other, "Ada");
+  await expect(other.getByText("No agents yet")).toBeVisible();
+});
+
+test("an API token works until it is revoked", async ({ page, server }) => {
+  await page.goto("/settings/tokens");
+  await button(page, "New token").click();
+  await page.getByRole("textbox", { name: "Name" }).fill("Backup script");
+  await button(page, "Create token").click();
+  const headers = {
+    Authorization: `Bearer ${await page.getByLabel("Token for Backup script").inputValue()}`,
+  };
+  const status = async () => (await fetch(`${server.url}/api/v1/me`, { headers })).status;
+  expect(await status()).toBe(200);
+
+  await button(page, "Revoke Backup script").click();
+  await button(page, "Revoke").click();
+  await expect(page.getByText("Backup script")).toHaveCount(0);
+  expect(await status()).toBe(401);
+});

@@ -1,0 +1,50 @@
+import { Code, Flex, Text } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { api, MeContext, meQuery, unwrap } from "../api";
+import { Loaded } from "../ui";
+import { AccountCard } from "./AccountCard";
+import { CredentialsForm } from "./CredentialsForm";
+
+/** Asks for sign-in in place, so that a link that was followed still leads where it pointed. */
+export function SignedIn({ children }: { children: ReactNode }) {
+  return (
+    <Flex direction="column" mih="100dvh">
+      <Loaded query={useQuery(meQuery)}>
+        {(me) =>
+          me ? (
+            <MeContext key={me.id} value={me}>
+              {children}
+            </MeContext>
+          ) : (
+            <SignIn />
+          )
+        }
+      </Loaded>
+    </Flex>
+  );
+}
+
+function SignIn() {
+  const status = useQuery({ queryKey: ["status"], queryFn: () => unwrap(api.GET("/status")) });
+  if (status.data?.needsSetup) {
+    return (
+      <AccountCard
+        title="Crewroom is running"
+        lead="It has no admin yet. To create one, open the link that the server printed when it started."
+      />
+    );
+  }
+  return (
+    <AccountCard title="Sign in to Crewroom" lead="Where your team and its agents work together.">
+      <CredentialsForm action="Sign in" submit={(body) => unwrap(api.POST("/logins", { body }))} />
+      <Text size="xs" c="dimmed" mt="md" ta="center">
+        Lost your password? Whoever runs this server can make you a link with{" "}
+        <Code fz={11} style={{ whiteSpace: "nowrap" }}>
+          crewroom user link
+        </Code>
+        .
+      </Text>
+    </AccountCard>
+  );
+}

@@ -1,0 +1,97 @@
+/**
+ * A thread, live. Nothing is shown optimistically: what was sent appears when the server pushes it,
+ * exactly as it does in every other tab.
+ */
+import { Text } from "@mantine/core";
+import { IconLock, IconMessage } from "@tabler/icons-react";
+import { useMutation } from "@tanstack/react-query";
+import { useRef } from "react";
+import { api, useDraftKey } from "../api";
+import { answerGate } from "../gates/answer";
+import { useGates } from "../gates/useGates";
+import { useThread, type ThreadState } from "../live";
+import { EmptyState, LoadingState } from "../ui";
+import classes from "./Chat.module.css";
+import { Composer } from "./Composer";
+import { NoModelNotice } from "./NoModelNotice";
+import { speakerOf } from "./speaker";
+import { Transcript } from "./Transcript";
+
+interface Props {
+  threadId: string;
+  /** A gate that the page already shows in full, so that the chat only marks its place. */
+  reviewing?: string;
+}
+
+export function Chat({ threadId, reviewing }: Props) {
+  const { state, denied } = useThread(threadId);
+  if (denied) {
+    return (
+      <EmptyState icon={IconLock} title="You cannot read this chat">
+        Your access has changed. Ask an owner of the project to add you again.
+      </EmptyState>
+    );
+  }
+  return state ? <OpenChat state={state} reviewing={reviewing} /> : <LoadingState />;
+}
+
+function OpenChat({ state, reviewing }: { state: ThreadState; reviewing?: string }) {
+  const { thread, messages, turn } = state;
+  const gates = useGates(thread.projectId, thread.runId).data ?? [];
+  const question = gates.find(
+    (gate) => gate.kind === "question" && gate.state === "pending" && gate.sessionId === thread.id,
+  );
+  const path = { id: thread.id };
+  const draftKey = useDraftKey();
+  const scroller = useRef<HTMLDivElement>(null);
+  const stop = useMutation({
+    mutationFn: () => api.POST("/threads/{id}/stop", { params: { path } }),
+  });
+
+  async function send(text: string) {
+    scroller.current?.scrollTo({ top: 0 });
+    if (question) return answerGate(question, { verb: "answer", text });
+    const body = { text };
+    await api.POST("/threads/{id}/messages", {
+      params: { path, header: draftKey.headerFor(body) },
+      body,
+    });
+    draftKey.sent();
+  }
+
+  const stoppable = turn && ["queued", "running", "waiting"].includes(turn.state);
+  return (
+    <div className={classes.chat}>
+      <div ref={scroller} className={classes.scroller}>
+        {messages.length > 0 ? (
+          <Transcript state={state} gates={gates} reviewing={reviewing} />
+        ) : (
+          <EmptyState
+            icon={IconMessage}
+            title={`Chat with ${thread.agentName ?? "the coordinator"}`}
+          >
+            {thread.agentId
+              ? "Give it a task, or tell it how to change its own instructions."
+              : "Ask about this document, or have it edited while you watch."}
+          </EmptyState>
+        )}
+      </div>
+      <div className={classes.foot}>
+        {thread.canPost ? (
+          <>
+            <NoModelNotice />
+            <Composer
+              placeholder={question ? "Answer the question…" : `Message ${speakerOf(thread)}…`}
+              onSend={send}
+              onStop={stoppable ? () => stop.mutate() : undefined}
+            />
+          </>
+        ) : (
+          <Text size="sm" c="dimmed" ta="center">
+            You can read this chat, but not write in it.
+          </Text>
+        )}
+      </div>
+    </div>
+  );
+}

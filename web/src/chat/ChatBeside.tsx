@@ -1,0 +1,65 @@
+import { ActionIcon, Drawer, Tooltip } from "@mantine/core";
+import { useLocalStorage, useMediaQuery } from "@mantine/hooks";
+import { IconMessage, IconX } from "@tabler/icons-react";
+import { createContext, use, useState, type ReactNode } from "react";
+import { AgentAvatar, HeaderEnd } from "../ui";
+import classes from "./ChatBeside.module.css";
+
+const CloseChat = createContext<(() => void) | undefined>(undefined);
+const AT_ONCE = { getInitialValueInEffect: false };
+
+/** A page with a chat at its right. Where both do not fit, the chat slides over the page. */
+export function ChatBeside({ chat, children }: { chat: ReactNode; children: ReactNode }) {
+  const fits = useMediaQuery("(width >= 68em)", undefined, AT_ONCE);
+  const docked = useLocalStorage({
+    key: "crewroom-chat-open",
+    defaultValue: true,
+    sync: false,
+    ...AT_ONCE,
+  });
+  const floating = useState(false);
+  const [opened, setOpened] = fits ? docked : floating;
+  const close = () => setOpened(false);
+  const opener = (
+    <Tooltip label="Open chat">
+      <ActionIcon aria-label="Open chat" onClick={() => setOpened(true)}>
+        <IconMessage size={18} />
+      </ActionIcon>
+    </Tooltip>
+  );
+  const panel = (
+    <aside aria-label="Chat" className={classes.panel}>
+      <CloseChat value={close}>{chat}</CloseChat>
+    </aside>
+  );
+  return (
+    <div className={classes.split}>
+      <div className={classes.page}>
+        <HeaderEnd value={!opened && opener}>{children}</HeaderEnd>
+      </div>
+      {fits ? (
+        opened && panel
+      ) : (
+        <Drawer.Root opened={opened} onClose={close} position="right" size={440}>
+          <Drawer.Overlay backgroundOpacity={0.35} />
+          <Drawer.Content aria-label="Chat">{panel}</Drawer.Content>
+        </Drawer.Root>
+      )}
+    </div>
+  );
+}
+
+export function ChatHeader({ name, children }: { name: string; children?: ReactNode }) {
+  return (
+    <div className={classes.header}>
+      <AgentAvatar name={name} size={20} />
+      <h2>{name}</h2>
+      {children}
+      <Tooltip label="Close chat">
+        <ActionIcon aria-label="Close chat" onClick={use(CloseChat)}>
+          <IconX size={16} />
+        </ActionIcon>
+      </Tooltip>
+    </div>
+  );
+}

@@ -1,0 +1,80 @@
+import { ActionIcon, Button, Textarea } from "@mantine/core";
+import { IconArrowUp, IconPlayerStopFilled } from "@tabler/icons-react";
+import { useMutation } from "@tanstack/react-query";
+import { useState, type KeyboardEvent, type ReactNode, type SyntheticEvent } from "react";
+import { InlineError } from "../ui";
+import classes from "./Composer.module.css";
+
+interface Props {
+  placeholder: string;
+  minRows?: number;
+  onSend: (text: string) => Promise<unknown>;
+  /** Given while there is a turn to stop. */
+  onStop?: () => void;
+  /** Choices that go with the message. */
+  children?: ReactNode;
+}
+
+/** The draft stays until the server has taken it, so a failed send loses nothing. */
+export function Composer({ placeholder, minRows = 1, onSend, onStop, children }: Props) {
+  const [draft, setDraft] = useState("");
+  const send = useMutation({
+    mutationFn: (sent: string) => onSend(sent.trim()),
+    meta: { inlineError: true },
+    // Whatever was typed while the message was on its way is the start of the next one.
+    onSuccess: (_, sent) =>
+      setDraft((now) => (now.startsWith(sent) ? now.slice(sent.length) : now)),
+  });
+  const ready = draft.trim() !== "" && !send.isPending;
+
+  function submit(event: SyntheticEvent) {
+    event.preventDefault();
+    if (ready) send.mutate(draft);
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.key === "Enter" && !event.shiftKey && !event.nativeEvent.isComposing) submit(event);
+  }
+
+  return (
+    <form className={classes.composer} onSubmit={submit}>
+      <Textarea
+        aria-label="Message"
+        data-autofocus
+        variant="unstyled"
+        classNames={{ input: classes.input }}
+        autosize
+        minRows={minRows}
+        maxRows={10}
+        placeholder={placeholder}
+        value={draft}
+        onChange={(event) => setDraft(event.target.value)}
+        onKeyDown={onKeyDown}
+      />
+      <InlineError error={send.error} />
+      <div className={classes.controls}>
+        <div className={classes.choices}>{children}</div>
+        {onStop && (
+          <Button
+            variant="default"
+            h={28}
+            px={10}
+            leftSection={<IconPlayerStopFilled size={12} />}
+            onClick={onStop}
+          >
+            Stop
+          </Button>
+        )}
+        <ActionIcon
+          type="submit"
+          aria-label="Send"
+          variant="filled"
+          color="brand"
+          disabled={!ready}
+        >
+          <IconArrowUp size={16} />
+        </ActionIcon>
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,70 @@
+import { Anchor, Loader } from "@mantine/core";
+import {
+  IconAlertCircle,
+  IconCheck,
+  IconChevronRight,
+  IconClockPause,
+  IconMinus,
+} from "@tabler/icons-react";
+import { skipToken, useQuery } from "@tanstack/react-query";
+import { Link } from "@tanstack/react-router";
+import { api, unwrap, type ToolCall } from "../api";
+import { Diff, InlineError } from "../ui";
+import { describeCall } from "./describeCall";
+import classes from "./ToolCallView.module.css";
+
+const STATE_ICONS = {
+  pending: <Loader size={12} color="gray" role="img" aria-label="Running" />,
+  waiting: <IconClockPause size={14} color="var(--cr-attention)" title="Waiting" />,
+  done: <IconCheck size={14} title="Done" />,
+  failed: <IconAlertCircle size={14} color="var(--cr-danger)" title="Failed" />,
+  cancelled: <IconMinus size={14} title="Cancelled" />,
+};
+
+/** One line for the call, which opens to its arguments and result, and below it what it wrote. */
+export function ToolCallView({ call }: { call: ToolCall }) {
+  const { documentId: id, revisionId } = call;
+  const document = useQuery({
+    queryKey: ["document", id],
+    queryFn: id
+      ? () => unwrap(api.GET("/documents/{id}", { params: { path: { id } } }))
+      : skipToken,
+  });
+  return (
+    <div>
+      <details className={classes.call}>
+        <summary>
+          {STATE_ICONS[call.state]}
+          <span className={classes.label}>{describeCall(call, document.data?.path)}</span>
+          <IconChevronRight size={12} className={classes.chevron} />
+        </summary>
+        <pre>{JSON.stringify(call.arguments, null, 2)}</pre>
+        {call.result && <pre>{call.result}</pre>}
+        {id && (
+          <Anchor
+            renderRoot={(props) => (
+              <Link to="/documents/$documentId" params={{ documentId: id }} {...props} />
+            )}
+          >
+            Open the document
+          </Anchor>
+        )}
+      </details>
+      {id && revisionId && <Written id={id} revisionId={revisionId} />}
+    </div>
+  );
+}
+
+function Written(path: { id: string; revisionId: string }) {
+  const { data, error } = useQuery({
+    queryKey: ["revision-diff", path],
+    queryFn: async () =>
+      (await unwrap(api.GET("/documents/{id}/history/{revisionId}", { params: { path } }))).diff,
+    staleTime: Infinity,
+  });
+  return (
+    <div className={classes.written}>
+      {data ? <Diff hunks={data} /> : <InlineError error={error} />}
+    </div>
+  );
+}

@@ -1,0 +1,49 @@
+import { ActionIcon, Indicator, Popover, Text } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
+import { IconBell } from "@tabler/icons-react";
+import { useInbox } from "../live";
+import classes from "./Bell.module.css";
+import { NotificationList } from "./NotificationList";
+
+export function Bell() {
+  const count = useInbox().state?.notifications.length ?? 0;
+  const [opened, { toggle, close }] = useDisclosure();
+  return (
+    <Popover opened={opened} onDismiss={close} position="bottom-start" trapFocus returnFocus>
+      <Indicator
+        label={count}
+        maxValue={99}
+        disabled={count === 0}
+        size={15}
+        offset={6}
+        classNames={{ indicator: classes.count }}
+      >
+        <Popover.Target>
+          <ActionIcon
+            size={32}
+            display="flex"
+            aria-label={count > 0 ? `Notifications, ${count} waiting` : "Notifications"}
+            onClick={toggle}
+          >
+            <IconBell size={18} />
+          </ActionIcon>
+        </Popover.Target>
+      </Indicator>
+      <Popover.Dropdown className={classes.dropdown}>
+        <Text
+          size="sm"
+          fw={600}
+          px={6}
+          pt={4}
+          pb={8}
+          tabIndex={-1}
+          data-autofocus
+          className={classes.title}
+        >
+          Notifications
+        </Text>
+        <NotificationList onOpen={close} />
+      </Popover.Dropdown>
+    </Popover>
+  );
+}

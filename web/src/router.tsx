@@ -1,0 +1,97 @@
+/** Every address in the app. Pages that need a large library load it when they are first opened. */
+import {
+  createRootRoute,
+  createRoute,
+  createRouter,
+  lazyRouteComponent,
+  redirect,
+} from "@tanstack/react-router";
+import { JoinPage } from "./account/JoinPage";
+import { SignedIn } from "./account/SignedIn";
+import { OverviewPage } from "./overview/OverviewPage";
+import { CrashPage, NotFoundPage } from "./shell/fallbacks";
+import { Shell } from "./shell/Shell";
+import { LoadingState } from "./ui";
+
+const root = createRootRoute();
+
+const app = createRoute({
+  getParentRoute: () => root,
+  id: "app",
+  component: () => (
+    <SignedIn>
+      <Shell />
+    </SignedIn>
+  ),
+});
+
+const getParentRoute = () => app;
+
+const pages = [
+  createRoute({
+    getParentRoute,
+    path: "/",
+    beforeLoad: () => redirect({ to: "/overview", replace: true }),
+  }),
+  createRoute({ getParentRoute, path: "/overview", component: OverviewPage }),
+  createRoute({
+    getParentRoute,
+    path: "/agents",
+    component: lazyRouteComponent(() => import("./agents/AgentsPage"), "AgentsPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "/documents/$documentId",
+    component: lazyRouteComponent(() => import("./shell/DocumentRoute"), "DocumentRoute"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "/search",
+    validateSearch: ({ q }): { q?: string } => ({ q: q as string | undefined }),
+    component: lazyRouteComponent(() => import("./files/SearchPage"), "SearchPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "/trash",
+    component: lazyRouteComponent(() => import("./files/TrashPage"), "TrashPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "/projects/$projectId/flow",
+    component: lazyRouteComponent(() => import("./flow/FlowPage"), "FlowPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "/projects/$projectId/runs/$runId",
+    validateSearch: ({ gate }): { gate?: string } => ({ gate: gate as string | undefined }),
+    component: lazyRouteComponent(() => import("./runs/RunPage"), "RunPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "/settings/$section",
+    component: lazyRouteComponent(() => import("./settings/SettingsPage"), "SettingsPage"),
+  }),
+  createRoute({ getParentRoute, path: "$", component: NotFoundPage }),
+];
+
+export const router = createRouter({
+  routeTree: root.addChildren([
+    createRoute({ getParentRoute: () => root, path: "/join", component: JoinPage }),
+    app.addChildren(pages),
+  ]),
+  // Search values stay text. The router's own default would read `?q=2027` as a number.
+  parseSearch: (search) => Object.fromEntries(new URLSearchParams(search)),
+  stringifySearch(values: Record<string, string | undefined>) {
+    const given = Object.entries(values).filter((entry): entry is [string, string] => !!entry[1]);
+    return given.length > 0 ? `?${new URLSearchParams(given).toString()}` : "";
+  },
+  defaultPreload: "intent",
+  defaultPendingComponent: LoadingState,
+  defaultErrorComponent: CrashPage,
+});
+
+declare module "@tanstack/react-router" {
+  interface Register {
+    router: typeof router;
+  }
+}

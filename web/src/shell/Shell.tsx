@@ -1,0 +1,57 @@
+import { ActionIcon, Drawer, Loader } from "@mantine/core";
+import { useDisclosure, useDocumentTitle, useMediaQuery } from "@mantine/hooks";
+import { IconMenu2 } from "@tabler/icons-react";
+import { Outlet, useRouter } from "@tanstack/react-router";
+import { useEffect } from "react";
+import { Bell } from "../inbox/Bell";
+import { useInbox, useReconnecting } from "../live";
+import { HeaderStart } from "../ui";
+import classes from "./Shell.module.css";
+import { Sidebar } from "./Sidebar";
+
+export function Shell() {
+  const narrow = useMediaQuery("(width < 48em)", undefined, { getInitialValueInEffect: false });
+  const waiting = useInbox().state?.notifications.length;
+  useDocumentTitle(waiting ? `(${waiting}) Crewroom` : "Crewroom");
+  return (
+    <div className={classes.shell}>
+      <a href="#main" className={classes.skip}>
+        Skip to the page
+      </a>
+      {!narrow && <Sidebar action={<Bell />} />}
+      <main id="main" className={classes.main}>
+        <HeaderStart value={narrow && <PhoneNavigation />}>
+          <Outlet />
+        </HeaderStart>
+      </main>
+      <div role="status">
+        {useReconnecting() && (
+          <div className={classes.reconnecting}>
+            <Loader size={12} color="currentColor" />
+            Reconnecting to the server…
+          </div>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function PhoneNavigation() {
+  const [opened, { open, close }] = useDisclosure();
+  const router = useRouter();
+  useEffect(() => router.subscribe("onBeforeNavigate", close), [router, close]);
+  return (
+    <>
+      <ActionIcon aria-label="Open navigation" size={32} mr={-8} onClick={open}>
+        <IconMenu2 size={18} />
+      </ActionIcon>
+      <Bell />
+      <Drawer.Root opened={opened} onClose={close} size={288}>
+        <Drawer.Overlay backgroundOpacity={0.35} />
+        <Drawer.Content aria-label="Navigation">
+          <Sidebar action={<Drawer.CloseButton aria-label="Close navigation" />} />
+        </Drawer.Content>
+      </Drawer.Root>
+    </>
+  );
+}

@@ -1,0 +1,99 @@
+import { ActionIcon, Text, Tooltip } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
+import {
+  IconHome,
+  IconPlus,
+  IconSearch,
+  IconSettings,
+  IconSparkles,
+  IconTrash,
+} from "@tabler/icons-react";
+import { useQuery } from "@tanstack/react-query";
+import { Link, useLocation, useNavigate } from "@tanstack/react-router";
+import type { ReactNode } from "react";
+import { AccountMenu } from "../account/AccountMenu";
+import { projectsQuery } from "../api";
+import { FileTree } from "../files/FileTree";
+import { NewProject } from "../projects/NewProject";
+import { ProjectIcon } from "../projects/ProjectIcon";
+import classes from "./Sidebar.module.css";
+
+export function Sidebar({ action }: { action: ReactNode }) {
+  const path = useLocation({ select: ({ pathname }) => pathname });
+  return (
+    <nav aria-label="Main" className={classes.sidebar}>
+      <div className={classes.brand}>
+        <img src="/logo.svg" alt="" width={20} height={20} />
+        <span>Crewroom</span>
+        {action}
+      </div>
+      <div className={classes.scroller}>
+        <Link to="/overview" className={classes.link}>
+          <IconHome size={16} /> Overview
+        </Link>
+        <Link to="/agents" className={classes.link}>
+          <IconSparkles size={16} /> Agents
+        </Link>
+        <Link to="/search" className={classes.link}>
+          <IconSearch size={16} /> Search
+        </Link>
+        <Projects path={path} />
+        <FileTree />
+      </div>
+      <div className={classes.footer}>
+        <Link to="/trash" className={classes.link}>
+          <IconTrash size={16} /> Trash
+        </Link>
+        <Link
+          to="/settings/$section"
+          params={{ section: "models" }}
+          className={classes.link}
+          data-within={path.startsWith("/settings/")}
+        >
+          <IconSettings size={16} /> Settings
+        </Link>
+        <AccountMenu className={classes.link} />
+      </div>
+    </nav>
+  );
+}
+
+function Projects({ path }: { path: string }) {
+  const projects = useQuery(projectsQuery).data ?? [];
+  const [creating, { open, close }] = useDisclosure();
+  const navigate = useNavigate();
+  return (
+    <div role="group" aria-label="Projects" className={classes.group}>
+      <div className={classes.label}>
+        Projects
+        <Tooltip label="New project">
+          <ActionIcon size={22} aria-label="New project" onClick={open}>
+            <IconPlus size={14} />
+          </ActionIcon>
+        </Tooltip>
+      </div>
+      {projects.map((project) => (
+        <Link
+          key={project.id}
+          to="/projects/$projectId/flow"
+          params={{ projectId: project.id }}
+          className={classes.link}
+          data-within={path.startsWith(`/projects/${project.id}/`)}
+        >
+          <ProjectIcon project={project} />
+          <Text component="span" inherit truncate>
+            {project.name}
+          </Text>
+        </Link>
+      ))}
+      {creating && (
+        <NewProject
+          onClose={close}
+          onCreated={(projectId) =>
+            void navigate({ to: "/projects/$projectId/flow", params: { projectId } })
+          }
+        />
+      )}
+    </div>
+  );
+}

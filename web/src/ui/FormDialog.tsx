@@ -1,0 +1,51 @@
+import { Button, Group, Modal, Stack } from "@mantine/core";
+import type { ReactNode } from "react";
+import { InlineError } from "./states";
+
+interface Props {
+  title: string;
+  /** The label of the submit button. */
+  action: string;
+  status: { isPending: boolean; error: Error | null };
+  onSubmit: () => void;
+  onClose: () => void;
+  /** Shown at the left of the buttons. */
+  extraAction?: ReactNode;
+  children: ReactNode;
+}
+
+/** A form in a dialog. It is open while it is rendered, so each opening starts afresh. */
+export function FormDialog({
+  title,
+  action,
+  status,
+  onSubmit,
+  onClose,
+  extraAction,
+  children,
+}: Props) {
+  return (
+    <Modal opened title={title} onClose={onClose} closeOnClickOutside={false} size={480}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          onSubmit();
+        }}
+      >
+        <Stack gap="sm">
+          {children}
+          <InlineError error={status.error} />
+          <Group gap="xs" mt="xs">
+            {extraAction}
+            <Button variant="default" ml="auto" onClick={onClose}>
+              Cancel
+            </Button>
+            <Button type="submit" loading={status.isPending}>
+              {action}
+            </Button>
+          </Group>
+        </Stack>
+      </form>
+    </Modal>
+  );
+}

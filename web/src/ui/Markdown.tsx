@@ -1,0 +1,54 @@
+/**
+ * Markdown from a model or another member, so none of it is trusted. Raw HTML is shown as text and
+ * script links are dropped. A remote image waits for a click, because merely fetching it could
+ * carry private text to its host in the address.
+ */
+import { Button } from "@mantine/core";
+import { IconPhoto } from "@tabler/icons-react";
+import { memo, useState } from "react";
+import ReactMarkdown, { type Components } from "react-markdown";
+import remarkGfm from "remark-gfm";
+import classes from "./Markdown.module.css";
+
+const UPLOADED_IMAGE = /^\/api\/v1\/images\/[\w-]+$/;
+
+function Image({ src, alt }: { src: string; alt?: string }) {
+  const [allowed, setAllowed] = useState<string>();
+  if (src === allowed || UPLOADED_IMAGE.test(src)) {
+    return <img src={src} alt={alt} referrerPolicy="no-referrer" />;
+  }
+  const host = URL.canParse(src) ? new URL(src).host : src;
+  return (
+    <Button
+      variant="default"
+      maw="100%"
+      title={src}
+      leftSection={<IconPhoto size={14} />}
+      onClick={() => setAllowed(src)}
+    >
+      Load image from {host}
+    </Button>
+  );
+}
+
+const components: Components = {
+  img: ({ src, alt }) => (src ? <Image src={src} alt={alt} /> : alt),
+  a: ({ href, children }) =>
+    href ? (
+      <a href={href} target={href.startsWith("#") ? undefined : "_blank"} rel="noreferrer">
+        {children}
+      </a>
+    ) : (
+      children
+    ),
+};
+
+export const Markdown = memo(function Markdown({ text }: { text: string }) {
+  return (
+    <div className={classes.markdown}>
+      <ReactMarkdown remarkPlugins={[remarkGfm]} components={components}>
+        {text}
+      </ReactMarkdown>
+    </div>
+  );
+});

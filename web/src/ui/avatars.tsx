@@ -1,0 +1,33 @@
+import { Avatar } from "@mantine/core";
+import { IconSparkles } from "@tabler/icons-react";
+
+const COLORS = ["brand", "teal", "grape", "orange", "cyan", "pink", "blue"];
+
+interface Props {
+  name: string;
+  size?: number;
+}
+
+/** People are round and agents are square, so that the two can be told apart at a glance. */
+export function MemberAvatar({ name, size = 22 }: Props) {
+  return (
+    <Avatar aria-hidden name={name} size={size} color="initials" allowedInitialsColors={COLORS}>
+      <span style={{ fontSize: size / 2, fontWeight: 600 }}>{[...name][0]?.toUpperCase()}</span>
+    </Avatar>
+  );
+}
+
+export function AgentAvatar({ name, size = 22 }: Props) {
+  return (
+    <Avatar
+      aria-hidden
+      name={name}
+      size={size}
+      radius={size / 4}
+      color="initials"
+      allowedInitialsColors={COLORS}
+    >
+      <IconSparkles size={Math.round(size * 0.6)} />
+    </Avatar>
+  );
+}
