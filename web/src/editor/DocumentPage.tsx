@@ -1,0 +1,93 @@
+import { Button } from "@mantine/core";
+import { IconFileOff } from "@tabler/icons-react";
+import { useQuery } from "@tanstack/react-query";
+import { Link } from "@tanstack/react-router";
+import { useEffect, useReducer, type ReactNode } from "react";
+import { isRefusal, meQuery, queryClient, type Document } from "../api";
+import { documentQuery } from "../files/queries";
+import { useTopic } from "../live";
+import { EmptyState, ErrorState, LoadingState, PageHeader } from "../ui";
+import { OpenDocument } from "./OpenDocument";
+import type { Session } from "./session/Session";
+import { useSession, useSessionState } from "./session/useSession";
+
+export function DocumentPage({ documentId }: { documentId: string }) {
+  const { data, error, isFetched, refetch } = useQuery(documentQuery(documentId));
+  const [attempt, reopen] = useReducer((count: number) => count + 1, 0);
+  useTopic("inbox", ({ type }) => type === "projects.changed" && void refetch());
+
+  if (!data && !isFetched)
+    return (
+      <Blank>
+        <LoadingState />
+      </Blank>
+    );
+  if (!data && error && !isRefusal(error)) {
+    return (
+      <Blank>
+        <ErrorState error={error} onRetry={() => void refetch()} />
+      </Blank>
+    );
+  }
+  // Even a refused document gets a session, since this browser may hold unsent edits to it.
+  // A socket's rights are fixed when it joins, so a new role needs a new session.
+  const document = error && isRefusal(error) ? undefined : data;
+  return (
+    <WithSession
+      key={`${attempt} ${data?.canEdit}`}
+      documentId={documentId}
+      document={document}
+      onReopen={reopen}
+    />
+  );
+}
+
+function Blank({ children }: { children: ReactNode }) {
+  return (
+    <>
+      <PageHeader title="Document" />
+      {children}
+    </>
+  );
+}
+
+interface Props {
+  document?: Document;
+  onReopen: () => void;
+}
+
+function WithSession({ documentId, ...props }: Props & { documentId: string }) {
+  const session = useSession(documentId);
+  return session ? (
+    <Joined session={session} {...props} />
+  ) : (
+    <Blank>
+      <LoadingState />
+    </Blank>
+  );
+}
+
+function Joined({ session, document, onReopen }: Props & { session: Session }) {
+  const { ending, unsent } = useSessionState(session);
+  useEffect(() => {
+    if (!ending) return;
+    const affected = ending === "signedOut" ? meQuery : documentQuery(session.documentId);
+    void queryClient.invalidateQueries({ queryKey: affected.queryKey });
+  }, [ending, session]);
+
+  if (unsent || (document && ending !== "gone")) {
+    return <OpenDocument session={session} document={document} onReopen={onReopen} />;
+  }
+  const trash = (
+    <Button variant="default" component={Link} to="/trash">
+      Look in the trash
+    </Button>
+  );
+  return (
+    <Blank>
+      <EmptyState icon={IconFileOff} title="This document is not here" action={trash}>
+        It was deleted or moved, or it is not shared with you.
+      </EmptyState>
+    </Blank>
+  );
+}

@@ -1,0 +1,107 @@
+import { Text } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
+import { IconCloudOff, IconHistory, IconMarkdown } from "@tabler/icons-react";
+import { useBlocker } from "@tanstack/react-router";
+import { EditorContent } from "@tiptap/react";
+import type { Document } from "../api";
+import { nameOf, parentOf } from "../files/paths";
+import { useFolderLabel } from "../files/scopes";
+import { HistoryPanel } from "../history/HistoryPanel";
+import { EmptyState, LoadingState, PageHeader } from "../ui";
+import { DocumentMenu } from "./DocumentMenu";
+import classes from "./DocumentPage.module.css";
+import { Properties } from "./header/Properties";
+import { WhoIsHere } from "./presence/WhoIsHere";
+import { SaveMark } from "./session/SaveMark";
+import type { Session } from "./session/Session";
+import { SessionNotices } from "./session/SessionNotices";
+import { useSessionState } from "./session/useSession";
+import { SourceView } from "./source/SourceView";
+import { useSource } from "./source/useSource";
+import { Toolbar } from "./toolbar/Toolbar";
+import { ToolButton } from "./toolbar/ToolButton";
+import { useDocumentEditor } from "./useDocumentEditor";
+
+interface Props {
+  session: Session;
+  /** Missing when all that is left of it is this browser's unsent text. */
+  document?: Document;
+  onReopen: () => void;
+}
+
+export function OpenDocument({ session, document, onReopen }: Props) {
+  const state = useSessionState(session);
+  const writable = Boolean(document?.canEdit) && !state.readOnly && !state.ending;
+  const { editor, editable, unreadable } = useDocumentEditor(session, writable && state.loaded);
+  const [showsSource, sourceView] = useDisclosure();
+  const [showsHistory, history] = useDisclosure();
+  const source = useSource(session, showsSource);
+  const hasDraft = source.draft !== undefined;
+  useBlocker({
+    disabled: !hasDraft,
+    shouldBlockFn: () => !confirm("Leave without saving your changes to the Markdown source?"),
+  });
+
+  return (
+    <>
+      <PageHeader title={document ? <Title path={document.path} /> : "Unsent text"}>
+        <WhoIsHere awareness={session.awareness} />
+        {!hasDraft && <SaveMark state={state} editable={writable && !unreadable} />}
+        {document && (
+          <>
+            <ToolButton
+              label="Show Markdown"
+              icon={IconMarkdown}
+              active={showsSource}
+              disabled={hasDraft}
+              onClick={sourceView.toggle}
+            />
+            <ToolButton label="History" icon={IconHistory} onClick={history.open} />
+            <DocumentMenu document={document} />
+            <HistoryPanel document={document} opened={showsHistory} onClose={history.close} />
+          </>
+        )}
+      </PageHeader>
+      {editable && !showsSource && <Toolbar editor={editor} />}
+      <SessionNotices session={session} unreadable={unreadable} onReopen={onReopen} />
+      {showsSource && <SourceView source={source} editable={writable || hasDraft} />}
+      {!state.loaded && !state.ending && !showsSource && (
+        <Waiting offline={state.connection === "offline"} />
+      )}
+      <div className={classes.scroller} hidden={showsSource || !state.loaded}>
+        <div className={classes.column}>
+          <Properties
+            editor={editor}
+            fragment={session.fragment}
+            editable={editable}
+            agentId={document?.agentId}
+          />
+          <EditorContent editor={editor} />
+        </div>
+      </div>
+    </>
+  );
+}
+
+function Title({ path }: { path: string }) {
+  const label = useFolderLabel();
+  return (
+    <span className={classes.title}>
+      <Text span inherit fw={400} c="dimmed" visibleFrom="md" truncate className={classes.place}>
+        {label(parentOf(path))}
+      </Text>
+      <Text span inherit truncate>
+        {nameOf(path)}
+      </Text>
+    </span>
+  );
+}
+
+function Waiting({ offline }: { offline: boolean }) {
+  if (!offline) return <LoadingState />;
+  return (
+    <EmptyState icon={IconCloudOff} title="The server cannot be reached">
+      This browser has no copy of the document. It opens as soon as the server is back.
+    </EmptyState>
+  );
+}

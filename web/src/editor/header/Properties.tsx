@@ -1,0 +1,119 @@
+import { Button, Text } from "@mantine/core";
+import { IconChevronRight, IconPlus } from "@tabler/icons-react";
+import { useQuery } from "@tanstack/react-query";
+import { useEditorState, type Editor } from "@tiptap/react";
+import { simpleDiffString } from "lib0/diff";
+import { useLayoutEffect, useRef, useState } from "react";
+import type * as Y from "yjs";
+import { api, unwrap } from "../../api";
+import { editHeader } from "./guard";
+import classes from "./Properties.module.css";
+import { addHeader, headerOf } from "./sentinel";
+
+interface Props {
+  editor: Editor;
+  fragment: Y.XmlFragment;
+  editable: boolean;
+  agentId?: string | null;
+}
+
+/** The document's frontmatter, folded away above its text. */
+export function Properties({ editor, fragment, editable, agentId }: Props) {
+  const header = useEditorState({ editor, selector: () => headerOf(editor.state.doc) });
+  const [open, setOpen] = useState(false);
+
+  if (header === null) {
+    const add = () => {
+      addHeader(fragment);
+      setOpen(true);
+    };
+    return (
+      <div className={classes.absent}>
+        {editable && (
+          <Button variant="subtle" color="gray" leftSection={<IconPlus size={14} />} onClick={add}>
+            Add properties
+          </Button>
+        )}
+      </div>
+    );
+  }
+
+  const keys = header.match(/^[\w-]+(?=:)/gm) ?? [];
+  return (
+    <section aria-label="Properties" className={classes.panel}>
+      {agentId && <AgentCard agentId={agentId} />}
+      <button
+        type="button"
+        className={classes.toggle}
+        aria-expanded={open}
+        onClick={() => setOpen(!open)}
+      >
+        <IconChevronRight size={14} />
+        Properties
+        <span className={classes.keys}>{keys.join(" · ")}</span>
+      </button>
+      {open && (
+        <HeaderField
+          text={header}
+          readOnly={!editable}
+          onChange={(text) => editHeader(editor, text)}
+        />
+      )}
+    </section>
+  );
+}
+
+interface FieldProps {
+  text: string;
+  readOnly: boolean;
+  onChange: (text: string) => void;
+}
+
+function HeaderField({ text, readOnly, onChange }: FieldProps) {
+  const field = useRef<HTMLTextAreaElement>(null);
+  // Setting the whole value would throw the caret to the end whenever someone else types.
+  useLayoutEffect(() => {
+    const textarea = field.current;
+    if (!textarea || textarea.value === text) return;
+    const { index, remove, insert } = simpleDiffString(textarea.value, text);
+    textarea.setRangeText(insert, index, index + remove, "preserve");
+  }, [text]);
+
+  return (
+    <textarea
+      ref={field}
+      className={classes.field}
+      aria-label="Properties as YAML"
+      placeholder="key: value"
+      rows={text.split("\n").length}
+      readOnly={readOnly}
+      spellCheck={false}
+      autoFocus={text === ""}
+      onChange={(event) => onChange(event.currentTarget.value)}
+    />
+  );
+}
+
+function AgentCard({ agentId }: { agentId: string }) {
+  const { data: agent } = useQuery({
+    queryKey: ["agents", agentId],
+    queryFn: () => unwrap(api.GET("/agents/{agentId}", { params: { path: { agentId } } })),
+  });
+  if (!agent) return null;
+  const { name, description, headerProblem: problem } = agent;
+  return (
+    <div className={classes.agent}>
+      <Text fw={600}>{name}</Text>
+      {description && (
+        <Text size="sm" c="dimmed" lineClamp={2}>
+          {description}
+        </Text>
+      )}
+      {problem && (
+        <Text role="alert" size="sm" c="var(--cr-danger)" mt={4}>
+          Line {problem.line}: {problem.message}
+        </Text>
+      )}
+    </div>
+  );
+}

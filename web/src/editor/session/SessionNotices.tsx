@@ -1,0 +1,80 @@
+import { Button } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
+import { KeepText } from "../KeepText";
+import { Notice } from "../Notice";
+import { plainText } from "./plainText";
+import type { Ending, Session } from "./Session";
+import { useSessionState } from "./useSession";
+
+const CAUSES: Record<Ending, string> = {
+  malformed: "The server could not read an edit from this tab.",
+  signedOut: "You have been signed out.",
+  accessLost: "Your access to this document has changed.",
+  gone: "This document was deleted or moved, or you may no longer read it.",
+  tooLarge: "An edit made this document larger than the server allows.",
+};
+
+interface Props {
+  session: Session;
+  /** The document holds something that this tab's editor does not know. */
+  unreadable: boolean;
+  onReopen: () => void;
+}
+
+export function SessionNotices({ session, unreadable, onReopen }: Props) {
+  const { ending, unsent, outdated, storageFailing, recovered } = useSessionState(session);
+  const recoveredText = recovered.join("\n\n");
+  return (
+    <>
+      {ending && (
+        <Ended session={session} cause={CAUSES[ending]} unsent={unsent} onReopen={onReopen} />
+      )}
+      {(outdated || unreadable) && (
+        <Notice
+          title="This tab is out of date."
+          actions={<Button onClick={() => location.reload()}>Reload</Button>}
+        >
+          It is read-only so that nothing gets lost. Reload to edit again.
+        </Notice>
+      )}
+      {storageFailing && (
+        <Notice title="The server cannot save right now.">
+          Your edits are kept in this browser, and will be saved when it recovers.
+        </Notice>
+      )}
+      {recoveredText && (
+        <Notice
+          title="You typed in a part that someone deleted."
+          actions={<KeepText name="Recovered text.txt" text={recoveredText} />}
+          onClose={() => session.dismissRecovered()}
+        >
+          Your text is kept in History: <q>{recoveredText}</q>
+        </Notice>
+      )}
+    </>
+  );
+}
+
+interface EndedProps extends Omit<Props, "unreadable"> {
+  cause: string;
+  unsent: boolean;
+}
+
+function Ended({ session, cause, unsent, onReopen }: EndedProps) {
+  const reopen = useMutation({ mutationFn: () => session.discard(), onSuccess: onReopen });
+  const button = (
+    <Button variant="default" onClick={() => reopen.mutate()}>
+      {unsent ? "Discard" : "Reopen"}
+    </Button>
+  );
+  const offer = unsent && (
+    <KeepText name="Unsent text.txt" text={plainText(session.fragment)}>
+      {button}
+    </KeepText>
+  );
+  return (
+    <Notice title={cause} actions={offer || button}>
+      {unsent && "Your latest edits were not saved. Keep the text before you discard it."}
+    </Notice>
+  );
+}

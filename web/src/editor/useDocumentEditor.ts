@@ -1,0 +1,53 @@
+import { useEditor, useEditorState, type Editor } from "@tiptap/react";
+import { ySyncPluginKey } from "@tiptap/y-tiptap";
+import { useEffect, useReducer } from "react";
+import { useMe } from "../api";
+import { editorExtensions } from "./extensions";
+import classes from "./prose.module.css";
+import type { Session } from "./session/Session";
+import { openLink } from "./toolbar/links";
+
+function isUnreadable({ isDestroyed, state, storage }: Editor): boolean {
+  if (isDestroyed) return false;
+  const error = ySyncPluginKey.getState(state)?.binding.invalidContentError;
+  return Boolean(error) || storage.collaboration.isDisabled;
+}
+
+/** The editor on a session's text. It is `unreadable` while that holds something outside the schema. */
+export function useDocumentEditor(session: Session, writable: boolean) {
+  const { name } = useMe();
+  const [generation, restart] = useReducer((count: number) => count + 1, 0);
+
+  const editor = useEditor(
+    {
+      extensions: editorExtensions(session, name),
+      editable: writable,
+      // Without the check, the binding deletes from the shared document whatever it cannot show.
+      enableContentCheck: true,
+      // Two people can delete every block between them. That is no error to a fresh binding.
+      onContentError: () => session.fragment.length === 0 && restart(),
+      editorProps: {
+        attributes: {
+          class: classes.prose ?? "",
+          role: "textbox",
+          "aria-label": "Document text",
+          "aria-multiline": "true",
+        },
+        handleClick({ editable }, _position, { target, metaKey, ctrlKey }) {
+          const link = target instanceof Element && target.closest("a");
+          if (!link || !editable || !(metaKey || ctrlKey)) return false;
+          openLink(link.getAttribute("href"));
+          return true;
+        },
+      },
+    },
+    [session, generation],
+  );
+
+  const unreadable = useEditorState({ editor, selector: () => isUnreadable(editor) });
+  const editable = writable && !unreadable;
+  useEffect(() => {
+    if (!editor.isDestroyed) editor.setEditable(editable, false);
+  }, [editor, editable]);
+  return { editor, editable, unreadable };
+}

@@ -1,0 +1,61 @@
+import { Button, Stack } from "@mantine/core";
+import { notifications } from "@mantine/notifications";
+import { useQuery } from "@tanstack/react-query";
+import { api, Problem, queryClient, useMe } from "../api";
+import { useOpenDocument, useOpenDocumentId } from "../files/mutations";
+import { scopeQuery } from "../files/queries";
+import type { Scope } from "../files/scopes";
+import { copyName, hasUnsentEdits, offlineDocumentIds, removeCopy } from "./offline";
+
+/**
+ * Removes this browser's copies of documents that the member can no longer read, at the start and
+ * whenever their scopes change. A copy with unsent edits stays, and the member is led to it.
+ */
+export function useOfflineSweep(scopes: Scope[]) {
+  const memberId = useMe().id;
+  const openId = useOpenDocumentId();
+  const open = useOpenDocument();
+  const paths = scopes.map(({ path }) => path);
+
+  const offer = (id: string) => {
+    const show = () => {
+      notifications.hide(id);
+      void open(id);
+    };
+    const message = (
+      <Stack gap="xs" align="start">
+        This browser holds edits to a document that were never sent.
+        <Button variant="default" onClick={show}>
+          Open the document
+        </Button>
+      </Stack>
+    );
+    notifications.show({ id, message, color: "yellow", autoClose: false });
+  };
+
+  useQuery({
+    queryKey: ["offline-sweep", memberId, paths],
+    gcTime: 0,
+    async queryFn() {
+      const lists = await Promise.all(
+        paths.map((path) => queryClient.fetchQuery(scopeQuery(path))),
+      );
+      const listed = new Set(lists.flat().map(({ id }) => id));
+      for (const id of await offlineDocumentIds(memberId)) {
+        if (id === openId) continue;
+        const name = copyName(memberId, id);
+        if (hasUnsentEdits(name)) offer(id);
+        else if (!listed.has(id) && (await isGone(id))) await removeCopy(name);
+      }
+      return null;
+    },
+  });
+}
+
+/** A list may be a moment old, so only the server's own word counts. */
+function isGone(id: string): Promise<boolean> {
+  return api.GET("/documents/{id}", { params: { path: { id } } }).then(
+    ({ data }) => Boolean(data?.deletedAt),
+    (error: unknown) => error instanceof Problem && error.status === 404,
+  );
+}

@@ -1,0 +1,96 @@
+import { useLocalStorage } from "@mantine/hooks";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { useEffect, useState, type KeyboardEvent } from "react";
+import { useMe } from "../api";
+import { useOfflineSweep } from "../editor/useOfflineSweep";
+import { FileDialog, type FileRequest } from "./FileDialog";
+import classes from "./FileTree.module.css";
+import { useImport } from "./Import";
+import { useMove, useOpenDocumentId } from "./mutations";
+import { belowScope, isWithin, nameOf, parentOf, scopeOf } from "./paths";
+import { documentQuery } from "./queries";
+import { useScopes } from "./scopes";
+import { ScopeSection } from "./ScopeSection";
+import type { Entry } from "./tree";
+import { TreeContext, type TreeActions } from "./treeContext";
+
+/** The sidebar's documents, by scope. It owns the dialogs, which outlive the rows that open them. */
+export function FileTree() {
+  const scopes = useScopes();
+  const [request, ask] = useState<FileRequest>();
+  const { isOpen, toggle, reveal } = useOpenFolders();
+  const importer = useImport();
+  const move = useMove();
+  const drop = useMutation({
+    mutationFn: ({ entry, to }: { entry: Entry; to: string }) => move(entry, to),
+  });
+  useOfflineSweep(scopes);
+
+  const actions: TreeActions = {
+    ask,
+    isOpen,
+    toggle,
+    moveInto(entry, into) {
+      if (into === parentOf(entry.path) || isWithin(into, entry.path)) return;
+      if (scopeOf(into) !== scopeOf(entry.path)) return ask({ kind: "move", entry, into });
+      reveal(into);
+      drop.mutate({ entry, to: `${into}/${nameOf(entry.path)}` });
+    },
+    importInto(folder, files) {
+      reveal(folder);
+      importer.start({ folder, files });
+    },
+  };
+
+  return (
+    <TreeContext value={actions}>
+      <div role="group" aria-label="Files" className={classes.tree} onKeyDown={moveFocus}>
+        {scopes.map((scope) => (
+          <ScopeSection key={scope.path} scope={scope} />
+        ))}
+      </div>
+      {request && <FileDialog request={request} onClose={() => ask(undefined)} />}
+      {importer.progress}
+    </TreeContext>
+  );
+}
+
+/** Scopes start open and folders closed. The folders around the open document open themselves. */
+function useOpenFolders() {
+  const [chosen, setChosen] = useLocalStorage<Record<string, boolean>>({
+    key: `crewroom:folders:${useMe().id}`,
+    defaultValue: {},
+    getInitialValueInEffect: false,
+    sync: false,
+  });
+  const openPath = useQuery({ ...documentQuery(useOpenDocumentId() ?? ""), enabled: false }).data
+    ?.path;
+  useEffect(() => {
+    if (openPath) setChosen(opening(parentOf(openPath)));
+  }, [openPath, setChosen]);
+
+  const isOpen = (path: string) => chosen[path] ?? belowScope(path) === "";
+  return {
+    isOpen,
+    toggle: (path: string) => setChosen({ ...chosen, [path]: !isOpen(path) }),
+    reveal: (folder: string) => setChosen(opening(folder)),
+  };
+}
+
+function opening(folder: string) {
+  const upward = folder.split("/").map((_, index, parts) => parts.slice(0, index + 1).join("/"));
+  return (chosen: Record<string, boolean>) => ({
+    ...chosen,
+    ...Object.fromEntries(upward.map((path) => [path, true])),
+  });
+}
+
+function moveFocus(event: KeyboardEvent<HTMLElement>) {
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (!step) return;
+  const rows = [...event.currentTarget.querySelectorAll<HTMLElement>("[data-row]")];
+  const index = rows.indexOf(event.target as HTMLElement);
+  if (index < 0) return;
+  event.preventDefault();
+  rows[index + step]?.focus();
+}

@@ -1,0 +1,101 @@
+import { Button, Group, Modal, Progress, ScrollArea, Stack, Text } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import { api, rawBody, unwrap } from "../api";
+import type { Incoming } from "./incoming";
+import { useOpenDocument } from "./mutations";
+
+const PARALLEL_UPLOADS = 4;
+
+interface Job {
+  total: number;
+  imported: number;
+  failures: { path: string; reason: string }[];
+  stop: AbortController;
+}
+
+/** Imports files into a folder. One file's failure never stops the others. */
+export function useImport() {
+  const [job, setJob] = useState<Job>();
+  const open = useOpenDocument();
+
+  const { mutate: start } = useMutation({
+    async mutationFn({ folder, files }: { folder: string; files: Promise<Incoming[]> }) {
+      const queue = await files;
+      if (queue.length === 0) return;
+      const job: Job = {
+        total: queue.length,
+        imported: 0,
+        failures: [],
+        stop: new AbortController(),
+      };
+      const { signal } = job.stop;
+      setJob({ ...job });
+
+      const upload = async ({ path, read }: Incoming) => {
+        // The bytes go as they are, so that the server sees the file's own line endings and BOM.
+        const params = { query: { path: `${folder}/${path}` } };
+        const request = { params, ...rawBody(await read()) };
+        const { id } = await unwrap(api.POST("/documents/import", request));
+        job.imported += 1;
+        if (job.total > 1 || signal.aborted) return;
+        job.stop.abort();
+        setJob(undefined);
+        await open(id);
+      };
+      const remaining = queue.values();
+      const work = async () => {
+        for (const file of remaining) {
+          await upload(file).catch(({ message }: Error) =>
+            job.failures.push({ path: file.path, reason: message }),
+          );
+          if (signal.aborted) return;
+          setJob({ ...job });
+        }
+      };
+      await Promise.all(Array.from({ length: PARALLEL_UPLOADS }, work));
+    },
+  });
+
+  const close = () => {
+    job?.stop.abort();
+    setJob(undefined);
+  };
+  return { start, progress: job && <ImportProgress job={job} onClose={close} /> };
+}
+
+function ImportProgress({ job, onClose }: { job: Job; onClose: () => void }) {
+  const { total, imported, failures } = job;
+  const handled = imported + failures.length;
+  const finished = handled === total;
+  return (
+    <Modal opened onClose={onClose} title="Import" closeOnClickOutside={finished}>
+      <Stack gap="sm">
+        <Progress value={(handled / total) * 100} aria-label="Import progress" size="sm" />
+        <Text size="sm" role="status">
+          Imported {imported} of {total} {total === 1 ? "file" : "files"}
+          {failures.length > 0 && `. ${failures.length} could not be imported:`}
+        </Text>
+        <ScrollArea.Autosize mah={280}>
+          <Stack component="ul" gap="xs" m={0} p={0} aria-label="Files that were not imported">
+            {failures.map(({ path, reason }) => (
+              <Text component="li" key={path} size="sm" display="block">
+                <Text inherit fw={550} style={{ overflowWrap: "anywhere" }}>
+                  {path}
+                </Text>
+                <Text inherit c="var(--cr-danger)">
+                  {reason}
+                </Text>
+              </Text>
+            ))}
+          </Stack>
+        </ScrollArea.Autosize>
+        <Group justify="flex-end">
+          <Button variant={finished ? "filled" : "default"} onClick={onClose} data-autofocus>
+            {finished ? "Done" : "Stop"}
+          </Button>
+        </Group>
+      </Stack>
+    </Modal>
+  );
+}

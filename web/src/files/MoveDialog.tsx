@@ -1,0 +1,68 @@
+import { Alert, Autocomplete, NativeSelect } from "@mantine/core";
+import { IconHistoryOff } from "@tabler/icons-react";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { FormDialog } from "../ui";
+import { useMove } from "./mutations";
+import { belowScope, isWithin, joinPath, nameOf, parentOf, scopeOf } from "./paths";
+import { scopeQuery } from "./queries";
+import { useScopes } from "./scopes";
+import { buildTree, folderPaths, type Entry } from "./tree";
+
+interface Props {
+  entry: Entry;
+  /** The folder to suggest. */
+  into?: string;
+  onClose: () => void;
+}
+
+export function MoveDialog({ entry, into = parentOf(entry.path), onClose }: Props) {
+  const [scope, setScope] = useState(scopeOf(into));
+  const [folder, setFolder] = useState(belowScope(into));
+  const move = useMove();
+  const places = useScopes().filter(
+    ({ path, canWrite, personal }) => path === scopeOf(into) || (canWrite && !personal),
+  );
+  const documents = useQuery(scopeQuery(scope)).data ?? [];
+  const folders = folderPaths(buildTree(scope, documents)).filter(
+    (path) => !isWithin(path, entry.path),
+  );
+  const target = `${joinPath(scope, folder)}/${nameOf(entry.path)}`;
+  const request = useMutation({
+    mutationFn: () => move(entry, target),
+    onSuccess: onClose,
+    meta: { inlineError: true },
+  });
+
+  return (
+    <FormDialog
+      title={`Move ${nameOf(entry.path)}`}
+      action="Move"
+      status={request}
+      onSubmit={() => request.mutate()}
+      onClose={onClose}
+    >
+      <NativeSelect
+        label="Place"
+        data={places.map(({ path, label }) => ({ value: path, label }))}
+        value={scope}
+        onChange={(event) => setScope(event.currentTarget.value)}
+        data-autofocus
+      />
+      <Autocomplete
+        label="Folder"
+        description="Pick one, or type a new one. Leave it empty for the top level."
+        data={folders.map(belowScope)}
+        limit={50}
+        value={folder}
+        onChange={setFolder}
+      />
+      {scope !== scopeOf(entry.path) && (
+        <Alert color="yellow" p="sm" icon={<IconHistoryOff size={18} />}>
+          History stays behind, and links to the old place stop working. Who can read the text
+          changes with the place.
+        </Alert>
+      )}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,53 @@
+import { ActionIcon, Anchor, Skeleton } from "@mantine/core";
+import { IconChevronDown, IconPlus } from "@tabler/icons-react";
+import { useMemo } from "react";
+import classes from "./FileTree.module.css";
+import { useScopeDocuments } from "./queries";
+import { Disclosure, FolderContents, FolderMenu } from "./rows";
+import type { Scope } from "./scopes";
+import { buildTree } from "./tree";
+import { useDropTarget, useTree } from "./treeContext";
+
+export function ScopeSection({ scope: { path, label, canWrite, personal } }: { scope: Scope }) {
+  const { ask, isOpen } = useTree();
+  const { data, error, refetch } = useScopeDocuments(path);
+  const root = useMemo(() => data && buildTree(path, data), [path, data]);
+  const dropTarget = useDropTarget(path, canWrite);
+  if (personal && !data?.length) return null;
+
+  const contents = () => {
+    if (root && data?.length) return <FolderContents folder={root} canWrite={canWrite} depth={0} />;
+    if (root) return <p className={classes.note}>{canWrite ? "Drop files here" : "No files"}</p>;
+    if (!error) return <Skeleton h={12} w="60%" m={8} role="status" aria-label="Loading" />;
+    return (
+      <p className={classes.note} role="alert">
+        {error.message}{" "}
+        <Anchor component="button" onClick={() => void refetch()}>
+          Try again
+        </Anchor>
+      </p>
+    );
+  };
+
+  return (
+    <section aria-label={label} className={classes.target} {...dropTarget}>
+      <div className={classes.row} data-scope>
+        <Disclosure path={path}>
+          <span className={classes.name}>{label}</span>
+          <IconChevronDown size={12} className={classes.chevron} />
+        </Disclosure>
+        <FolderMenu path={path} name={label} canWrite={canWrite} />
+        {canWrite && (
+          <ActionIcon
+            size={22}
+            aria-label={`New document in ${label}`}
+            onClick={() => ask({ kind: "newDocument", entry: { path } })}
+          >
+            <IconPlus size={14} />
+          </ActionIcon>
+        )}
+      </div>
+      {isOpen(path) && contents()}
+    </section>
+  );
+}

@@ -1,0 +1,114 @@
+import { ActionIcon, Menu } from "@mantine/core";
+import { IconDots, IconFolder, IconFolderOpen } from "@tabler/icons-react";
+import { Link } from "@tanstack/react-router";
+import type { CSSProperties, KeyboardEvent, ReactNode } from "react";
+import type { Document } from "../api";
+import { DocumentIcon } from "./DocumentIcon";
+import classes from "./FileTree.module.css";
+import { DocumentMenuItems, FolderMenuItems } from "./menus";
+import { nameOf } from "./paths";
+import type { Folder } from "./tree";
+import { dragSource, useDropTarget, useTree } from "./treeContext";
+
+function RowMenu({ name, children }: { name: string; children: ReactNode }) {
+  return (
+    <Menu position="bottom-start" width={200}>
+      <Menu.Target>
+        <ActionIcon size={22} className={classes.action} aria-label={`Actions for ${name}`}>
+          <IconDots size={16} />
+        </ActionIcon>
+      </Menu.Target>
+      <Menu.Dropdown>{children}</Menu.Dropdown>
+    </Menu>
+  );
+}
+
+export function FolderMenu(folder: { path: string; name: string; canWrite: boolean }) {
+  const { ask, importInto } = useTree();
+  return (
+    <RowMenu name={folder.name}>
+      <FolderMenuItems {...folder} ask={ask} onImport={(files) => importInto(folder.path, files)} />
+    </RowMenu>
+  );
+}
+
+/** The button that opens and closes a folder or a scope. */
+export function Disclosure({ path, children }: { path: string; children: ReactNode }) {
+  const { isOpen, toggle } = useTree();
+  const open = isOpen(path);
+  const onKeyDown = ({ key }: KeyboardEvent) => {
+    if (key === (open ? "ArrowLeft" : "ArrowRight")) toggle(path);
+  };
+  return (
+    <button
+      type="button"
+      className={classes.main}
+      data-row
+      aria-expanded={open}
+      onClick={() => toggle(path)}
+      onKeyDown={onKeyDown}
+    >
+      {children}
+    </button>
+  );
+}
+
+interface FolderProps {
+  folder: Folder;
+  canWrite: boolean;
+  depth: number;
+}
+
+export function FolderContents({ folder, canWrite, depth }: FolderProps) {
+  return (
+    <ul className={classes.list} style={{ "--depth": depth } as CSSProperties}>
+      {folder.folders.map((child) => (
+        <FolderRow key={child.path} folder={child} canWrite={canWrite} depth={depth} />
+      ))}
+      {folder.documents.map((document) => (
+        <DocumentRow key={document.id} document={document} canWrite={canWrite} />
+      ))}
+    </ul>
+  );
+}
+
+function FolderRow({ folder, canWrite, depth }: FolderProps) {
+  const { path } = folder;
+  const open = useTree().isOpen(path);
+  const Icon = open ? IconFolderOpen : IconFolder;
+  return (
+    <li className={classes.target} {...useDropTarget(path, canWrite)}>
+      <div className={classes.row} {...dragSource({ path }, canWrite)}>
+        <Disclosure path={path}>
+          <Icon size={16} color="var(--cr-muted)" />
+          <span className={classes.name}>{nameOf(path)}</span>
+        </Disclosure>
+        <FolderMenu path={path} name={nameOf(path)} canWrite={canWrite} />
+      </div>
+      {open && <FolderContents folder={folder} canWrite={canWrite} depth={depth + 1} />}
+    </li>
+  );
+}
+
+function DocumentRow({ document, canWrite }: { document: Document; canWrite: boolean }) {
+  const { ask } = useTree();
+  const name = nameOf(document.path);
+  return (
+    <li className={classes.row} {...dragSource(document, canWrite)}>
+      <Link
+        to="/documents/$documentId"
+        params={{ documentId: document.id }}
+        className={classes.main}
+        title={name}
+        draggable={false}
+        data-row
+      >
+        <DocumentIcon document={document} />
+        <span className={classes.name}>{name}</span>
+      </Link>
+      <RowMenu name={name}>
+        <DocumentMenuItems document={document} canWrite={canWrite} ask={ask} />
+      </RowMenu>
+    </li>
+  );
+}

@@ -1,0 +1,35 @@
+import { useQuery } from "@tanstack/react-query";
+import { projectsQuery } from "../api";
+import { belowScope, scopeOf } from "./paths";
+
+export interface Scope {
+  path: string;
+  label: string;
+  canWrite: boolean;
+  /** The member's personal project, which is listed only while it holds something. */
+  personal?: boolean;
+}
+
+/** The places where the member can see documents. */
+export function useScopes(): Scope[] {
+  const projects = useQuery(projectsQuery).data ?? [];
+  return [
+    { path: "user", label: "My files", canWrite: true },
+    { path: "organisation", label: "Organisation", canWrite: true },
+    ...projects.map(({ id, name, role, personal }) => ({
+      path: `project/${id}`,
+      label: name,
+      canWrite: role !== "viewer",
+      personal,
+    })),
+  ];
+}
+
+/** Puts a folder's path as people know it, such as "My files / Notes". */
+export function useFolderLabel(): (folder: string) => string {
+  const scopes = useScopes();
+  return (folder) => {
+    const scope = scopes.find(({ path }) => path === scopeOf(folder));
+    return [scope?.label, ...belowScope(folder).split("/")].filter(Boolean).join(" / ");
+  };
+}
