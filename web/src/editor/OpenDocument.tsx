@@ -4,7 +4,8 @@ import { IconCloudOff, IconHistory, IconMarkdown } from "@tabler/icons-react";
 import { useBlocker } from "@tanstack/react-router";
 import { EditorContent } from "@tiptap/react";
 import type { Document } from "../api";
-import { nameOf, parentOf } from "../files/paths";
+import { nameOf, parentOf, scopeOf } from "../files/paths";
+import { useLiveScope } from "../files/queries";
 import { useFolderLabel } from "../files/scopes";
 import { HistoryPanel } from "../history/HistoryPanel";
 import { EmptyState, LoadingState, PageHeader } from "../ui";
@@ -85,6 +86,8 @@ export function OpenDocument({ session, document, onReopen }: Props) {
 
 function Title({ path }: { path: string }) {
   const label = useFolderLabel();
+  // On a phone the tree, which also watches, is not mounted.
+  useLiveScope(scopeOf(path));
   return (
     <span className={classes.title}>
       <Text span inherit fw={400} c="dimmed" visibleFrom="md" truncate className={classes.place}>

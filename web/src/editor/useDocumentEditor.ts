@@ -24,8 +24,7 @@ export function useDocumentEditor(session: Session, writable: boolean) {
       editable: writable,
       // Without the check, the binding deletes from the shared document whatever it cannot show.
       enableContentCheck: true,
-      // Two people can delete every block between them. That is no error to a fresh binding.
-      onContentError: () => session.fragment.length === 0 && restart(),
+
       editorProps: {
         attributes: {
           class: classes.prose ?? "",
@@ -44,10 +43,23 @@ export function useDocumentEditor(session: Session, writable: boolean) {
     [session, generation],
   );
 
-  const unreadable = useEditorState({ editor, selector: () => isUnreadable(editor) });
+  const { unreadable, emptied } = useEditorState({
+    editor,
+    selector: () => {
+      const unreadable = isUnreadable(editor);
+      return { unreadable, emptied: unreadable && session.fragment.length === 0 };
+    },
+  });
+  // Two people can delete every block between them. That is no error to a fresh binding.
+  useEffect(() => {
+    if (emptied) restart();
+  }, [emptied]);
+
   const editable = writable && !unreadable;
   useEffect(() => {
-    if (!editor.isDestroyed) editor.setEditable(editable, false);
-  }, [editor, editable]);
+    if (editor.isDestroyed) return;
+    editor.setEditable(editable, false);
+    if (editable && session.fragment.length === 0) editor.commands.focus();
+  }, [editor, editable, session]);
   return { editor, editable, unreadable };
 }

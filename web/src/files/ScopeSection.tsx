@@ -1,8 +1,9 @@
 import { ActionIcon, Anchor, Skeleton } from "@mantine/core";
 import { IconChevronDown, IconPlus } from "@tabler/icons-react";
+import { useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
 import classes from "./FileTree.module.css";
-import { useScopeDocuments } from "./queries";
+import { scopeQuery, useLiveScope } from "./queries";
 import { Disclosure, FolderContents, FolderMenu } from "./rows";
 import type { Scope } from "./scopes";
 import { buildTree } from "./tree";
@@ -10,7 +11,8 @@ import { useDropTarget, useTree } from "./treeContext";
 
 export function ScopeSection({ scope: { path, label, canWrite, personal } }: { scope: Scope }) {
   const { ask, isOpen } = useTree();
-  const { data, error, refetch } = useScopeDocuments(path);
+  const { data, error, refetch } = useQuery(scopeQuery(path));
+  useLiveScope(path);
   const root = useMemo(() => data && buildTree(path, data), [path, data]);
   const dropTarget = useDropTarget(path, canWrite);
   if (personal && !data?.length) return null;

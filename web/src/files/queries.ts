@@ -1,4 +1,4 @@
-import { queryOptions, useQuery } from "@tanstack/react-query";
+import { queryOptions } from "@tanstack/react-query";
 import { api, listAll, queryClient, reread, unwrap, type Document } from "../api";
 import { useTopic } from "../live";
 
@@ -24,13 +24,12 @@ export const trashQuery = queryOptions({
   staleTime: 0,
 });
 
-/** A scope's documents, kept current by its topic. */
-export function useScopeDocuments(scope: string) {
+/** Keeps what the cache knows of a scope's documents current. */
+export function useLiveScope(scope: string) {
   useTopic(`files:${scope}`, (event) => {
     if (event.type === "snapshot") void reread(scopeQuery(scope).queryKey);
     if (event.type === "file.changed") applyChange(scope, event.data.document, event.data.removed);
   });
-  return useQuery(scopeQuery(scope));
 }
 
 function applyChange(scope: string, document: Document, removed: boolean) {

@@ -30,7 +30,14 @@ export function Properties({ editor, fragment, editable, agentId }: Props) {
     return (
       <div className={classes.absent}>
         {editable && (
-          <Button variant="subtle" color="gray" leftSection={<IconPlus size={14} />} onClick={add}>
+          <Button
+            variant="subtle"
+            color="gray"
+            c="dimmed"
+            fw={400}
+            leftSection={<IconPlus size={14} />}
+            onClick={add}
+          >
             Add properties
           </Button>
         )}

@@ -1,0 +1,150 @@
+import {
+  clipboardText,
+  downloaded,
+  Line,
+  menuItem,
+  offlineCopies,
+  openDocument,
+  openNew,
+  replaceWords,
+  saved,
+  saveMark,
+  teamProject,
+  typeAfter,
+} from "../test-support/editor";
+import { expect, pageOf, test } from "../test-support/fixtures";
+import { button, editor } from "../test-support/screens";
+
+test("Saved waits for the last acknowledgement, also after a reconnect", async ({ page, ada }) => {
+  const line = await Line.of(page);
+  const id = await openNew(page, ada, "Go\n");
+  await line.cut();
+  await expect(saveMark(page)).toHaveText("Offline");
+  await typeAfter(page, "Go", " now");
+
+  line.holding = true;
+  line.mend();
+  await expect(saveMark(page)).toHaveText("Saving");
+  await page.keyboard.type("!");
+  await expect.poll(() => ada.markdown(id)).toBe("Go now!\n");
+  // One for the handshake, which carried the offline typing, and one for the keystroke after it.
+  await expect.poll(() => line.held.length).toBe(2);
+  line.held[0]?.();
+  await replaceWords(ada, id, "Go", "Run");
+  await expect(editor(page)).toHaveText("Run now!");
+  await expect(saveMark(page)).toHaveText("Saving");
+  line.held[1]?.();
+  await expect(saveMark(page)).toHaveText("Saved");
+});
+
+test("offline typing survives a reload and an API write to its paragraph", async ({
+  page,
+  ada,
+}) => {
+  const line = await Line.of(page);
+  const id = await openNew(page, ada, "We ship the beta on Friday.\n");
+  await line.cut();
+  await typeAfter(page, "the beta", " build");
+  await replaceWords(ada, id, "We ship the beta on Friday", "They release the beta on Monday");
+  await page.reload();
+  await expect(editor(page)).toHaveText("We ship the beta build on Friday.");
+  await expect(saveMark(page)).toHaveText("Offline");
+  expect(await offlineCopies(page)).toEqual([`crewroom:document:${ada.id}:${id}`]);
+
+  line.mend();
+  expect(await saved(page, ada, id)).toBe("They release the beta build on Monday.\n");
+});
+
+test("typing in a deleted paragraph is recovered, and its author is told", async ({
+  page,
+  ada,
+}) => {
+  const line = await Line.of(page);
+  const id = await openNew(page, ada, "Keep.\n\nDrop.\n");
+  await line.cut();
+  await typeAfter(page, "Drop.", " My idea");
+  await replaceWords(ada, id, "\nDrop.\n", "");
+  line.mend();
+  await expect(page.getByRole("alert")).toContainText("My idea");
+
+  await button(page, "History").click();
+  await page.getByRole("button", { name: "Recovered text" }).click();
+  await expect(page.getByRole("dialog").getByRole("insertion")).toContainText("My idea");
+});
+
+test("losing access offers the unsent text, and then clears the copy", async ({
+  browser,
+  server,
+  ada,
+}) => {
+  const ben = await server.addUser("Ben");
+  const { scope, membership } = await teamProject(ada, ben, "contributor");
+  const { id } = await ada.createDocument(`${scope}/Plan.md`, "Ours.\n");
+  const page = await pageOf(browser, server, ben);
+  const line = await Line.of(page);
+  await openDocument(page, id);
+  line.losing = true;
+  await typeAfter(page, "Ours.", " Mine.");
+
+  await ada.call("DELETE", membership);
+  await expect(page.getByRole("alert")).toContainText("not saved");
+  line.losing = false;
+  await page.reload();
+  await button(page, "Copy text").click();
+  expect(await clipboardText(page)).toBe("Ours. Mine.");
+  const file = await downloaded(page, () => button(page, "Download").click());
+  expect(file.toString()).toBe("Ours. Mine.");
+
+  await button(page, "Discard").click();
+  await expect(page.getByText("This document is not here")).toBeVisible();
+  await expect.poll(() => offlineCopies(page)).toEqual([]);
+  expect(await ada.markdown(id)).toBe("Ours.\n");
+  await page.close();
+});
+
+test("edits made before a role was lowered are offered, not sent", async ({
+  browser,
+  server,
+  ada,
+}) => {
+  const ben = await server.addUser("Ben");
+  const { scope, membership } = await teamProject(ada, ben, "contributor");
+  const { id } = await ada.createDocument(`${scope}/Plan.md`, "Ours.\n");
+  const page = await pageOf(browser, server, ben);
+  const line = await Line.of(page);
+  await openDocument(page, id);
+  await line.cut();
+  await typeAfter(page, "Ours.", " Mine.");
+  await ada.call("PUT", membership, { role: "viewer" });
+  line.mend();
+  await expect(button(page, "Copy text")).toBeVisible();
+  await button(page, "Discard").click();
+  await expect(editor(page)).toHaveText("Ours.");
+  await expect(saveMark(page)).toHaveText("Read only");
+
+  // A copy goes with the access, even when its document is not open.
+  await page.getByRole("link", { name: "Trash" }).click();
+  await ada.call("DELETE", membership);
+  await expect.poll(() => offlineCopies(page)).toEqual([]);
+  await page.close();
+});
+
+test("signing out clears the copies, and another tab offers its unsent text", async ({
+  page,
+  ada,
+}) => {
+  const line = await Line.of(page);
+  await openNew(page, ada, "Private.\n");
+  await line.cut();
+  await typeAfter(page, "Private.", " Unsent.");
+  const other = await page.context().newPage();
+  await other.goto("/trash");
+  await expect(other.getByText("edits to a document that were never sent")).toBeVisible();
+
+  await other.getByRole("button", { name: /Ada/ }).click();
+  await menuItem(other, "Sign out").click();
+  await expect(page.getByText("You were signed out with unsent edits")).toBeVisible();
+  const file = await downloaded(page, () => button(page, "Download").click());
+  expect(file.toString()).toBe("Private. Unsent.");
+  await expect.poll(() => offlineCopies(page)).toEqual([]);
+});
