@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::time::Instant;
 
 use crate::diff;
-use crate::tree::Node;
+use crate::tree::{Node, walk};
 
 /// Longer stretches of changed siblings are halved first, which keeps the cost linear.
 const MAX_STRETCH: usize = 48;
@@ -68,8 +68,8 @@ struct Sketch([u64; 16]);
 impl Sketch {
     fn of(node: &Node) -> Self {
         let mut bits = [0; 16];
-        node.each_leaf(&mut |leaf| {
-            let words = leaf.runs.iter().flat_map(|run| diff::split_words(run.text()));
+        walk(std::slice::from_ref(node), &mut |node| {
+            let words = node.runs.iter().flat_map(|run| diff::split_words(run.text()));
             for word in words.filter(|word| word.starts_with(char::is_alphanumeric)) {
                 let hash = foldhash::quality::FixedState::default().hash_one(word);
                 bits[(hash / 64 % 16) as usize] |= 1 << (hash % 64);

@@ -93,11 +93,13 @@ pub fn common_ends(a: &str, b: &str) -> (usize, usize) {
 fn trim(old: &str, change: &Change, (prefix, suffix): (usize, usize), separators: &[u8]) -> Change {
     let bytes = &old.as_bytes()[change.old.clone()];
     // What follows a space may combine with it, unless it is ASCII.
-    let cuts = |two: &[u8]| separators.contains(&two[0]) && (two[0] == b'\n' || two[1].is_ascii_graphic());
+    let cuts =
+        |two: &[u8]| separators.contains(&two[0]) && (two[0] == b'\n' || two[1].is_ascii_graphic());
     let ends_line = prefix > 0 && bytes[prefix - 1] == b'\n';
     let head = bytes[..prefix].windows(2).rposition(cuts).map_or(0, |at| at + 1);
     let head = if ends_line { prefix } else { head };
-    let tail = bytes[bytes.len() - suffix..].windows(2).position(cuts).map_or(0, |at| suffix - at - 1);
+    let tail =
+        bytes[bytes.len() - suffix..].windows(2).position(cuts).map_or(0, |at| suffix - at - 1);
     let narrow = |range: &Range<usize>| range.start + head..range.end - tail;
     Change { old: narrow(&change.old), new: narrow(&change.new) }
 }
@@ -110,7 +112,8 @@ fn refine(
     tokens: fn(&str) -> Vec<&str>,
     deadline: Instant,
 ) -> Vec<Change> {
-    let (old_tokens, new_tokens) = (tokens(&old[within.old.clone()]), tokens(&new[within.new.clone()]));
+    let (old_tokens, new_tokens) =
+        (tokens(&old[within.old.clone()]), tokens(&new[within.new.clone()]));
     let old_at = offsets(&old_tokens, within.old.start);
     let new_at = offsets(&new_tokens, within.new.start);
     let in_bytes = |Change { old, new }| Change {

@@ -39,11 +39,16 @@ pub fn with_header(text: &str, header: &str) -> String {
 
 /// The header as the sentinel holds it: the same however the file was saved.
 pub(crate) fn sentinel_text(header: &str) -> String {
-    let mut text = header.replace("\r\n", "\n");
+    let mut text = defuse(&unix_lines(header));
     if text.ends_with('\n') {
         text.pop();
     }
     text
+}
+
+/// A carriage return ends a line, with a line feed after it or without.
+pub(crate) fn unix_lines(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// Indents the lines that would end a header early.

@@ -114,13 +114,16 @@ fn order(base: &str, ours: &Edit, theirs: &Edit) -> Order {
 /// Whether `long` is `short`, or `short` with more words after it, as when a write is sent again
 /// after someone has typed on from it.
 fn includes(long: &str, short: &str) -> bool {
-    long == short
-        || !short.trim().is_empty() && split_words(long).starts_with(&split_words(short))
+    long == short || !short.trim().is_empty() && split_words(long).starts_with(&split_words(short))
 }
 
 /// Of two insertions at one place, words stay next to the line that they were added to.
 fn rank(base: &str, edit: &Edit) -> bool {
-    if starts_line(base, edit.range.start) { !edit.text.ends_with('\n') } else { edit.text.starts_with('\n') }
+    if starts_line(base, edit.range.start) {
+        !edit.text.ends_with('\n')
+    } else {
+        edit.text.starts_with('\n')
+    }
 }
 
 fn starts_line(text: &str, at: usize) -> bool {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::diff::common_ends;
 use crate::parse::{self, Labels};
-use crate::tree::{Kind, Node, move_spans};
+use crate::tree::{Kind, Node, move_spans, walk};
 use crate::{Error, split};
 
 #[derive(Debug, Default)]
@@ -83,7 +83,8 @@ impl Source {
         let intact = blocks.partition_point(|block| line_end(old, block.span.end) < prefix);
         let (first, from) = (0..intact).rev().find_map(restart).unwrap_or((0, 0));
         let changed = blocks.partition_point(|block| block.span.start < old.len() - suffix);
-        let last = (changed..blocks.len()).filter_map(restart).find(|(_, at)| *at > old.len() - suffix);
+        let last =
+            (changed..blocks.len()).filter_map(restart).find(|(_, at)| *at > old.len() - suffix);
         let growth = new.len().wrapping_sub(old.len());
         let (replaced, to) = match last {
             Some((last, _)) => (first..last + 1, line_end(old, blocks[last].span.end)),
@@ -94,7 +95,9 @@ impl Source {
         shift(&mut parsed, from);
         let in_step = last.is_none_or(|(last, _)| {
             let start = blocks[last].span.start.wrapping_add(growth);
-            parsed.last().is_some_and(|end| end.hash == blocks[last].hash && end.span.start == start)
+            parsed
+                .last()
+                .is_some_and(|end| end.hash == blocks[last].hash && end.span.start == start)
         });
         let fits = in_step && definitions(&parsed) == definitions(&blocks[replaced.clone()]);
         Ok(fits.then_some(Revision { replaced, blocks: parsed, labels: None }))
@@ -111,12 +114,15 @@ fn line_end(body: &str, at: usize) -> usize {
     body[at..].find('\n').map_or(body.len(), |length| at + length + 1)
 }
 
-fn definitions(blocks: &[Node]) -> Vec<u64> {
-    let mut hashes = Vec::new();
-    for block in blocks {
-        block.each_leaf(&mut |leaf| hashes.extend((leaf.kind == Kind::Definition).then_some(leaf.hash)));
-    }
-    hashes
+/// All that could change the labels.
+fn definitions(blocks: &[Node]) -> Vec<String> {
+    let mut found = Vec::new();
+    walk(blocks, &mut |node| match &node.kind {
+        Kind::Definition => found.push(node.text().to_owned()),
+        Kind::Footnote(label) => found.push(label.clone()),
+        _ => {}
+    });
+    found
 }
 
 /// Moves spans by an amount that wraps, so that it can be negative.

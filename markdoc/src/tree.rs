@@ -36,12 +36,18 @@ pub enum Kind {
     /// With its label.
     Footnote(String),
     /// An ordered list has a start.
-    List { start: Option<u32>, loose: bool },
+    List {
+        start: Option<u32>,
+        loose: bool,
+    },
     /// A task has a box, ticked or not.
     Item(Option<bool>),
     Table,
     Row,
-    Cell { header: bool, align: Option<Align> },
+    Cell {
+        header: bool,
+        align: Option<Align>,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -90,6 +96,12 @@ pub enum Link {
 /// order. It only guides spelling, so it is equal to any other and adds nothing to a hash.
 #[derive(Debug, Clone, Default, Eq)]
 pub struct Nesting(pub Option<Arc<str>>);
+
+impl Nesting {
+    pub fn order(&self) -> &str {
+        self.0.as_deref().unwrap_or_default()
+    }
+}
 
 impl PartialEq for Nesting {
     fn eq(&self, _: &Self) -> bool {
@@ -145,6 +157,15 @@ impl Run {
         Self::Text(text.into(), Marks { raw: true, ..Marks::default() })
     }
 
+    /// White space or a break, which emphasis cannot begin or end with.
+    pub fn is_blank(&self) -> bool {
+        match self {
+            Self::Text(text, marks) => !marks.code && text.trim().is_empty(),
+            Self::Break => true,
+            Self::Image(_) => false,
+        }
+    }
+
     pub fn text(&self) -> &str {
         match self {
             Self::Text(text, _) => text,
@@ -155,7 +176,8 @@ impl Run {
 
 impl Kind {
     pub fn is_leaf(&self) -> bool {
-        self.is_prose() || matches!(self, Self::Code(_) | Self::Html | Self::Definition | Self::Rule)
+        self.is_prose()
+            || matches!(self, Self::Code(_) | Self::Html | Self::Definition | Self::Rule)
     }
 
     /// Whether its text has marks.
@@ -166,7 +188,9 @@ impl Kind {
     /// Whether an element of this kind can be edited into one of the other.
     pub fn can_become(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::List { start: a, .. }, Self::List { start: b, .. }) => a.is_some() == b.is_some(),
+            (Self::List { start: a, .. }, Self::List { start: b, .. }) => {
+                a.is_some() == b.is_some()
+            }
             (Self::Cell { header: a, .. }, Self::Cell { header: b, .. }) => a == b,
             _ => std::mem::discriminant(self) == std::mem::discriminant(other),
         }
@@ -210,14 +234,6 @@ impl Node {
         self.runs.first().map_or("", Run::text)
     }
 
-    /// Calls `visit` with every leaf at or below this node, in order.
-    pub fn each_leaf(&self, visit: &mut impl FnMut(&Node)) {
-        if self.kind.is_leaf() {
-            visit(self);
-        }
-        self.children.iter().for_each(|child| child.each_leaf(visit));
-    }
-
     /// Whether `next` might become part of this block if no blank line came between them.
     pub fn would_absorb(&self, next: &Node) -> bool {
         match (&self.kind, &next.kind) {
@@ -226,12 +242,21 @@ impl Node {
             (Kind::List { .. }, Kind::List { .. }) => false,
             (_, Kind::List { start, .. }) => {
                 let starts_empty = |item: &Node| item.children.is_empty();
-                start.is_some_and(|start| start != 1) || next.children.first().is_some_and(starts_empty)
+                start.is_some_and(|start| start != 1)
+                    || next.children.first().is_some_and(starts_empty)
             }
             (_, Kind::Heading(_)) => next.runs.iter().any(|run| run.text().contains('\n')),
             (_, Kind::Code(_) | Kind::Rule | Kind::Quote) => false,
             _ => true,
         }
+    }
+}
+
+/// Calls `visit` with the nodes and all below them, in order.
+pub fn walk(nodes: &[Node], visit: &mut impl FnMut(&Node)) {
+    for node in nodes {
+        visit(node);
+        walk(&node.children, visit);
     }
 }
 
@@ -247,7 +272,8 @@ pub fn move_spans(nodes: &mut [Node], to: &impl Fn(usize) -> usize) {
 fn shows_as_loose(wanted: bool, items: &[Node]) -> bool {
     let blocks = || items.iter().flat_map(|item| &item.children);
     let has_room = items.len() > 1 || blocks().count() > 1;
-    let needs_blank = |item: &Node| item.children.windows(2).any(|two| two[0].would_absorb(&two[1]));
+    let needs_blank =
+        |item: &Node| item.children.windows(2).any(|two| two[0].would_absorb(&two[1]));
     blocks().any(|block| block.kind == Kind::Paragraph)
         && (wanted && has_room || items.iter().any(needs_blank))
 }

@@ -90,7 +90,9 @@ impl Markdown {
     fn spell(&self, live: &Live, wanted: &[u64]) -> String {
         const ATTEMPTS: usize = 4;
         let mut respell = HashSet::new();
-        let print = |respell: &_| print::document(live.header.as_deref(), &live.blocks, &self.kept, respell);
+        let print = |respell: &_| {
+            print::document(live.header.as_deref(), &live.blocks, &self.kept, respell)
+        };
         let first = print(&respell);
         let mut text = first.clone();
         for attempt in 1..=ATTEMPTS {

@@ -4,10 +4,13 @@
 
 use std::time::Instant;
 
-use yrs::{Any, StickyIndex, TransactionMut, Xml, XmlElementPrelim, XmlElementRef, XmlFragment, XmlFragmentRef, XmlOut};
+use yrs::{
+    Any, StickyIndex, TransactionMut, Xml, XmlElementPrelim, XmlElementRef, XmlFragment,
+    XmlFragmentRef, XmlOut,
+};
 
 use super::schema::{self, Attributes, Element};
-use super::{Live, children, sentinel};
+use super::{Live, children, is_all_xml, sentinel};
 use crate::tree::{Kind, Node, Run};
 use crate::{align, diff};
 
@@ -24,7 +27,15 @@ impl<'t, 'doc> Editor<'t, 'doc> {
     }
 
     /// `old` is what `root` shows. Its sentinel, if it has one, is first.
-    pub fn document(&mut self, root: &XmlFragmentRef, old: &Live, header: Option<&str>, blocks: &[Node]) {
+    pub fn document(
+        &mut self,
+        root: &XmlFragmentRef,
+        old: &Live,
+        header: Option<&str>,
+        blocks: &[Node],
+    ) {
+        let nothing = Live::default();
+        let old = if self.clear_unless_xml(root) { &nothing } else { old };
         let sentinels = u32::from(old.header.is_some());
         self.siblings(root, "", &old.blocks, blocks, sentinels);
         // The editor needs somewhere to put the caret.
@@ -44,7 +55,14 @@ impl<'t, 'doc> Editor<'t, 'doc> {
     }
 
     /// New blocks before all the kept ones go to slot `top`.
-    fn siblings(&mut self, parent: &XmlFragmentRef, tag: &str, old: &[Node], new: &[Node], top: u32) {
+    fn siblings(
+        &mut self,
+        parent: &XmlFragmentRef,
+        tag: &str,
+        old: &[Node],
+        new: &[Node],
+        top: u32,
+    ) {
         let mut successors = vec![None; old.len()];
         for (index, twin) in align::twins(old, new, self.deadline).into_iter().enumerate() {
             if let Some(twin) = twin {
@@ -59,7 +77,10 @@ impl<'t, 'doc> Editor<'t, 'doc> {
             let slot = nodes[0].slot;
             let own = successors.split_off(successors.len() - nodes.len());
             let is_intact = |first: usize| {
-                (first..).zip(nodes).zip(&own).all(|((at, node), own)| *own == Some(at) && node.hash == new[at].hash)
+                (first..)
+                    .zip(nodes)
+                    .zip(&own)
+                    .all(|((at, node), own)| *own == Some(at) && node.hash == new[at].hash)
             };
             let editable = matches!(nodes, [node] if !node.derived);
             let kept = own[0].filter(|first| editable || is_intact(*first));
@@ -73,8 +94,7 @@ impl<'t, 'doc> Editor<'t, 'doc> {
             self.insert(parent, tag, slot + 1, &new[first + nodes.len()..pending]);
             pending = first;
             if nodes[0].hash != new[first].hash
-                && let Ok(at) = elements.binary_search_by_key(&slot, |(slot, _)| *slot)
-                && let XmlOut::Element(element) = &elements[at].1
+                && let (_, XmlOut::Element(element)) = &elements[slot as usize]
             {
                 self.update(element, &nodes[0], &new[first]);
             }
@@ -110,8 +130,9 @@ impl<'t, 'doc> Editor<'t, 'doc> {
         if new.kind.is_leaf() {
             return self.inline(element, &new.runs, new.kind.is_prose());
         }
+        let old = if self.clear_unless_xml(element.as_ref()) { &[] } else { &old.children[..] };
         // An empty item or cell holds an empty paragraph, perhaps with someone's caret in it.
-        if old.children.is_empty()
+        if old.is_empty()
             && let Some(XmlOut::Element(blank)) = element.get(self.txn, 0)
             && Element(&blank, self.txn).tag() == "paragraph"
             && let Some((first, rest)) = new.children.split_first()
@@ -120,8 +141,16 @@ impl<'t, 'doc> Editor<'t, 'doc> {
             self.insert(element.as_ref(), &tag, 1, rest);
             return self.inline(&blank, &first.runs, true);
         }
-        self.siblings(element.as_ref(), &tag, &old.children, &new.children, 0);
+        self.siblings(element.as_ref(), &tag, old, &new.children, 0);
         self.fill(element);
+    }
+
+    pub(super) fn clear_unless_xml(&mut self, parent: &XmlFragmentRef) -> bool {
+        let is_foreign = !is_all_xml(parent, self.txn);
+        if is_foreign {
+            self.remove(parent, 0..parent.len(self.txn));
+        }
+        is_foreign
     }
 
     /// The schema allows no empty container.

@@ -11,7 +11,7 @@ use super::settle::Settler;
 use super::text::{inline_runs, plain_text};
 use super::{FRAGMENT, children};
 use crate::error::MAX_DEPTH;
-use crate::header::defuse;
+use crate::header::{defuse, unix_lines};
 use crate::print::Place;
 use crate::source::Source;
 use crate::tree::{Kind, Node, Run};
@@ -45,7 +45,7 @@ pub fn lift(txn: &impl ReadTxn, kept: &Source) -> Live {
         blocks[first..].iter_mut().for_each(|block| block.slot = slot);
     }
     lifter.settler.contain_html(&mut blocks);
-    Live { header: header.map(|text| defuse(&text.replace('\r', ""))), blocks }
+    Live { header: header.map(|text| defuse(&unix_lines(&text))), blocks }
 }
 
 struct Lifter<'a, T> {
@@ -79,7 +79,9 @@ impl<T: ReadTxn> Lifter<'_, T> {
                 Some(table) => out.push(table),
                 None => self.flatten(child, out),
             },
-            Some(kind @ Kind::Quote) if fits(0) => out.push(Node::container(kind, self.blocks(inside, depth + 1))),
+            Some(kind @ Kind::Quote) if fits(0) => {
+                out.push(Node::container(kind, self.blocks(inside, depth + 1)))
+            }
             Some(Kind::Footnote(label)) if fits(0) && self.settler.is_label(&label) => {
                 out.push(Node::container(Kind::Footnote(label), self.blocks(inside, depth + 1)));
             }
@@ -129,7 +131,9 @@ impl<T: ReadTxn> Lifter<'_, T> {
     /// A Markdown table is a rectangle whose first row is its header and sets its alignment.
     fn table(&self, table: &XmlFragmentRef) -> Option<Node> {
         let rows = children(table, self.txn).map(|(slot, child)| match self.element(&child) {
-            Some((row, Kind::Row)) => Some((slot, self.each(row.as_ref(), |cell, out| self.cell(cell, out)))),
+            Some((row, Kind::Row)) => {
+                Some((slot, self.each(row.as_ref(), |cell, out| self.cell(cell, out))))
+            }
             _ => None,
         });
         let rows: Vec<_> = rows.collect::<Option<_>>()?;
@@ -137,14 +141,21 @@ impl<T: ReadTxn> Lifter<'_, T> {
         if !(1..=MAX_CELLS).contains(&(width * rows.len())) {
             return None;
         }
-        let align_of = |cell: &Node| if let Kind::Cell { align, .. } = cell.kind { align } else { None };
+        let align_of =
+            |cell: &Node| if let Kind::Cell { align, .. } = cell.kind { align } else { None };
         let aligns: Vec<_> = rows[0].1.iter().map(align_of).collect();
         let rows = rows.into_iter().enumerate().map(|(index, (slot, mut cells))| {
-            let derived = cells.len() < width || cells.windows(2).any(|two| two[0].slot == two[1].slot);
+            let derived =
+                cells.len() < width || cells.windows(2).any(|two| two[0].slot == two[1].slot);
             cells.resize_with(width, empty_cell);
             let cells = cells.into_iter().enumerate().map(|(column, cell)| {
-                let kind = Kind::Cell { header: index == 0, align: aligns.get(column).copied().flatten() };
-                Node { slot: cell.slot, derived: cell.derived, ..Node::container(kind, cell.children) }
+                let kind =
+                    Kind::Cell { header: index == 0, align: aligns.get(column).copied().flatten() };
+                Node {
+                    slot: cell.slot,
+                    derived: cell.derived,
+                    ..Node::container(kind, cell.children)
+                }
             });
             Node { slot, derived, ..Node::container(Kind::Row, cells.collect()) }
         });

@@ -48,7 +48,9 @@ pub fn tag(node: &Node, parent: &str) -> &'static str {
 pub fn attributes(kind: &Kind, tag: &str) -> Attributes {
     match kind {
         Kind::Heading(level) => vec![("level", u32::from(*level).into())],
-        Kind::Code(info) => vec![("language", text(if info == SENTINEL { NOT_SENTINEL } else { info }))],
+        Kind::Code(info) => {
+            vec![("language", text(if info == SENTINEL { NOT_SENTINEL } else { info }))]
+        }
         Kind::Footnote(label) => vec![("label", text(label))],
         Kind::List { start, loose } => vec![("start", maybe(*start)), ("loose", flag(*loose))],
         Kind::Item(ticked) if tag == "taskItem" => {
@@ -56,7 +58,8 @@ pub fn attributes(kind: &Kind, tag: &str) -> Attributes {
         }
         Kind::Item(ticked) => vec![("checked", maybe(*ticked))],
         Kind::Cell { align, .. } => {
-            let name = ALIGNS.iter().find(|(known, _)| Some(*known) == *align).map(|(_, name)| *name);
+            let name =
+                ALIGNS.iter().find(|(known, _)| Some(*known) == *align).map(|(_, name)| *name);
             vec![("colspan", 1.into()), ("rowspan", 1.into()), ("align", maybe(name))]
         }
         _ => Vec::new(),
@@ -68,7 +71,10 @@ pub fn inline_element(run: &Run) -> (&'static str, Attributes) {
     let Run::Image(image) = run else { return ("hardBreak", Vec::new()) };
     let Image { src, alt, title, href } = &**image;
     let src = ("src", src.as_str().into());
-    ("image", vec![src, ("alt", text(alt)), ("title", text(title)), ("href", maybe(href.as_deref()))])
+    (
+        "image",
+        vec![src, ("alt", text(alt)), ("title", text(title)), ("href", maybe(href.as_deref()))],
+    )
 }
 
 /// Every mark by name, with Null for those that are off.
@@ -82,7 +88,8 @@ pub fn formats(marks: &Marks) -> [(&'static str, Any); 7] {
         Link::Inline { href, title } => [href.as_str().into(), text(title), Any::Null],
         Link::Reference(label) => [Any::Null, Any::Null, text(label)],
     });
-    let link = link.map(|[href, title, label]| map(&[("href", href), ("title", title), ("label", label)]));
+    let link =
+        link.map(|[href, title, label]| map(&[("href", href), ("title", title), ("label", label)]));
     let nesting = marks.nesting.0.as_deref().map(|order| map(&[("order", text(order))]));
     [
         ("bold", on(marks.bold)),
@@ -145,13 +152,15 @@ impl<T: ReadTxn> Element<'_, T> {
         Some(match self.tag() {
             "paragraph" => Kind::Paragraph,
             "heading" => Kind::Heading(self.number("level", 1, 6) as u8),
-            "codeBlock" => Kind::Code(self.text("language").trim().to_owned()),
+            "codeBlock" => Kind::Code(self.text("language").trim_ascii().to_owned()),
             "htmlBlock" => Kind::Html,
             "linkDefinition" => Kind::Definition,
             "horizontalRule" => Kind::Rule,
             "blockquote" => Kind::Quote,
             "footnoteDefinition" => Kind::Footnote(self.text("label")),
-            "orderedList" => Kind::List { start: Some(self.number("start", 0, MAX_NUMBER)), loose: loose() },
+            "orderedList" => {
+                Kind::List { start: Some(self.number("start", 0, MAX_NUMBER)), loose: loose() }
+            }
             "bulletList" | "taskList" => Kind::List { start: None, loose: loose() },
             "listItem" => Kind::Item(self.flag("checked")),
             "taskItem" if self.flag("plain") == Some(true) => Kind::Item(None),
@@ -160,7 +169,8 @@ impl<T: ReadTxn> Element<'_, T> {
             "tableRow" => Kind::Row,
             "tableHeader" | "tableCell" => {
                 let name = self.text("align");
-                let align = ALIGNS.iter().find(|(_, known)| *known == name).map(|(align, _)| *align);
+                let align =
+                    ALIGNS.iter().find(|(_, known)| *known == name).map(|(align, _)| *align);
                 Kind::Cell { header: self.tag() == "tableHeader", align }
             }
             _ => return None,

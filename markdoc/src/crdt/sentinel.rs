@@ -1,10 +1,13 @@
 //! The rule that a document has at most one sentinel, and that it comes first.
 
-use yrs::{Doc, ReadTxn, Transact, TransactionMut, Xml, XmlElementPrelim, XmlFragment, XmlFragmentRef, XmlOut, XmlTextPrelim};
+use yrs::{
+    Doc, ReadTxn, Transact, TransactionMut, Xml, XmlElementPrelim, XmlFragment, XmlFragmentRef,
+    XmlOut, XmlTextPrelim,
+};
 
 use super::schema::{Element, SENTINEL};
 use super::text::plain_text;
-use super::{FRAGMENT, children};
+use super::{FRAGMENT, children, is_all_xml};
 
 /// The language that a second header is given, which makes it an ordinary, visible block.
 pub const DEMOTED: &str = "yaml";
@@ -53,16 +56,21 @@ pub fn repair_in(txn: &mut TransactionMut) -> bool {
             faults.push((slot, child, role));
         }
     }
+    if faults.is_empty() || !is_all_xml(&root, txn) {
+        return false;
+    }
     for (slot, child, role) in faults.iter().rev() {
         match (role, child) {
-            (Role::Rival(_), XmlOut::Element(block)) => drop(block.insert_attribute(txn, "language", DEMOTED)),
+            (Role::Rival(_), XmlOut::Element(block)) => {
+                drop(block.insert_attribute(txn, "language", DEMOTED))
+            }
             _ => root.remove(txn, *slot),
         }
         if let Role::Header(text) = role {
             insert(&root, txn, text);
         }
     }
-    !faults.is_empty()
+    true
 }
 
 pub fn insert(root: &XmlFragmentRef, txn: &mut TransactionMut, header: &str) {

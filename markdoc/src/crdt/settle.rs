@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use crate::parse::Labels;
 use crate::print::{self, Place};
 use crate::source::Source;
-use crate::tree::{Kind, Node, Run};
+use crate::tree::{Kind, Node, Run, walk};
 
 pub struct Settler<'a> {
     /// Leaves that came from the parser, and so are settled already. That is nearly all of them.
@@ -19,13 +19,14 @@ pub struct Settler<'a> {
 impl<'a> Settler<'a> {
     pub fn new(source: &'a Source) -> Self {
         let mut hashes = Vec::new();
-        source.blocks.iter().for_each(|block| block.each_leaf(&mut |leaf| hashes.push(leaf.hash)));
+        walk(&source.blocks, &mut |node| hashes.extend(node.kind.is_leaf().then_some(node.hash)));
         Self { kept: hashes.into_iter().collect(), labels: &source.labels }
     }
 
     /// Adds the blocks that a leaf shows as.
     pub fn settle(&self, leaf: Node, place: Place, out: &mut Vec<Node>) {
-        let has_lines = || leaf.runs.iter().any(|run| *run == Run::Break || run.text().contains('\n'));
+        let has_lines =
+            || leaf.runs.iter().any(|run| *run == Run::Break || run.text().contains('\n'));
         if self.kept.contains(&leaf.hash) && !(place == Place::Cell && has_lines()) {
             return out.push(leaf);
         }
@@ -51,7 +52,8 @@ impl<'a> Settler<'a> {
     }
 
     pub fn is_label(&self, label: &str) -> bool {
-        let blocks = Place::Block.parse(&format!("[^{label}]: note"), self.labels).unwrap_or_default();
+        let blocks =
+            Place::Block.parse(&format!("[^{label}]: note"), self.labels).unwrap_or_default();
         matches!(&blocks[..], [Node { kind: Kind::Footnote(parsed), .. }] if parsed == label)
     }
 

@@ -1,7 +1,10 @@
 //! Reads and edits what is inside a leaf: its `XmlText`s, and the images and breaks between them.
 
 use yrs::types::text::YChange;
-use yrs::{Any, Out, ReadTxn, Text, XmlElementPrelim, XmlElementRef, XmlFragment, XmlFragmentRef, XmlOut, XmlTextPrelim, XmlTextRef};
+use yrs::{
+    Any, Out, ReadTxn, Text, XmlElementPrelim, XmlElementRef, XmlFragment, XmlFragmentRef, XmlOut,
+    XmlTextPrelim, XmlTextRef,
+};
 
 use super::schema::{self, Element};
 use super::{Editor, children};
@@ -84,6 +87,7 @@ impl Editor<'_, '_> {
     /// the Markdown: someone is about to type after them, so they stay.
     pub(super) fn inline(&mut self, leaf: &XmlElementRef, new: &[Run], is_prose: bool) {
         let leaf: &XmlFragmentRef = leaf.as_ref();
+        self.clear_unless_xml(leaf);
         let read = |(slot, child)| (slot, child_runs(&child, self.txn), child);
         let mut old: Vec<_> = children(leaf, self.txn).map(read).collect();
         let mut new = new.to_vec();
@@ -139,4 +143,3 @@ fn keep_margins(first: Option<&Run>, last: Option<&Run>, new: &mut Vec<Run>) {
         new.splice(..0, margin(&text[..text.len() - text.trim_start_matches(SPACE).len()], marks));
     }
 }
-

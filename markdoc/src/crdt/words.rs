@@ -35,7 +35,10 @@ impl Editor<'_, '_> {
                 let (words, marks) = new.run(new_at, change.new.end);
                 new_at += words.len();
                 changed_to = Some(new_at);
-                delta.push(Delta::Inserted(Any::from(words), formats_between(&Marks::default(), marks)));
+                delta.push(Delta::Inserted(
+                    Any::from(words),
+                    formats_between(&Marks::default(), marks),
+                ));
             }
             if !change.old.is_empty() {
                 (old_at, changed_to) = (change.old.end, Some(new_at));
@@ -45,7 +48,8 @@ impl Editor<'_, '_> {
         let Some(end) = changed_to else { return };
         text.apply_delta(self.txn, delta);
         if self.cursor.is_none() {
-            self.cursor = text.sticky_index(self.txn, utf16_length(&new.text[..end]), Assoc::Before);
+            self.cursor =
+                text.sticky_index(self.txn, utf16_length(&new.text[..end]), Assoc::Before);
         }
     }
 }
@@ -81,10 +85,14 @@ fn formats_between(old: &Marks, new: &Marks) -> Option<Box<Attrs>> {
         return None;
     }
     let formats = schema::formats(new).into_iter().zip(schema::formats(old));
-    Some(Box::new(formats.filter(|(new, old)| new != old).map(|((name, value), _)| (name.into(), value)).collect()))
+    Some(Box::new(
+        formats
+            .filter(|(new, old)| new != old)
+            .map(|((name, value), _)| (name.into(), value))
+            .collect(),
+    ))
 }
 
 fn utf16_length(text: &str) -> u32 {
     text.encode_utf16().count() as u32
 }
-

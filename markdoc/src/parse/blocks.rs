@@ -70,8 +70,17 @@ impl<'a> Builder<'a> {
                 self.end(range.end);
             }
             Event::TaskListMarker(ticked) => {
-                self.open.kind = Kind::Item(Some(ticked));
-                self.open.end = range.end;
+                // An underlined heading has already started when its item's box comes.
+                let item = match self.parents.last_mut() {
+                    Some(item) if self.open.kind.is_leaf() => item,
+                    _ => &mut self.open,
+                };
+                (item.kind, item.end) = (Kind::Item(Some(ticked)), range.end);
+                self.open.start = if self.open.kind.is_leaf() {
+                    self.skip_indent(range.end)
+                } else {
+                    self.open.start
+                };
             }
             Event::Text(text) | Event::Html(text)
                 if matches!(self.open.kind, Kind::Code(_) | Kind::Html) =>
@@ -86,7 +95,7 @@ impl<'a> Builder<'a> {
     fn kind_of(&self, tag: &Tag) -> Option<Kind> {
         Some(match tag {
             Tag::Heading { level, .. } => Kind::Heading(*level as u8),
-            Tag::CodeBlock(CodeBlockKind::Fenced(info)) => Kind::Code(info.to_string()),
+            Tag::CodeBlock(CodeBlockKind::Fenced(info)) => Kind::Code(info.trim_ascii().to_owned()),
             Tag::CodeBlock(CodeBlockKind::Indented) => Kind::Code(String::new()),
             Tag::HtmlBlock => Kind::Html,
             Tag::BlockQuote(_) => Kind::Quote,

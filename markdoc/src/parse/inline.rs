@@ -80,7 +80,7 @@ impl<'a> Inline<'a> {
             Event::InlineHtml(_) => Run::Text(own_lines(source), Marks { raw: true, ..marks }),
             Event::SoftBreak => Run::Text("\n".into(), marks),
             Event::HardBreak => Run::Break,
-            // A footnote reference is plain text, so it is the same whether or not it is defined.
+            // A footnote reference is plain text, so that a person can type one.
             _ => Run::Text(source.into(), marks),
         };
         self.runs.push(run);
@@ -148,7 +148,7 @@ impl<'a> Inline<'a> {
             return;
         }
         self.keep_source |= inside.iter().any(|run| matches!(run, Run::Image(_)))
-            || inside.iter().all(|run| run.text().trim().is_empty());
+            || inside.iter().all(Run::is_blank);
 
         let (ended, names) = &mut self.ended;
         if *ended != range {

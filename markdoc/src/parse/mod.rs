@@ -9,7 +9,8 @@ use std::collections::HashSet;
 use pulldown_cmark::{BrokenLink, BrokenLinkCallback, CowStr, Options, Parser};
 
 use crate::Error;
-use crate::tree::{Node, move_spans};
+use crate::header::unix_lines;
+use crate::tree::{Kind, Node, move_spans, walk};
 
 const GFM: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_TASKLISTS)
@@ -18,24 +19,45 @@ const GFM: Options = Options::ENABLE_TABLES
 
 /// The labels that a document defines. They are all that one block's meaning takes from others.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Labels(HashSet<String>);
+pub struct Labels {
+    links: HashSet<String>,
+    footnotes: HashSet<String>,
+}
 
 /// Parses a whole body.
 pub fn document(text: &str) -> Result<(Vec<Node>, Labels), Error> {
     let text = UnixText::new(text);
     let parser = Parser::new_ext(&text.text, GFM);
-    let labels = parser.reference_definitions().iter().map(|(label, _)| fold(label)).collect();
-    Ok((text.blocks(parser)?, Labels(labels)))
+    let links = parser.reference_definitions().iter().map(|(label, _)| fold(label)).collect();
+    let blocks = text.blocks(parser)?;
+    let mut footnotes = HashSet::new();
+    walk(&blocks, &mut |node| {
+        if let Kind::Footnote(label) = &node.kind {
+            footnotes.insert(fold(label));
+        }
+    });
+    Ok((blocks, Labels { links, footnotes }))
 }
 
 /// Parses some blocks of a body that defines `labels`.
 pub fn fragment(text: &str, labels: &Labels) -> Result<Vec<Node>, Error> {
     let resolve = |link: BrokenLink| {
         let target = (CowStr::Borrowed(""), CowStr::Borrowed(""));
-        (!labels.0.is_empty() && labels.0.contains(&fold(&link.reference))).then_some(target)
+        (!labels.links.is_empty() && labels.links.contains(&fold(&link.reference)))
+            .then_some(target)
     };
-    let text = UnixText::new(text);
-    text.blocks(Parser::new_with_broken_link_callback(&text.text, GFM, Some(resolve)))
+    // The parser has no such callback for footnotes, so those in use are defined ahead of the text.
+    let cited = text.split("[^").skip(1).filter_map(|rest| Some(rest.split_once(']')?.0));
+    let cited = cited.filter(|label| labels.footnotes.contains(&fold(label)));
+    let preamble: String = cited.map(|label| format!("[^{label}]: note\n***\n")).collect();
+
+    let text = [&preamble, text].concat();
+    let text = UnixText::new(&text);
+    let mut blocks =
+        text.blocks(Parser::new_with_broken_link_callback(&text.text, GFM, Some(resolve)))?;
+    blocks.retain(|block| block.span.start >= preamble.len());
+    move_spans(&mut blocks, &|at| at.saturating_sub(preamble.len()));
+    Ok(blocks)
 }
 
 /// A text with LF for CRLF. The parser reads the two differently, in code spans for one.
@@ -51,10 +73,13 @@ impl<'a> UnixText<'a> {
             return Self { text: text.into(), shortened: Vec::new() };
         }
         let shortened = text.match_indices("\r\n").enumerate().map(|(count, (at, _))| at - count);
-        Self { shortened: shortened.collect(), text: text.replace("\r\n", "\n").into() }
+        Self { shortened: shortened.collect(), text: unix_lines(text).into() }
     }
 
-    fn blocks<'t>(&'t self, parser: Parser<'t, impl BrokenLinkCallback<'t>>) -> Result<Vec<Node>, Error> {
+    fn blocks<'t>(
+        &'t self,
+        parser: Parser<'t, impl BrokenLinkCallback<'t>>,
+    ) -> Result<Vec<Node>, Error> {
         let mut blocks = blocks::build(&self.text, parser.into_offset_iter())?;
         if !self.shortened.is_empty() {
             move_spans(&mut blocks, &|at| at + self.shortened.partition_point(|feed| *feed < at));

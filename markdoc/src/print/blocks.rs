@@ -88,7 +88,8 @@ impl<'a> Printer<'a> {
         let mut list_marker = None;
         for (index, &pair) in pairs.iter().enumerate() {
             // A first child shares its line with its parent's marker.
-            let own_line = pair.old.filter(|_| prefix.is_empty() || index > 0 && pair.old_index > Some(0));
+            let own_line =
+                pair.old.filter(|_| prefix.is_empty() || index > 0 && pair.old_index > Some(0));
             let lead = own_line.map(|old| self.lead(old));
             let prefix = lead.as_deref().unwrap_or(prefix);
             if index > 0 {
@@ -107,15 +108,18 @@ impl<'a> Printer<'a> {
                 }
                 Kind::Table => self.table(pair, prefix),
                 Kind::Rule => self.rule(),
-                _ => self.leaf(pair, prefix, previous_marker.is_some() || index == 0 && !prefix.is_empty()),
+                _ => self.leaf(
+                    pair,
+                    prefix,
+                    previous_marker.is_some() || index == 0 && !prefix.is_empty(),
+                ),
             }
         }
     }
 
     pub fn gap(&mut self, before: Pair, after: Pair, prefix: &str, spacing: Spacing) {
-        let needs_blank = || {
-            !matches!(after.new.kind, Kind::Item(_)) && before.new.would_absorb(after.new)
-        };
+        let needs_blank =
+            || !matches!(after.new.kind, Kind::Item(_)) && before.new.would_absorb(after.new);
         if let (Some(a), Some(b)) = (before.old, after.old)
             && before.old_index.map(|index| index + 1) == after.old_index
             && let Some(gap) = self.kept.get(a.span.end..b.span.start)

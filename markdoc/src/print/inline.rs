@@ -3,7 +3,7 @@
 use super::escape::{self, Class};
 use crate::tree::{Image, Link, Marks, Run, Wrapper};
 
-/// Ways to write emphasis, the most familiar first.
+/// Ways to write emphasis.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
     Plain,
@@ -16,7 +16,16 @@ pub enum Style {
 }
 
 impl Style {
-    pub const ALL: [Self; 4] = [Self::Plain, Self::Underscore, Self::PlainGuarded, Self::UnderscoreGuarded];
+    /// In the order to try them. `***` always puts the italic outside.
+    pub fn for_runs(runs: &[Run]) -> [Self; 4] {
+        let bold_outside = |run: &Run| matches!(run, Run::Text(_, marks) if marks.nesting.order().contains("bold italic"));
+        let mut styles =
+            [Self::Plain, Self::Underscore, Self::PlainGuarded, Self::UnderscoreGuarded];
+        if runs.iter().any(bold_outside) {
+            styles.swap(0, 1);
+        }
+        styles
+    }
 
     fn delimiter(self, wrapper: &Wrapper) -> &'static str {
         match (wrapper, self) {
@@ -48,7 +57,10 @@ impl Tokens {
         (0..runs.len()).for_each(|index| nester.run(index));
         nester.close_to(0, runs.len());
         let tokens = nester.tokens;
-        Self { classes: (0..tokens.len()).map(|at| escape::classify(&tokens, at)).collect(), tokens }
+        Self {
+            classes: (0..tokens.len()).map(|at| escape::classify(&tokens, at)).collect(),
+            tokens,
+        }
     }
 
     /// The kinds of character here that might be read as Markdown, the least likely first.
@@ -64,7 +76,8 @@ impl Tokens {
         let guarded = self.guarded(style);
         let mut out = String::new();
         for (at, token) in self.tokens.iter().enumerate() {
-            let escape = self.classes[at].is_some_and(|class| class.is_forced() || escaped.contains(&class));
+            let escape =
+                self.classes[at].is_some_and(|class| class.is_forced() || escaped.contains(&class));
             match token {
                 Token::Char(c) if guarded[at] => out.push_str(&format!("&#{};", u32::from(*c))),
                 Token::Char(c) if escape => out.extend(['\\', *c]),
@@ -72,7 +85,9 @@ impl Tokens {
                 // Indented, a tag at the start of a line does not start a block.
                 Token::Source(text) if escape => out.extend(["    ", text]),
                 Token::Source(text) => out.push_str(text),
-                Token::Open(wrapper) | Token::Close(wrapper) => out.push_str(style.delimiter(wrapper)),
+                Token::Open(wrapper) | Token::Close(wrapper) => {
+                    out.push_str(style.delimiter(wrapper))
+                }
             }
         }
         out
@@ -94,8 +109,11 @@ impl Tokens {
                     Some(Token::Char(c)) if !guarded[at] => Some(*c),
                     _ => None,
                 };
-                let is_safe = style.delimiter(wrapper) != "_" && bare(inner).is_some_and(char::is_alphanumeric);
-                if !is_safe && bare(outer).is_some_and(|c| !c.is_whitespace() && !c.is_ascii_punctuation()) {
+                let is_safe = style.delimiter(wrapper) != "_"
+                    && bare(inner).is_some_and(char::is_alphanumeric);
+                if !is_safe
+                    && bare(outer).is_some_and(|c| !c.is_whitespace() && !c.is_ascii_punctuation())
+                {
                     guarded[outer] = true;
                     again = true;
                 }
@@ -114,15 +132,19 @@ struct Nester<'a> {
 
 impl Nester<'_> {
     fn run(&mut self, index: usize) {
-        let run = &self.runs[index];
-        let blank = is_blank(run);
-        let next_solid = || self.runs[index..].iter().find(|run| !is_blank(run));
+        let runs = self.runs;
+        let run = &runs[index];
+        let blank = run.is_blank();
+        let next_solid = || runs[index..].iter().find(|run| !run.is_blank());
         let goes_on = |wrapper: &Wrapper| {
-            carries(run, wrapper) && (!blank || next_solid().is_some_and(|next| carries(next, wrapper)))
+            carries(run, wrapper)
+                && (!blank || next_solid().is_some_and(|next| carries(next, wrapper)))
         };
         let mut keep = self.open.iter().take_while(|(wrapper, _)| goes_on(wrapper)).count();
         // Unlike emphasis, a link may end with white space.
-        if let (Some((link @ Wrapper::Link(_), _)), Run::Text(_, marks)) = (self.open.get(keep), run) {
+        if let (Some((link @ Wrapper::Link(_), _)), Run::Text(_, marks)) =
+            (self.open.get(keep), run)
+        {
             keep += usize::from(marks.has(link));
         }
         self.close_to(keep, index);
@@ -132,7 +154,7 @@ impl Nester<'_> {
             Run::Image(image) => self.tokens.push(Token::Source(spell_image(image))),
             Run::Text(text, marks) => {
                 for wrapper in self.to_open(index, marks) {
-                    if !blank || matches!(wrapper, Wrapper::Link(_)) {
+                    if !blank || matches!(wrapper, Wrapper::Link(_)) && goes_on(&wrapper) {
                         self.start(wrapper, index);
                     }
                 }
@@ -151,7 +173,7 @@ impl Nester<'_> {
     fn to_open(&self, index: usize, marks: &Marks) -> Vec<Wrapper> {
         let is_open = |wrapper: &Wrapper| self.open.iter().any(|(open, _)| open == wrapper);
         let mut wrappers: Vec<_> = marks.wrappers().filter(|wrapper| !is_open(wrapper)).collect();
-        let order = marks.nesting.0.as_deref().unwrap_or_default();
+        let order = marks.nesting.order();
         wrappers.sort_by_cached_key(|wrapper| {
             let length = self.runs[index..].iter().take_while(|run| carries(run, wrapper)).count();
             (std::cmp::Reverse(length), order.find(wrapper.name()))
@@ -178,7 +200,8 @@ impl Nester<'_> {
 
     fn end_link(&mut self, link: &Link, first: usize, next: usize) {
         // The link's text, if that is all there is after the bracket.
-        let chars = self.tokens.iter().rev().take_while(|token| matches!(token, Token::Char(_))).count();
+        let chars =
+            self.tokens.iter().rev().take_while(|token| matches!(token, Token::Char(_))).count();
         let bracket = self.tokens.len() - chars - 1;
         let is_bare = matches!(&self.tokens[bracket], Token::Source(source) if source == "[");
         let text = Some(self.runs[first].text()).filter(|_| is_bare && first + 1 == next);
@@ -199,14 +222,6 @@ impl Nester<'_> {
             Link::Inline { href, title } => format!("]{}", escape::target(href, title)),
             Link::Reference(label) => format!("][{label}]"),
         })));
-    }
-}
-
-fn is_blank(run: &Run) -> bool {
-    match run {
-        Run::Text(text, marks) => !marks.code && text.trim().is_empty(),
-        Run::Break => true,
-        Run::Image(_) => false,
     }
 }
 

@@ -6,6 +6,7 @@
 use super::escape::{Class, literal};
 use super::inline::{Style, Tokens};
 use super::tidy::{looks_same, tidy};
+use crate::header::unix_lines;
 use crate::merge;
 use crate::parse::{self, Labels};
 use crate::tree::{Kind, Node, Run};
@@ -22,7 +23,8 @@ impl Place {
         match self {
             Self::Block => parse::fragment(&format!("{text}\n"), labels).ok(),
             Self::Cell => {
-                let mut table = parse::fragment(&format!("| {text} |\n|-|\n"), labels).ok()?.pop()?;
+                let mut table =
+                    parse::fragment(&format!("| {text} |\n|-|\n"), labels).ok()?.pop()?;
                 Some(table.children.pop()?.children.pop()?.children)
             }
         }
@@ -30,7 +32,7 @@ impl Place {
 }
 
 pub fn leaf(node: &Node, place: Place, labels: &Labels) -> String {
-    let lines = || node.text().replace("\r\n", "\n").replace('\r', "\n");
+    let lines = || unix_lines(node.text());
     match &node.kind {
         Kind::Paragraph | Kind::Heading(_) => prose(node, place, labels),
         Kind::Code(info) => fenced(info, &lines()),
@@ -44,7 +46,8 @@ pub fn leaf(node: &Node, place: Place, labels: &Labels) -> String {
 pub fn reworded(old: &Node, kept: &str, new: &Node, labels: &Labels) -> Option<String> {
     let spell = |node| leaf(node, Place::Block, labels);
     let text = merge(&spell(old), kept, &spell(new)).ok()?;
-    let means_new = matches!(&Place::Block.parse(&text, labels)?[..], [block] if block.hash == new.hash);
+    let means_new =
+        matches!(&Place::Block.parse(&text, labels)?[..], [block] if block.hash == new.hash);
     means_new.then_some(text)
 }
 
@@ -55,7 +58,7 @@ fn fenced(info: &str, code: &str) -> String {
     let fence = sign.to_string().repeat(3.max(longest + 1));
     let space = if info.starts_with(sign) { " " } else { "" };
     let end = if code.is_empty() { "" } else { "\n" };
-    format!("{fence}{space}{}\n{code}{end}{fence}", literal(info.trim(), ""))
+    format!("{fence}{space}{}\n{code}{end}{fence}", literal(info, ""))
 }
 
 fn prose(node: &Node, place: Place, labels: &Labels) -> String {
@@ -80,11 +83,12 @@ fn prose(node: &Node, place: Place, labels: &Labels) -> String {
         matches!(&blocks[..], [block] if block.kind == node.kind && looks_same(&block.runs, &runs))
     };
 
-    if runs.is_empty() || means_it(Style::Plain, &[]) {
-        return spell(Style::Plain, &[]);
+    let styles = Style::for_runs(&runs);
+    if runs.is_empty() || means_it(styles[0], &[]) {
+        return spell(styles[0], &[]);
     }
     let mut escaped = tokens.classes(place == Place::Cell);
-    let Some(style) = Style::ALL.into_iter().find(|style| means_it(*style, &escaped)) else {
+    let Some(style) = styles.into_iter().find(|style| means_it(*style, &escaped)) else {
         // Source that someone typed under the raw mark means whatever it means.
         return spell(Style::Plain, &escaped);
     };

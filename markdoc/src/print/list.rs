@@ -22,14 +22,16 @@ impl<'a> Printer<'a> {
             let parent = self.out.trim_end_matches(' ').chars().next_back();
             let signs = if start.is_some() { ".)" } else { "-*+" };
             let free = |sign: &char| !neighbours.contains(&Some(*sign));
-            let best = signs.chars().filter(free).find(|sign| start.is_some() || parent != Some(*sign));
+            let best =
+                signs.chars().filter(free).find(|sign| start.is_some() || parent != Some(*sign));
             best.or(signs.chars().find(|sign| neighbours[0] != Some(*sign))).unwrap_or('-')
         });
         if let Some(old) = list.unchanged() {
             self.copy(old);
             return sign;
         }
-        let was_tight = list.old.is_some_and(|old| matches!(old.kind, Kind::List { loose: false, .. }));
+        let was_tight =
+            list.old.is_some_and(|old| matches!(old.kind, Kind::List { loose: false, .. }));
         let spacing = match (loose, was_tight) {
             (false, _) => Spacing::Tight,
             (true, true) => Spacing::AsKept,
@@ -43,7 +45,8 @@ impl<'a> Printer<'a> {
 
         let mut items = self.children(list);
         for index in 0..items.len() {
-            let number = start.map(|start| (start + step * index as u32).min(MAX_NUMBER).to_string());
+            let number =
+                start.map(|start| (start + step * index as u32).min(MAX_NUMBER).to_string());
             let mut number = number.unwrap_or_default();
             let item = &mut items[index];
             if let Some(old) = item.old.map(|old| self.marker(old).number) {

@@ -19,10 +19,13 @@ impl Printer<'_> {
             }
             if index == 0 {
                 let fresh = line(row.new, dashes);
-                let same_columns = |old: &&Node| old.children.first().is_some_and(|head| line(head, dashes) == fresh);
+                let same_columns = |old: &&Node| {
+                    old.children.first().is_some_and(|head| line(head, dashes) == fresh)
+                };
                 let kept = table.old.filter(same_columns).map(|old| self.own_text(old, prefix));
                 self.newline(prefix);
-                self.out.push_str(kept.as_ref().and_then(|text| text.lines().nth(1)).unwrap_or(&fresh));
+                self.out
+                    .push_str(kept.as_ref().and_then(|text| text.lines().nth(1)).unwrap_or(&fresh));
             }
         }
     }

@@ -39,7 +39,8 @@ pub fn tidy(runs: &[Run], one_line: bool) -> Vec<Run> {
 }
 
 fn push_lines(out: &mut Vec<Run>, text: &str, marks: &Marks) {
-    let at_line_start = |out: &[Run]| out.last().is_none_or(|run| *run == Run::Break || run.text() == "\n");
+    let at_line_start =
+        |out: &[Run]| out.last().is_none_or(|run| *run == Run::Break || run.text() == "\n");
     for (index, mut line) in text.split(['\n', '\r']).enumerate() {
         if index > 0 {
             trim_end(out);
@@ -76,7 +77,9 @@ pub fn looks_same(a: &[Run], b: &[Run]) -> bool {
 fn characters(runs: &[Run]) -> impl Iterator<Item = (char, Marks)> {
     runs.iter().flat_map(|run| {
         let (text, marks) = match run {
-            Run::Text(text, marks) => (text.as_str(), Marks { raw: marks.raw && !marks.code, ..marks.clone() }),
+            Run::Text(text, marks) => {
+                (text.as_str(), Marks { raw: marks.raw && !marks.code, ..marks.clone() })
+            }
             Run::Break | Run::Image(_) => ("\u{fffc}", Marks::default()),
         };
         let blank = Marks { code: marks.code, ..Marks::default() };

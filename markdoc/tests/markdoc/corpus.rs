@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use markdoc::Markdown;
 
-use crate::support::{Page, html};
+use crate::support::{Page, SAMPLE, html};
 
 fn corpus() -> PathBuf {
     std::env::var_os("CREWROOM_CORPUS").expect("CREWROOM_CORPUS names the corpus").into()
@@ -71,4 +71,9 @@ fn every_agent_file_is_exact() {
     let agents = files_in(&corpus().join("agents"));
     assert!(!agents.is_empty());
     check_all(&agents);
+}
+
+#[test]
+fn the_sample_is_exact() {
+    check(SAMPLE);
 }

@@ -2,4 +2,9 @@
 #![allow(clippy::unwrap_used, clippy::expect_used)]
 
 mod corpus;
+mod frontmatter;
+mod merging;
+mod random;
+mod reading;
 mod support;
+mod writing;

@@ -12,6 +12,9 @@ use yrs::{
     XmlElementPrelim, XmlFragment, XmlFragmentRef, XmlOut, XmlTextPrelim, XmlTextRef,
 };
 
+/// Every kind of block and mark, in unusual spellings.
+pub const SAMPLE: &str = include_str!("sample.md");
+
 pub struct Page {
     pub doc: Doc,
     pub view: Markdown,
@@ -66,6 +69,13 @@ impl Page {
                 parent.get(&self.doc.transact(), *index).unwrap().into_xml_element().unwrap();
             AsRef::<XmlFragmentRef>::as_ref(&child).clone()
         })
+    }
+
+    /// The root has none.
+    pub fn tag(&self, path: &[u32]) -> String {
+        let Some((index, parent)) = path.split_last() else { return String::new() };
+        let element = self.at(parent).get(&self.doc.transact(), *index).unwrap();
+        element.into_xml_element().unwrap().tag().to_string()
     }
 
     pub fn text_of(&self, leaf: &[u32]) -> XmlTextRef {
