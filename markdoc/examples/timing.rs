@@ -57,7 +57,8 @@ fn measure(name: &str, mut text: String) -> Result<(), Box<dyn Error>> {
         let update = view.write(&doc, &text)?.update.ok_or("the write changed nothing")?;
         if is_busy { &mut busy } else { &mut quiet }.push(start.elapsed());
         bytes = bytes.max(update.len());
-
+    }
+    for _ in 0..ROUNDS {
         let start = Instant::now();
         let mut restarted = Markdown::new(&text);
         let read = restarted.read(&doc);

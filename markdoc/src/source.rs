@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use foldhash::HashSet;
+
 use crate::diff::common_ends;
 use crate::parse::{self, Labels};
 use crate::tree::{Kind, Node, move_spans, walk};
@@ -13,6 +15,8 @@ pub struct Source {
     /// Their spans count from the start of the body.
     pub blocks: Vec<Node>,
     pub labels: Labels,
+    /// The hashes of the leaves that the parser has returned under these labels.
+    pub leaves: HashSet<u64>,
 }
 
 /// How the blocks of a new text differ from those of a source.
@@ -60,11 +64,15 @@ impl Source {
         let relabels = revision.relabels(self);
         let growth = split(&text).body.len().wrapping_sub(self.body().len());
         shift(&mut self.blocks[revision.replaced.end..], growth);
-        self.blocks.splice(revision.replaced, revision.blocks);
-        self.text = text;
         if let Some(labels) = revision.labels {
             self.labels = labels;
+            self.leaves.clear();
         }
+        walk(&revision.blocks, &mut |node| {
+            self.leaves.extend(node.kind.is_leaf().then_some(node.hash))
+        });
+        self.blocks.splice(revision.replaced, revision.blocks);
+        self.text = text;
         relabels
     }
 

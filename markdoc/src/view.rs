@@ -4,23 +4,26 @@
 //! kind of tree. Reading prints the CRDT's tree with the kept bytes of every block that is equal;
 //! writing edits the CRDT wherever its tree differs from that of the new text.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
-use yrs::{Doc, ReadTxn, Snapshot, Transact, WriteTxn};
+use foldhash::HashSet;
+use yrs::{BranchID, Doc, ReadTxn, Transact, TransactionMut, WriteTxn, XmlFragmentRef};
 
-use crate::crdt::{self, Editor, FRAGMENT, Live};
+use crate::crdt::{self, Editor, FRAGMENT, Live, Watch};
 use crate::header::sentinel_text;
 use crate::source::Source;
 use crate::{Error, align, diff, print, split};
 
 /// The Markdown view of one document, which must count offsets in UTF-16.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Markdown {
     kept: Source,
-    /// The state of the document for which the kept text is right.
-    seen: Option<Snapshot>,
-    /// What the document showed in that state, if that is known.
-    live: Option<Live>,
+    live: Live,
+    watch: Watch,
+    /// The elements that have changed since `live` was refreshed.
+    changed: HashSet<BranchID>,
+    /// The kept text says what the document says.
+    is_current: bool,
 }
 
 /// What a write did to the document.
@@ -35,22 +38,21 @@ pub struct Edit {
 impl Markdown {
     /// `kept` is the last text that `read` returned or `write` was given, or "" if there is none.
     pub fn new(kept: &str) -> Self {
-        let mut view = Self { kept: Source::default(), seen: None, live: None };
+        let mut view = Self::default();
         view.keep(kept.to_owned());
         view
     }
 
     /// The document as Markdown. Blocks that have not changed keep their bytes.
     pub fn read(&mut self, doc: &Doc) -> String {
-        let txn = doc.transact();
-        let state = Some(txn.snapshot());
-        if self.seen != state {
-            // Which brackets are links depends on the definitions, so new ones need a second look.
-            if self.catch_up(&txn) {
-                self.catch_up(&txn);
-            }
-            self.seen = state;
+        let mut txn = doc.transact_mut();
+        let root = txn.get_or_insert_xml_fragment(FRAGMENT);
+        self.note_changes(&mut txn);
+        // Which brackets are links depends on the definitions, so new ones need a second look.
+        if !self.is_current && self.catch_up(&txn, &root) {
+            self.catch_up(&txn, &root);
         }
+        self.is_current = true;
         self.kept.text.clone()
     }
 
@@ -59,37 +61,62 @@ impl Markdown {
         let revision = self.kept.revise(text)?;
         let mut txn = doc.transact_mut();
         let root = txn.get_or_insert_xml_fragment(FRAGMENT);
-        crdt::repair_in(&mut txn);
-        let live = self.live.take().filter(|_| self.seen == Some(txn.snapshot()));
-        let live = live.unwrap_or_else(|| crdt::lift(&txn, &self.kept));
-        self.kept.apply(text.to_owned(), revision);
+        self.note_changes(&mut txn);
+        if crdt::repair_in(&mut txn) {
+            self.live = Live::default();
+        }
+        self.refresh(&txn, &root);
+        let relabels = self.kept.apply(text.to_owned(), revision);
 
         let header = split(text).header.map(sentinel_text);
         let mut editor = Editor::new(&mut txn);
-        editor.document(&root, &live, header.as_deref(), &self.kept.blocks);
+        editor.document(&root, &self.live, header.as_deref(), &self.kept.blocks);
         let cursor = editor.cursor.and_then(|cursor| serde_json::to_value(cursor).ok());
         let changed = !txn.insert_set().is_empty() || !txn.delete_set().is_empty();
         let update = changed.then(|| txn.encode_update_v1());
-        self.seen = Some(txn.snapshot());
+
+        txn.commit();
+        self.note_changes(&mut txn);
+        self.is_current = true;
+        if relabels {
+            self.live = Live::default();
+        }
         Ok(Edit { update, cursor })
     }
 
-    /// Brings the kept text up to date, and says whether its link labels changed.
-    fn catch_up(&mut self, txn: &impl ReadTxn) -> bool {
-        let live = crdt::lift(txn, &self.kept);
-        let wanted = align::hashes(&live.blocks);
+    fn note_changes(&mut self, txn: &mut TransactionMut) {
+        match self.watch.take(txn) {
+            Some(changed) => {
+                self.is_current &= changed.is_empty();
+                self.changed.extend(changed);
+            }
+            None => (self.live, self.is_current) = (Live::default(), false),
+        }
+    }
+
+    fn refresh(&mut self, txn: &impl ReadTxn, root: &XmlFragmentRef) {
+        self.live.refresh(txn, root, &self.kept, &std::mem::take(&mut self.changed));
+    }
+
+    /// Brings the kept text up to date, and says whether its labels changed.
+    fn catch_up(&mut self, txn: &impl ReadTxn, root: &XmlFragmentRef) -> bool {
+        self.refresh(txn, root);
+        let wanted = align::hashes(&self.live.blocks);
         let header = split(&self.kept.text).header.map(sentinel_text);
-        let is_current = header == live.header && wanted == align::hashes(&self.kept.blocks);
-        let relabelled = !is_current && self.keep(self.spell(&live, &wanted));
-        self.live = Some(live);
-        relabelled
+        let is_same = header == self.live.header && wanted == align::hashes(&self.kept.blocks);
+        let relabels = !is_same && self.keep(self.spell(&wanted));
+        if relabels {
+            self.live = Live::default();
+        }
+        relabels
     }
 
     /// Kept bytes can mean something else among new neighbours: an unclosed fence, two lists that
     /// now touch. So the text is parsed, and blocks that came out wrong are written afresh.
-    fn spell(&self, live: &Live, wanted: &[u64]) -> String {
+    fn spell(&self, wanted: &[u64]) -> String {
         const ATTEMPTS: usize = 4;
-        let mut respell = HashSet::new();
+        let live = &self.live;
+        let mut respell = BTreeSet::new();
         let print = |respell: &_| {
             print::document(live.header.as_deref(), &live.blocks, &self.kept, respell)
         };

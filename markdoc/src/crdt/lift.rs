@@ -5,57 +5,25 @@
 
 use yrs::{ReadTxn, XmlElementRef, XmlFragmentRef, XmlOut};
 
+use super::children;
 use super::schema::Element;
-use super::sentinel::{self, DEMOTED, Role};
 use super::settle::Settler;
 use super::text::{inline_runs, plain_text};
-use super::{FRAGMENT, children};
 use crate::error::MAX_DEPTH;
-use crate::header::{defuse, unix_lines};
 use crate::print::Place;
-use crate::source::Source;
 use crate::tree::{Kind, Node, Run};
 
 /// A table is padded to a rectangle only up to this many cells.
 const MAX_CELLS: usize = 1 << 20;
 
-/// What a document shows.
-#[derive(Debug, Default)]
-pub struct Live {
-    pub header: Option<String>,
-    pub blocks: Vec<Node>,
-}
-
-pub fn lift(txn: &impl ReadTxn, kept: &Source) -> Live {
-    let Some(root) = txn.get_xml_fragment(FRAGMENT) else { return Live::default() };
-    let lifter = Lifter { txn, settler: Settler::new(kept) };
-    let mut header = None;
-    let mut blocks = Vec::with_capacity(kept.blocks.len() + 1);
-    for (slot, child) in children(&root, txn) {
-        let first = blocks.len();
-        match sentinel::role(&child, header.as_deref(), txn) {
-            None => lifter.block(&child, 1, &mut blocks),
-            Some(Role::Header(text)) => header = Some(text),
-            Some(Role::Rival(text)) => {
-                let code = Node::leaf(Kind::Code(DEMOTED.to_owned()), vec![Run::plain(text)]);
-                lifter.settler.settle(code, Place::Block, &mut blocks);
-            }
-            Some(Role::Redundant) => {}
-        }
-        blocks[first..].iter_mut().for_each(|block| block.slot = slot);
-    }
-    lifter.settler.contain_html(&mut blocks);
-    Live { header: header.map(|text| defuse(&unix_lines(&text))), blocks }
-}
-
-struct Lifter<'a, T> {
-    txn: &'a T,
-    settler: Settler<'a>,
+pub struct Lifter<'a, T> {
+    pub txn: &'a T,
+    pub settler: Settler<'a>,
 }
 
 impl<T: ReadTxn> Lifter<'_, T> {
     /// Adds the blocks that one child at `depth` shows as: none, one or several.
-    fn block(&self, child: &XmlOut, depth: usize, out: &mut Vec<Node>) {
+    pub fn block(&self, child: &XmlOut, depth: usize, out: &mut Vec<Node>) {
         let XmlOut::Element(element) = child else { return self.flatten(child, out) };
         let inside: &XmlFragmentRef = element.as_ref();
         let kind = Element(element, self.txn).kind();

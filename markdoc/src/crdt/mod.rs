@@ -2,17 +2,20 @@
 
 mod edit;
 mod lift;
+mod live;
 mod schema;
 mod sentinel;
 mod settle;
 mod text;
+mod watch;
 mod words;
 
 use yrs::{ReadTxn, Xml, XmlElementRef, XmlFragment, XmlFragmentRef, XmlOut};
 
 pub use edit::Editor;
-pub use lift::{Live, lift};
+pub use live::Live;
 pub use sentinel::{repair, repair_in};
+pub use watch::Watch;
 
 /// The name of the fragment that holds the Markdown.
 pub const FRAGMENT: &str = "default";

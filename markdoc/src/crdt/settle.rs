@@ -3,35 +3,23 @@
 //! A person's paragraph may end in a space, or be bold up to one, and an HTML block may hold
 //! anything. Rather than predict what Markdown makes of that, the leaf is written and parsed.
 
-use foldhash::HashSet;
-
-use crate::parse::Labels;
 use crate::print::{self, Place};
 use crate::source::Source;
-use crate::tree::{Kind, Node, Run, walk};
+use crate::tree::{Kind, Node, Run};
 
-pub struct Settler<'a> {
-    /// Leaves that came from the parser, and so are settled already. That is nearly all of them.
-    kept: HashSet<u64>,
-    labels: &'a Labels,
-}
+pub struct Settler<'a>(pub &'a Source);
 
-impl<'a> Settler<'a> {
-    pub fn new(source: &'a Source) -> Self {
-        let mut hashes = Vec::new();
-        walk(&source.blocks, &mut |node| hashes.extend(node.kind.is_leaf().then_some(node.hash)));
-        Self { kept: hashes.into_iter().collect(), labels: &source.labels }
-    }
-
+impl Settler<'_> {
     /// Adds the blocks that a leaf shows as.
     pub fn settle(&self, leaf: Node, place: Place, out: &mut Vec<Node>) {
         let has_lines =
             || leaf.runs.iter().any(|run| *run == Run::Break || run.text().contains('\n'));
-        if self.kept.contains(&leaf.hash) && !(place == Place::Cell && has_lines()) {
+        // Nearly every leaf came from the parser, and so is settled already.
+        if self.0.leaves.contains(&leaf.hash) && !(place == Place::Cell && has_lines()) {
             return out.push(leaf);
         }
-        let text = print::leaf(&leaf, place, self.labels);
-        let Some(blocks) = place.parse(&text, self.labels) else {
+        let text = print::leaf(&leaf, place, &self.0.labels);
+        let Some(blocks) = place.parse(&text, &self.0.labels) else {
             return out.extend(self.as_text(&text, place));
         };
         let derived = !matches!(&blocks[..], [block] if leaf.kind.can_become(&block.kind));
@@ -42,7 +30,7 @@ impl<'a> Settler<'a> {
     pub fn contain_html(&self, blocks: &mut [Node]) {
         let Some((_, followed)) = blocks.split_last_mut() else { return };
         for block in followed.iter_mut().filter(|block| block.kind == Kind::Html) {
-            let probe = Place::Block.parse(&format!("{}\n\nnext", block.text()), self.labels);
+            let probe = Place::Block.parse(&format!("{}\n\nnext", block.text()), &self.0.labels);
             if probe.is_some_and(|blocks| blocks.len() == 1)
                 && let Some(text) = self.as_text(block.text(), Place::Block)
             {
@@ -53,13 +41,13 @@ impl<'a> Settler<'a> {
 
     pub fn is_label(&self, label: &str) -> bool {
         let blocks =
-            Place::Block.parse(&format!("[^{label}]: note"), self.labels).unwrap_or_default();
+            Place::Block.parse(&format!("[^{label}]: note"), &self.0.labels).unwrap_or_default();
         matches!(&blocks[..], [Node { kind: Kind::Footnote(parsed), .. }] if parsed == label)
     }
 
     fn as_text(&self, source: &str, place: Place) -> Option<Node> {
         let paragraph = Node::leaf(Kind::Paragraph, vec![Run::plain(source)]);
-        let text = print::leaf(&paragraph, place, self.labels);
-        Some(Node { derived: true, ..place.parse(&text, self.labels)?.pop()? })
+        let text = print::leaf(&paragraph, place, &self.0.labels);
+        Some(Node { derived: true, ..place.parse(&text, &self.0.labels)?.pop()? })
     }
 }

@@ -4,7 +4,7 @@
 //! other children are copied too. A `prefix` is what starts each further line of a block: the
 //! indentation and quote marks of the containers around it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::time::Instant;
 
 use super::leaf::{Place, leaf, reworded};
@@ -52,7 +52,7 @@ impl<'n> Pair<'n> {
 }
 
 impl<'a> Printer<'a> {
-    pub fn body(&mut self, new: &[Node], old: &[Node], respell: &HashSet<usize>) {
+    pub fn body(&mut self, new: &[Node], old: &[Node], respell: &BTreeSet<usize>) {
         let mut pairs = self.pair(new, old);
         respell.iter().for_each(|&index| pairs[index].forget_old());
         let Some(first) = pairs.first() else {

@@ -8,7 +8,7 @@ mod list;
 mod table;
 mod tidy;
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
 pub use leaf::{Place, leaf};
 pub use list::MAX_NUMBER;
@@ -25,7 +25,7 @@ pub fn document(
     header: Option<&str>,
     blocks: &[Node],
     kept: &Source,
-    respell: &HashSet<usize>,
+    respell: &BTreeSet<usize>,
 ) -> String {
     let parts = split(&kept.text);
     let eol = line_ending(&kept.text);

@@ -167,3 +167,15 @@ fn the_crdt_wins_over_a_kept_text_that_is_out_of_date() {
     let page = Page::new("# New\n\n*same*\n");
     assert_eq!(Markdown::new("Old\n\n_same_\n").read(&page.doc), "# New\n\n_same_\n");
 }
+
+#[test]
+fn a_view_notices_a_second_view_and_a_reloaded_document() {
+    let mut page = Page::new("One\n");
+    Markdown::new("").read(&page.doc);
+    page.type_in(&[0], 3, " two");
+    assert_eq!(page.read(), "One two\n");
+
+    let reloaded = page.tab();
+    reloaded.type_in(&[0], 7, " three");
+    assert_eq!(page.view.read(&reloaded.doc), "One two three\n");
+}

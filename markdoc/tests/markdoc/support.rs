@@ -22,10 +22,14 @@ pub struct Page {
 
 impl Page {
     pub fn new(text: &str) -> Self {
-        let options = Options { offset_kind: OffsetKind::Utf16, ..Options::default() };
-        let mut page = Self { doc: Doc::with_options(options), view: Markdown::new("") };
+        let mut page = Self::empty();
         page.write(text);
         page
+    }
+
+    fn empty() -> Self {
+        let options = Options { offset_kind: OffsetKind::Utf16, ..Options::default() };
+        Self { doc: Doc::with_options(options), view: Markdown::new("") }
     }
 
     /// Also checks that the text is in the CRDT, and not only in the view.
@@ -38,17 +42,22 @@ impl Page {
     /// Also checks that a restart would change nothing.
     pub fn read(&mut self) -> String {
         let text = self.view.read(&self.doc);
-        assert_eq!(Markdown::new(&text).read(&self.doc), text, "after a restart: {}", self.tree());
+        assert_eq!(
+            Markdown::new(&text).read(&self.tab().doc),
+            text,
+            "after a restart: {}",
+            self.tree()
+        );
         text
     }
 
     pub fn read_from_crdt_alone(&self) -> String {
-        Markdown::new("").read(&self.doc)
+        Markdown::new("").read(&self.tab().doc)
     }
 
     /// A copy, as another tab has it.
     pub fn tab(&self) -> Self {
-        let tab = Self::new("");
+        let tab = Self::empty();
         tab.receive(self);
         tab
     }
