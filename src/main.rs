@@ -1,1 +1,16 @@
-fn main() {}
+//! The edge of Crewroom: the command line, HTTP and WebSockets. It turns requests into calls of
+//! `services`, and their results into answers.
+
+mod cli;
+mod config;
+mod http;
+mod server;
+mod ws;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+#[actix_web::main]
+async fn main() -> anyhow::Result<()> {
+    <cli::Cli as clap::Parser>::parse().run().await
+}

@@ -1,1 +1,38 @@
-//! The actors that hold Crewroom's live documents, threads, runs and agents.
+//! The actors that hold Crewroom's live documents, threads, runs, agents, feeds and inboxes.
+//!
+//! An actor is a thin shell: decide (in `domain`), commit, apply, publish. It awaits only storage
+//! and blocking work, never another actor. It is loaded on demand, on the thread of whoever asks
+//! first, and stops a few seconds after it has nothing left to do.
+
+pub mod agent;
+pub mod document;
+pub mod feed;
+pub mod inbox;
+pub mod run;
+pub mod runtime;
+pub mod thread;
+
+use runtime::{Env, Registry};
+
+/// Every live actor of this process, by kind and id.
+pub struct Actors {
+    pub documents: Registry<document::DocumentActor>,
+    pub threads: Registry<thread::ThreadActor>,
+    pub runs: Registry<run::RunActor>,
+    pub agents: Registry<agent::AgentActor>,
+    pub feeds: Registry<feed::FeedActor>,
+    pub inboxes: Registry<inbox::InboxActor>,
+}
+
+impl Actors {
+    pub fn new(env: &Env) -> Self {
+        Self {
+            documents: Registry::new(env),
+            threads: Registry::new(env),
+            runs: Registry::new(env),
+            agents: Registry::new(env),
+            feeds: Registry::new(env),
+            inboxes: Registry::new(env),
+        }
+    }
+}

@@ -1,1 +1,48 @@
-//! Crewroom's ids, events and rules, with no async, I/O or clock.
+//! Crewroom's ids, events and rules.
+//!
+//! Nothing here awaits, does I/O or reads a clock: rules take the time and new ids as arguments.
+//! The types that carry `ToSchema` are also the API's wire format.
+
+pub mod access;
+pub mod account;
+pub mod agent;
+pub mod diff;
+pub mod document;
+pub mod event;
+pub mod gate;
+pub mod header;
+pub mod history;
+pub mod id;
+pub mod limits;
+pub mod model;
+pub mod once;
+pub mod page;
+pub mod path;
+pub mod prompt;
+mod refusal;
+pub mod run;
+pub mod thread;
+pub mod turn;
+
+pub use jiff::Timestamp;
+pub use refusal::{Refusal, Result};
+
+/// The SHA-256 of `bytes`, in hex.
+pub fn digest(bytes: impl AsRef<[u8]>) -> String {
+    use sha2::Digest;
+    hex::encode(sha2::Sha256::digest(bytes))
+}
+
+/// Declares an enum that has one spelling in JSON, in the database and in messages.
+macro_rules! named_enum {
+    ($(#[$meta:meta])* pub enum $name:ident { $($variants:tt)* }) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(serde::Serialize, serde::Deserialize, utoipa::ToSchema)]
+        #[derive(strum::Display, strum::EnumString)]
+        #[serde(rename_all = "lowercase")]
+        #[strum(serialize_all = "lowercase")]
+        $(#[$meta])*
+        pub enum $name { $($variants)* }
+    };
+}
+pub(crate) use named_enum;

@@ -1,1 +1,98 @@
-//! Crewroom's storage: tables, queries and the group-commit writer.
+//! Crewroom's storage: tables, queries by noun, and the group-commit writer.
+//!
+//! Diesel does not show outside this crate. A query takes a [`Db`], which reads, or a [`Tx`],
+//! which also writes. A query that changes something that subscribers can see emits the event
+//! for it in the same transaction.
+
+pub mod calls;
+mod column;
+pub mod documents;
+pub mod events;
+pub mod gates;
+pub mod images;
+pub mod links;
+pub mod log;
+pub mod messages;
+pub mod models;
+pub mod notifications;
+pub mod projects;
+pub mod receipts;
+pub mod revisions;
+pub mod runs;
+pub mod search;
+pub mod settings;
+mod store;
+mod tables;
+pub mod texts;
+pub mod threads;
+pub mod tokens;
+pub mod turns;
+pub mod users;
+mod writer;
+
+use std::ops::{Deref, DerefMut};
+
+use domain::{Refusal, Timestamp, event::Stored};
+pub use store::Store;
+
+type Connection = diesel::SqliteConnection;
+type Backend = diesel::sqlite::Sqlite;
+
+/// One consistent view of the database.
+pub struct Db<'a> {
+    conn: &'a mut Connection,
+}
+
+/// A change in progress. Its events are published once it is on disk.
+pub struct Tx<'a> {
+    db: Db<'a>,
+    pub now: Timestamp,
+    events: Vec<Stored>,
+}
+
+impl<'a> Deref for Tx<'a> {
+    type Target = Db<'a>;
+
+    fn deref(&self) -> &Db<'a> {
+        &self.db
+    }
+}
+
+impl<'a> DerefMut for Tx<'a> {
+    fn deref_mut(&mut self) -> &mut Db<'a> {
+        &mut self.db
+    }
+}
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    #[error(transparent)]
+    Query(#[from] diesel::result::Error),
+    #[error(transparent)]
+    Connect(#[from] diesel::ConnectionError),
+    #[error(transparent)]
+    Pool(#[from] r2d2::Error),
+    #[error("cannot migrate the database: {0}")]
+    Migrate(Box<dyn std::error::Error + Send + Sync>),
+    #[error("a stored log row is damaged: {0}")]
+    Log(#[from] postcard::Error),
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+}
+
+/// Callers learn only that storage failed. The cause goes to the log.
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Refused(refusal) => refusal,
+            failure => {
+                tracing::error!(%failure, "storage failed");
+                Self::Unavailable
+            }
+        }
+    }
+}

@@ -1,1 +1,30 @@
-//! Crewroom's operations, each written once.
+//! Crewroom's operations, each written once: authorise, decide, commit, publish.
+//!
+//! HTTP handlers, sockets and agents' tools are thin callers of these functions. Every one that
+//! takes a [`Caller`](domain::access::Caller) asks `domain::access` before it does anything.
+
+pub mod accounts;
+pub mod agents;
+mod app;
+pub mod documents;
+pub mod gates;
+pub mod live;
+pub mod models;
+pub mod projects;
+pub mod rooms;
+pub mod runs;
+pub mod threads;
+mod tools;
+mod turn;
+mod upkeep;
+mod vault;
+
+pub use app::{App, Options};
+use domain::{Refusal, Result};
+
+/// Runs work that is too heavy for a thread that serves sockets.
+async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    tokio::task::spawn_blocking(work).await.unwrap_or(Err(Refusal::Unavailable))
+}

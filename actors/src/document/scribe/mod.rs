@@ -1,0 +1,176 @@
+//! The scribe keeps a document's Markdown. Its methods block, and run off the actor's thread.
+//!
+//! It has its own Y.Doc, fed only from the log, with its own Yjs client id for the server's edits.
+//! If a commit fails after that Y.Doc has changed, the scribe is thrown away and the next job loads
+//! another: there is nothing to roll back, and nobody saw anything.
+
+mod typing;
+mod writing;
+
+use bytes::Bytes;
+use domain::{
+    Result,
+    document::Text,
+    history::Author,
+    id::{DocumentId, UserId},
+};
+use markdoc::{Markdown, Replica};
+use schema::{
+    Tx, documents,
+    log::{self, Source},
+    revisions, search, texts,
+};
+use serde_json::Value;
+pub use writing::{ToolWrite, Write, check_size};
+
+use super::damaged;
+use crate::runtime::Env;
+
+/// A log shorter than this is not worth compacting.
+const SHORT_LOG: usize = 500;
+
+pub(super) struct Scribe {
+    id: DocumentId,
+    env: Env,
+    replica: Replica,
+    markdown: Markdown,
+    current: Text,
+    /// The last log row that has been read.
+    seen: i64,
+    logged: Logged,
+    snapshot_bytes: usize,
+    /// Set while the Y.Doc holds something that storage does not know it to.
+    ahead: bool,
+    effects: Vec<Effect>,
+}
+
+/// How much the log holds beyond the snapshot.
+#[derive(Default)]
+struct Logged {
+    updates: usize,
+    bytes: usize,
+}
+
+impl Logged {
+    fn count(&mut self, rows: &[log::Row]) {
+        for update in rows.iter().flat_map(|row| &row.updates) {
+            self.updates += 1;
+            self.bytes += update.bytes.len();
+        }
+    }
+}
+
+/// What the actor must do about something that has been committed.
+pub(super) enum Effect {
+    Edited(Bytes),
+    Revised,
+    AgentCursor(Author, Value),
+    Recovered(UserId, String),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Tidy {
+    InUse,
+    /// Everyone has left, so the next reader loads from disk.
+    Closing,
+}
+
+impl Scribe {
+    /// Loads the document as far as its stored Markdown reflects it.
+    pub fn load(id: DocumentId, env: Env) -> Result<Self> {
+        let (current, seen, snapshot, mut rows) = env.store.blocking_read(|db| {
+            let version = documents::get_any(db, id)?.version;
+            let current = Text { markdown: texts::get(db, id, &version)?, version };
+            Ok((
+                current,
+                documents::settled(db, id)?,
+                log::snapshot(db, id)?,
+                log::after(db, id, 0)?,
+            ))
+        })?;
+        rows.retain(|row| row.id <= seen || row.source == Source::Server);
+        let mut replica = Replica::new();
+        let updates = rows.iter().flat_map(|row| &row.updates).map(|update| &update.bytes[..]);
+        for update in [&snapshot[..]].into_iter().chain(updates) {
+            replica.restore(update).map_err(damaged)?;
+        }
+        let mut logged = Logged::default();
+        logged.count(&rows);
+        Ok(Self {
+            id,
+            env,
+            replica,
+            markdown: Markdown::new(&current.markdown),
+            current,
+            seen,
+            logged,
+            snapshot_bytes: snapshot.len(),
+            ahead: false,
+            effects: Vec::new(),
+        })
+    }
+
+    pub fn matches_storage(&self) -> bool {
+        !self.ahead
+    }
+
+    pub fn take_effects(&mut self) -> Vec<Effect> {
+        std::mem::take(&mut self.effects)
+    }
+
+    pub fn read(&mut self) -> Result<Text> {
+        let (id, text) = (self.id, self.current.clone());
+        if !self.env.store.blocking_read(|db| texts::is_lent(db, id, &text.version))? {
+            self.env.store.blocking_write(move |tx| texts::lend(tx, id, &text))?;
+        }
+        Ok(self.current.clone())
+    }
+
+    /// Indexes the Markdown, thins History, and compacts the log once that pays.
+    pub fn tidy(&mut self, how: Tidy) -> Result<()> {
+        let (id, seen) = (self.id, self.seen);
+        let pays = how == Tidy::Closing || self.logged.bytes > self.snapshot_bytes;
+        let long = self.logged.updates >= SHORT_LOG || self.logged.bytes > 1 << 20;
+        let snapshot = (long && pays).then(|| self.replica.state());
+        let compacted = snapshot.as_ref().map(Vec::len);
+        let indexed = self.env.store.blocking_read(|db| search::is_indexed(db, id))?;
+        if indexed && snapshot.is_none() {
+            return Ok(());
+        }
+        self.env.store.blocking_write(move |tx| {
+            if !indexed {
+                search::index(tx, id)?;
+                revisions::thin(tx, id)?;
+                texts::forget_unneeded(tx, id)?;
+            }
+            snapshot.map_or(Ok(()), |state| log::compact(tx, id, &state, seen))
+        })?;
+        if let Some(bytes) = compacted {
+            (self.snapshot_bytes, self.logged) = (bytes, Logged::default());
+        }
+        Ok(())
+    }
+
+    /// Makes `text` the document's Markdown, in one transaction with `also`.
+    fn commit(
+        &mut self,
+        text: Text,
+        edit: Option<log::Update>,
+        also: impl FnOnce(&mut Tx) -> schema::Result<()> + Send + 'static,
+    ) -> Result<()> {
+        let (id, seen, before) = (self.id, self.seen, self.current.version.clone());
+        let (text, edit) = self.env.store.blocking_write(move |tx| {
+            also(tx)?;
+            if !edit.as_slice().is_empty() {
+                log::append(tx, id, Source::Server, edit.as_slice())?;
+            }
+            texts::renew(tx, id, &before)?;
+            texts::keep(tx, id, &text)?;
+            documents::settle(tx, id, &text.version, seen)?;
+            Ok((text, edit))
+        })?;
+        self.effects.extend(edit.map(|edit| Effect::Edited(edit.bytes)));
+        (self.current, self.ahead) = (text, false);
+        Ok(())
+    }
+}

@@ -1,0 +1,261 @@
+//! The Yjs sync protocol, for both dialects: the hot path.
+
+use std::collections::VecDeque;
+
+use actix::{ActorContext, ActorFutureExt, AsyncContext, Context, Handler, WrapFuture};
+use bytes::Bytes;
+use domain::{Refusal, Result, limits::within};
+use markdoc::{
+    Applied, Rejected,
+    wire::{self, Inbound, Outbound},
+};
+use schema::log::Update;
+use serde_json::{Value, json};
+
+use super::{
+    DocumentActor, Loaded, damaged,
+    handle::{Frame, Join, Leave},
+    room::{NOTICE_KEY, Peer, PeerId},
+};
+use crate::runtime::Close;
+
+/// The state vector of a client that has nothing.
+const NOTHING: &[u8] = &[0];
+const MOST_PARKED: usize = 1024;
+
+/// An update from a client.
+pub(super) struct Offer {
+    peer: PeerId,
+    update: Bytes,
+    /// Whether the client counts on an acknowledgement for it.
+    counted: bool,
+}
+
+enum Taken {
+    Changed,
+    Known,
+    Early(Offer),
+}
+
+/// Updates that arrived before others that they build on. They are tried again after each change.
+#[derive(Default)]
+pub(super) struct Parked(Vec<Offer>);
+
+impl Handler<Join> for DocumentActor {
+    type Result = Result<()>;
+
+    fn handle(&mut self, Join(id, guest): Join, _: &mut Context<Self>) -> Result<()> {
+        if self.trashed {
+            return Err(Refusal::NotFound("document"));
+        }
+        let peer = Peer { guest, synced: false, resyncing: false, unacknowledged: VecDeque::new() };
+        peer.send(Outbound::Authenticated { read_only: !peer.may_write() });
+        if peer.guest.outdated {
+            peer.notify(&json!({ NOTICE_KEY: "outdated" }));
+        }
+        if self.unsaved.is_failing() {
+            peer.notify(&json!({ NOTICE_KEY: "storage", "ok": false }));
+        }
+        // Ours goes first. A client that learnt of a deletion before it sent its offline typing
+        // would discard the part inside the deleted node, and we could not recover it.
+        peer.send(Outbound::SyncStep1(&self.replica.state_vector()));
+        peer.send(Outbound::Awareness(&self.presence.encode()));
+        self.room.peers.insert(id, peer);
+        Ok(())
+    }
+}
+
+impl Handler<Leave> for DocumentActor {
+    type Result = ();
+
+    fn handle(&mut self, Leave(peer): Leave, ctx: &mut Context<Self>) {
+        self.room.peers.remove(&peer);
+        self.parked.0.retain(|offer| offer.peer != peer);
+        self.room.show(&self.presence.leave(peer));
+        if self.room.is_empty() {
+            self.tidy_after_last_leave(ctx);
+        }
+    }
+}
+
+impl Handler<Frame> for DocumentActor {
+    type Result = ();
+
+    fn handle(&mut self, Frame(peer, frame): Frame, ctx: &mut Context<Self>) {
+        if let Err(close) = self.receive(peer, &frame, ctx) {
+            self.eject(peer, close);
+        }
+    }
+}
+
+impl DocumentActor {
+    fn receive(&mut self, id: PeerId, frame: &Bytes, ctx: &mut Context<Self>) -> Result<(), Close> {
+        let Some(peer) = self.room.peers.get_mut(&id).filter(|_| !self.trashed) else {
+            return Ok(());
+        };
+        let (update, counted) =
+            match wire::decode(peer.guest.voice.dialect, frame).map_err(Close::malformed)?.1 {
+                Inbound::Update(update) => (update, true),
+                Inbound::SyncStep2(update) => (update, !std::mem::take(&mut peer.resyncing)),
+                Inbound::SyncStep1(state_vector) => return self.catch_up(id, state_vector),
+                Inbound::Awareness(payload) => {
+                    let changes = self.presence.update(id, &peer.guest, payload)?;
+                    self.room.show(&changes);
+                    return Ok(());
+                }
+                Inbound::QueryAwareness => {
+                    peer.send(Outbound::Awareness(&self.presence.encode()));
+                    return Ok(());
+                }
+                Inbound::Stateless(text) if peer.may_write() && !is_notice(text) => {
+                    self.room.broadcast(Outbound::Stateless(text), None);
+                    return Ok(());
+                }
+                _ => return Ok(()),
+            };
+        if !peer.may_write() {
+            if self.replica.adds_nothing(update).unwrap_or(false) {
+                peer.send(Outbound::Saved(true));
+            } else if peer.guest.voice.dialect == wire::Dialect::Hocuspocus {
+                peer.send(Outbound::Saved(false));
+            } else {
+                peer.send(Outbound::Denied("You can read this document, but not change it."));
+            }
+            return Ok(());
+        }
+        // Copied, because a slice would keep the socket's whole read buffer alive until the save.
+        match self.take(Offer { peer: id, update: Bytes::copy_from_slice(update), counted }, ctx)? {
+            Taken::Changed => self.retry_parked(ctx),
+            Taken::Known => {}
+            Taken::Early(offer) => self.park(offer)?,
+        }
+        Ok(())
+    }
+
+    /// Answers a sync step 1 with what the client lacks.
+    fn catch_up(&mut self, id: PeerId, state_vector: &[u8]) -> Result<(), Close> {
+        let missing = match state_vector {
+            NOTHING => self.whole.get_or_insert_with(|| self.replica.state().into()).clone(),
+            _ => self.replica.diff(state_vector).map_err(Close::malformed)?.into(),
+        };
+        let Some(peer) = self.room.peers.get_mut(&id) else { return Ok(()) };
+        if std::mem::replace(&mut peer.synced, true) {
+            // A client that syncs again waits for our half again too.
+            peer.send(Outbound::SyncStep1(&self.replica.state_vector()));
+            peer.send(Outbound::SyncStep2(&missing));
+        } else if let Some(frame) = peer.guest.voice.say(Outbound::SyncStep2(&missing)) {
+            peer.guest.outbox.push_opening(frame);
+        }
+        Ok(())
+    }
+
+    /// Applies an update, relays it and queues it for saving.
+    fn take(&mut self, offer: Offer, ctx: &mut Context<Self>) -> Result<Taken, Close> {
+        let Offer { peer: id, counted, .. } = offer;
+        let Some(author) = self.room.peers.get(&id).map(|peer| peer.guest.user) else {
+            return Ok(Taken::Known);
+        };
+        self.check_room_for(&offer.update)?;
+        let taken = match self.replica.apply(&offer.update) {
+            Ok(Applied::Nothing) => Taken::Known,
+            Ok(Applied::Changed { trimmed, lost_text }) => {
+                let bytes = trimmed.map_or(offer.update, Bytes::from);
+                self.relay(&bytes, Some(id));
+                self.save_soon(Update { author: Some(author), bytes }, ctx);
+                self.tidy_soon(lost_text.is_some(), ctx);
+                Taken::Changed
+            }
+            Err(Rejected::Gap) => return Ok(Taken::Early(offer)),
+            Err(poisoned @ Rejected::Poisoned) => {
+                self.reload(ctx);
+                return Err(Close::malformed(poisoned));
+            }
+            Err(rejected) => return Err(Close::malformed(rejected)),
+        };
+        if let Some(peer) = self.room.peers.get_mut(&id).filter(|_| counted) {
+            self.unsaved.acknowledge_when_saved(peer);
+        }
+        Ok(taken)
+    }
+
+    fn check_room_for(&mut self, update: &[u8]) -> Result<()> {
+        self.unsaved.check_backlog()?;
+        let limit = self.env.limits.crdt_state;
+        let only_deletes = update.first() == Some(&0);
+        if only_deletes || self.size + update.len() <= limit {
+            return Ok(());
+        }
+        self.size = self.replica.state().len();
+        within("The document's CRDT state", self.size + update.len(), limit)
+    }
+
+    fn park(&mut self, offer: Offer) -> Result<(), Close> {
+        let own = self.parked.0.iter().filter(|it| it.peer == offer.peer);
+        let (count, bytes) =
+            own.fold((0, 0), |(count, bytes), it| (count + 1, bytes + it.update.len()));
+        if count >= MOST_PARKED || bytes > self.env.limits.outbox {
+            return Err(Close::reconnect("Too many updates arrived out of order."));
+        }
+        // One resync per gap. If its answer has a gap too, asking again would never end.
+        if let Some(peer) = self.room.peers.get_mut(&offer.peer).filter(|_| count == 0) {
+            peer.resyncing = true;
+            peer.send(Outbound::SyncStep1(&self.replica.state_vector()));
+        }
+        self.parked.0.push(offer);
+        Ok(())
+    }
+
+    fn retry_parked(&mut self, ctx: &mut Context<Self>) {
+        let mut progressed = true;
+        while std::mem::take(&mut progressed) {
+            // Each pass runs the other way, so updates that came in reverse need only one.
+            for offer in std::mem::take(&mut self.parked.0).into_iter().rev() {
+                let peer = offer.peer;
+                let reloading = ctx.waiting();
+                match if reloading { Ok(Taken::Early(offer)) } else { self.take(offer, ctx) } {
+                    Ok(Taken::Changed) => progressed = true,
+                    Ok(Taken::Known) => {}
+                    Ok(Taken::Early(offer)) => self.parked.0.push(offer),
+                    Err(close) => self.eject(peer, close),
+                }
+            }
+        }
+    }
+
+    /// Takes in an edit that the scribe has committed.
+    pub(super) fn adopt(&mut self, update: &[u8], ctx: &mut Context<Self>) {
+        if self.replica.restore(update).map_err(damaged).is_err() {
+            self.reload(ctx);
+        }
+        self.relay(update, None);
+    }
+
+    fn relay(&mut self, update: &[u8], sender: Option<PeerId>) {
+        self.whole = None;
+        self.size += update.len();
+        self.room.broadcast(Outbound::Update(update), sender);
+    }
+
+    /// Closes a socket, and ignores whatever else of it is still on its way here.
+    fn eject(&mut self, peer: PeerId, close: Close) {
+        if let Some(peer) = self.room.peers.remove(&peer) {
+            peer.guest.outbox.close(close);
+        }
+    }
+
+    /// Replaces a Y.Doc that failed halfway through an update. Everyone else only waits a moment.
+    fn reload(&mut self, ctx: &mut Context<Self>) {
+        let loaded = Loaded::read(self.env.store.clone(), self.id).into_actor(self);
+        ctx.wait(loaded.map(|loaded, document, ctx| {
+            let Ok(Loaded { mut replica, .. }) = loaded else { return ctx.terminate() };
+            if document.unsaved.updates().any(|update| replica.restore(update).is_err()) {
+                return ctx.terminate();
+            }
+            document.replica = replica;
+        }));
+    }
+}
+
+fn is_notice(text: &str) -> bool {
+    serde_json::from_str::<Value>(text).is_ok_and(|json| json.get(NOTICE_KEY).is_some())
+}

@@ -1,0 +1,108 @@
+//! What people do to a thread: post a message, and choose its agent. Each is decided against the
+//! thread as stored, inside its own transaction, so a binding cannot race a first message.
+
+use actix::{Context, Handler, Message as Command, ResponseFuture};
+use domain::{
+    Result,
+    account::Me,
+    id::{AgentId, MessageId, RunId, TurnId},
+    once::Once,
+    run::Run,
+    thread::{Message, Receipt, Speaker, Thread},
+};
+use schema::{Tx, messages, receipts, runs, threads, turns};
+
+use super::ThreadActor;
+use crate::runtime::Handle;
+
+#[derive(Command)]
+#[rtype("Result<Receipt>")]
+pub struct Post {
+    pub by: Me,
+    pub text: String,
+    pub once: Once,
+}
+
+#[derive(Command)]
+#[rtype("Result<Thread>")]
+struct Bind(AgentId, String);
+
+impl Handle<ThreadActor> {
+    pub async fn post(&self, post: Post) -> Result<Receipt> {
+        self.ask(post).await
+    }
+
+    pub async fn bind(&self, agent: AgentId, agent_name: String) -> Result<Thread> {
+        self.ask(Bind(agent, agent_name)).await
+    }
+}
+
+/// Stores a message and queues its turn. With a first message, `run` becomes the thread's.
+pub fn post(
+    tx: &mut Tx,
+    thread: Thread,
+    run: &Run,
+    by: Me,
+    text: String,
+) -> schema::Result<Receipt> {
+    let id = thread.id;
+    if thread.run_id.is_none() {
+        runs::save(tx, run)?;
+        let title = thread.title.or_else(|| Some(run.title.clone()));
+        let (project_id, run_id) = (Some(run.project_id), Some(run.id));
+        threads::update(tx, &Thread { title, project_id, run_id, ..thread })?;
+    }
+    let (message_id, turn_id) = (MessageId::generate(), TurnId::generate());
+    turns::queue(tx, id, turn_id, by.id)?;
+    let message = Message {
+        id: message_id,
+        role: Speaker::User,
+        text,
+        author_name: Some(by.name),
+        turn_id,
+        created_at: tx.now,
+        tools: Vec::new(),
+    };
+    messages::add(tx, id, message)?;
+    Ok(Receipt { message_id, project_id: run.project_id, run_id: run.id })
+}
+
+impl Handler<Post> for ThreadActor {
+    type Result = ResponseFuture<Result<Receipt>>;
+
+    fn handle(&mut self, Post { by, text, once }: Post, _: &mut Context<Self>) -> Self::Result {
+        let id = self.view.thread.id;
+        Box::pin(self.store.write(move |tx| {
+            receipts::once(tx, &once, |tx| {
+                let thread = threads::get(tx, id)?;
+                let run = match thread.run_id {
+                    Some(run) => runs::get(tx, run)?,
+                    None => Run {
+                        started: true,
+                        ..Run::new(
+                            RunId::generate(),
+                            by.personal_project_id,
+                            &thread,
+                            &text,
+                            tx.now,
+                        )
+                    },
+                };
+                post(tx, thread, &run, by, text)
+            })
+        }))
+    }
+}
+
+impl Handler<Bind> for ThreadActor {
+    type Result = ResponseFuture<Result<Thread>>;
+
+    fn handle(&mut self, Bind(agent, name): Bind, _: &mut Context<Self>) -> Self::Result {
+        let id = self.view.thread.id;
+        Box::pin(self.store.write(move |tx| {
+            let bound = threads::get(tx, id)?.bind(agent, name)?;
+            threads::update(tx, &bound)?;
+            Ok(bound)
+        }))
+    }
+}

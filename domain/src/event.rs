@@ -1,0 +1,189 @@
+//! Topics, and the events that they carry to subscribers.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{
+    Refusal, Result,
+    document::Document,
+    gate::{Gate, Notification},
+    id::{AgentId, GateId, ProjectId, ThreadId, UserId},
+    path::Scope,
+    run::Run,
+    thread::{Message, Speaker, Thread, ThreadSnapshot},
+    turn::{ToolCall, Turn},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Topic {
+    Inbox(UserId),
+    Flow(ProjectId),
+    Thread(ThreadId),
+    Files(Scope),
+    Agent(AgentId),
+}
+
+impl Topic {
+    /// Reads a topic as `reader` spells it: `inbox` and `files:user` are their own.
+    pub fn parse(text: &str, reader: UserId) -> Result<Self> {
+        let topic = match text.split_once(':') {
+            None if text == "inbox" => Some(Self::Inbox(reader)),
+            Some(("flow", id)) => id.parse().ok().map(Self::Flow),
+            Some(("thread", id)) => id.parse().ok().map(Self::Thread),
+            Some(("agent", id)) => id.parse().ok().map(Self::Agent),
+            Some(("files", scope)) => match Scope::split(scope, reader) {
+                Ok((scope, "")) => Some(Self::Files(scope)),
+                _ => None,
+            },
+            _ => None,
+        };
+        topic.ok_or(Refusal::NotFound("topic"))
+    }
+
+    /// The topic as its subscribers spell it. `Display` is the stored form.
+    pub fn spelling(&self) -> String {
+        match self {
+            Self::Inbox(_) => "inbox".into(),
+            Self::Files(scope) => format!("files:{}", scope.spelling()),
+            shared => shared.to_string(),
+        }
+    }
+}
+
+impl fmt::Display for Topic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Inbox(id) => write!(f, "inbox:{id}"),
+            Self::Flow(id) => write!(f, "flow:{id}"),
+            Self::Thread(id) => write!(f, "thread:{id}"),
+            Self::Files(scope) => write!(f, "files:{scope}"),
+            Self::Agent(id) => write!(f, "agent:{id}"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "type", content = "data")]
+pub enum Event {
+    /// Replaces all that the subscriber knows of the topic.
+    #[serde(rename = "snapshot")]
+    Snapshot(Snapshot),
+    /// The events after the subscriber's cursor follow.
+    #[serde(rename = "resumed")]
+    Resumed {},
+    /// Ends the subscription.
+    #[serde(rename = "denied")]
+    Denied { code: String, detail: String },
+
+    #[serde(rename = "notification.added")]
+    NotificationAdded(Notification),
+    #[serde(rename = "notification.removed")]
+    NotificationRemoved { id: GateId },
+    #[serde(rename = "thread.opened")]
+    ThreadOpened(Thread),
+    #[serde(rename = "projects.changed")]
+    ProjectsChanged {},
+
+    #[serde(rename = "run.changed")]
+    RunChanged(Run),
+    #[serde(rename = "gate.opened")]
+    GateOpened(Gate),
+    #[serde(rename = "gate.closed")]
+    GateClosed(Gate),
+
+    #[serde(rename = "thread.changed")]
+    ThreadChanged(Thread),
+    #[serde(rename = "message.added")]
+    MessageAdded(Message),
+    #[serde(rename = "turn.started")]
+    TurnStarted(Turn),
+    #[serde(rename = "turn.delta")]
+    TurnDelta { text: String },
+    #[serde(rename = "turn.waiting")]
+    TurnWaiting(Turn),
+    #[serde(rename = "tool.changed")]
+    ToolChanged(ToolCall),
+    #[serde(rename = "turn.ended")]
+    TurnEnded(Turn),
+
+    #[serde(rename = "file.changed")]
+    FileChanged { document: Document, removed: bool },
+    #[serde(rename = "agent.changed")]
+    AgentChanged {},
+}
+
+impl Event {
+    /// Whether the reply in flight starts again from nothing after this event.
+    pub fn clears_reply(&self) -> bool {
+        match self {
+            Self::MessageAdded(message) => message.role == Speaker::Assistant,
+            Self::TurnStarted(_) | Self::TurnWaiting(_) | Self::TurnEnded(_) => true,
+            _ => false,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(untagged)]
+pub enum Snapshot {
+    Inbox {
+        notifications: Vec<Notification>,
+    },
+    Flow {
+        runs: Vec<Run>,
+        gates: Vec<Gate>,
+    },
+    Thread(Box<ThreadSnapshot>),
+    /// The topic only says what changed: read the state over HTTP.
+    Empty {},
+}
+
+/// An event that has been committed, with its place in its topic.
+#[derive(Clone, Debug)]
+pub struct Stored {
+    pub topic: Topic,
+    pub number: i64,
+    /// The one member who may see it, or `None` if every subscriber may.
+    pub audience: Option<UserId>,
+    pub event: Event,
+}
+
+impl Stored {
+    pub fn is_for(&self, reader: UserId) -> bool {
+        self.audience.is_none_or(|member| member == reader)
+    }
+}
+
+/// How far a subscriber has read: a stored event's number, and on a thread's topic the bytes of
+/// the reply in flight, whose deltas are not stored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Cursor {
+    pub number: i64,
+    pub reply: usize,
+}
+
+impl From<i64> for Cursor {
+    fn from(number: i64) -> Self {
+        Self { number, reply: 0 }
+    }
+}
+
+impl fmt::Display for Cursor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.reply {
+            0 => write!(f, "{}", self.number),
+            reply => write!(f, "{}+{reply}", self.number),
+        }
+    }
+}
+
+impl FromStr for Cursor {
+    type Err = std::num::ParseIntError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (number, reply) = text.split_once('+').unwrap_or((text, "0"));
+        Ok(Self { number: number.parse()?, reply: reply.parse()? })
+    }
+}

@@ -1,0 +1,162 @@
+//! A gate is a question or an approval that a run waits on.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{
+    Refusal, Result, Timestamp,
+    diff::Hunk,
+    id::{DocumentId, GateId, ProjectId, RunId, ThreadId},
+    named_enum,
+};
+
+named_enum! {
+    pub enum GateKind { Approval, Question }
+}
+
+named_enum! {
+    pub enum GateState { Pending, Approved, Rejected, Answered, Cancelled }
+}
+
+named_enum! {
+    /// How far an approval of held writes reaches: those writes, or those documents for the
+    /// rest of the thread.
+    #[derive(Default)]
+    pub enum Remember { #[default] Once, Chat }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Gate {
+    #[serde(rename = "requestId")]
+    pub id: GateId,
+    pub project_id: ProjectId,
+    pub run_id: RunId,
+    #[serde(rename = "sessionId")]
+    pub thread_id: ThreadId,
+    #[serde(flatten)]
+    pub ask: Ask,
+    pub state: GateState,
+    pub state_version: i32,
+    pub answer: Option<String>,
+    pub answered_by: Option<String>,
+    pub remember: Remember,
+    pub created_at: Timestamp,
+}
+
+/// What a gate puts to a person.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Ask {
+    pub kind: GateKind,
+    pub prompt: String,
+    pub options: Vec<String>,
+    /// The writes that approval would let through.
+    pub changes: Vec<HeldChange>,
+}
+
+impl Ask {
+    pub fn approval(prompt: String, changes: Vec<HeldChange>) -> Self {
+        Self { kind: GateKind::Approval, prompt, options: Vec::new(), changes }
+    }
+
+    pub fn question(prompt: String, options: Vec<String>) -> Self {
+        Self { kind: GateKind::Question, prompt, options, changes: Vec::new() }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct HeldChange {
+    pub path: String,
+    /// Absent when the write would create the document.
+    pub document_id: Option<DocumentId>,
+    pub diff: Vec<Hunk>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Verdict {
+    Approve,
+    Reject,
+    Answer,
+}
+
+#[derive(Clone, Debug, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Answer {
+    pub expected_state_version: i32,
+    pub text: Option<String>,
+    pub remember: Option<Remember>,
+}
+
+impl Gate {
+    pub fn decide(&self, verdict: Verdict, answer: Answer, by: String) -> Result<Self> {
+        if self.state != GateState::Pending || answer.expected_state_version != self.state_version {
+            return Err(Refusal::GateStale);
+        }
+        let text = answer.text.filter(|text| !text.trim().is_empty());
+        let state = match (verdict, self.ask.kind, &text) {
+            (Verdict::Reject, ..) => GateState::Rejected,
+            (Verdict::Approve, GateKind::Approval, _) => GateState::Approved,
+            (Verdict::Answer, GateKind::Question, Some(_)) => GateState::Answered,
+            (_, GateKind::Approval, _) => {
+                return Err(Refusal::invalid("This is an approval: approve or reject it."));
+            }
+            (_, GateKind::Question, _) => {
+                return Err(Refusal::invalid("This is a question: answer it with `text`."));
+            }
+        };
+        let remember = answer.remember.unwrap_or_default();
+        Ok(Self { answer: text, answered_by: Some(by), remember, ..self.closed(state) })
+    }
+
+    pub fn closed(&self, state: GateState) -> Self {
+        Self { state, state_version: self.state_version + 1, ..self.clone() }
+    }
+
+    /// What the agent that asked is told.
+    pub fn outcome(&self) -> String {
+        let by = self.answered_by.as_deref().unwrap_or("The member");
+        let said = match self.state {
+            GateState::Approved => format!("{by} approved."),
+            GateState::Answered => format!("{by} answered:"),
+            GateState::Rejected => format!("{by} declined."),
+            GateState::Pending | GateState::Cancelled => "Nobody answered.".into(),
+        };
+        self.answer.iter().fold(said, |said, text| format!("{said} {text}"))
+    }
+}
+
+/// A pending gate, as one member's bell shows it.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Notification {
+    pub id: GateId,
+    pub kind: GateKind,
+    pub project_id: ProjectId,
+    pub run_id: RunId,
+    pub session_id: ThreadId,
+    pub request_id: GateId,
+    pub state_version: i32,
+    pub prompt: String,
+    pub run_title: String,
+    pub created_at: Timestamp,
+    pub dismissed: bool,
+}
+
+impl Notification {
+    pub fn of(gate: &Gate, run_title: String, dismissed: bool) -> Self {
+        Self {
+            id: gate.id,
+            kind: gate.ask.kind,
+            project_id: gate.project_id,
+            run_id: gate.run_id,
+            session_id: gate.thread_id,
+            request_id: gate.id,
+            state_version: gate.state_version,
+            prompt: gate.ask.prompt.clone(),
+            run_title,
+            created_at: gate.created_at,
+            dismissed,
+        }
+    }
+}

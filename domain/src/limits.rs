@@ -1,0 +1,46 @@
+use crate::{Refusal, Result};
+
+const KIB: usize = 1024;
+const MIB: usize = 1024 * KIB;
+
+/// The sizes, in bytes, past which the server refuses.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub markdown: usize,
+    pub frontmatter: usize,
+    pub crdt_state: usize,
+    pub socket_message: usize,
+    pub outbox: usize,
+    pub chat_message: usize,
+    pub json_body: usize,
+    pub image: usize,
+    /// Model calls in one turn.
+    pub turn_steps: usize,
+}
+
+impl Limits {
+    pub const DEFAULT: Self = Self {
+        markdown: 4 * MIB,
+        frontmatter: 64 * KIB,
+        crdt_state: 32 * MIB,
+        socket_message: 32 * MIB,
+        outbox: 4 * MIB,
+        chat_message: 256 * KIB,
+        json_body: 8 * MIB,
+        image: 16 * MIB,
+        turn_steps: 50,
+    };
+}
+
+pub fn within(what: &'static str, size: usize, limit: usize) -> Result<()> {
+    if size > limit { Err(Refusal::TooLarge { what, limit }) } else { Ok(()) }
+}
+
+/// Trims a name that a person typed, and checks that it is one short line.
+pub fn label(what: &str, text: &str) -> Result<String> {
+    let text = text.trim();
+    if text.is_empty() || text.chars().count() > 200 || text.contains(char::is_control) {
+        return Err(Refusal::invalid(format!("{what} must be one line of 1 to 200 characters.")));
+    }
+    Ok(text.to_owned())
+}

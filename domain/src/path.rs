@@ -1,0 +1,199 @@
+//! Where a document lives: a scope, which decides its audience, and a name inside it.
+
+use std::{fmt, str::FromStr};
+
+use crate::{
+    Refusal, Result,
+    id::{ProjectId, UserId},
+    named_enum,
+};
+
+const LONGEST: usize = 1024;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Scope {
+    Organisation,
+    Project(ProjectId),
+    User(UserId),
+}
+
+impl Scope {
+    /// Splits the scope off a path as `reader` spells it, in which `user` means their own.
+    pub fn split(path: &str, reader: UserId) -> Result<(Self, &str)> {
+        fn first(path: &str) -> (&str, &str) {
+            path.split_once('/').unwrap_or((path, ""))
+        }
+        let scope = match first(path) {
+            ("user", rest) => Some((Self::User(reader), rest)),
+            ("organisation", rest) => Some((Self::Organisation, rest)),
+            ("project", rest) => {
+                let (id, rest) = first(rest);
+                id.parse().ok().map(|id| (Self::Project(id), rest))
+            }
+            _ => None,
+        };
+        scope.ok_or_else(|| {
+            Refusal::InvalidPath("A path starts with user/, organisation/ or project/{id}/.".into())
+        })
+    }
+
+    /// The scope as its readers spell it. `Display` is the stored form, which names the member.
+    pub fn spelling(&self) -> String {
+        match self {
+            Self::User(_) => "user".into(),
+            shared => shared.to_string(),
+        }
+    }
+}
+
+impl fmt::Display for Scope {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Organisation => f.write_str("organisation"),
+            Self::Project(id) => write!(f, "project/{id}"),
+            Self::User(id) => write!(f, "user/{id}"),
+        }
+    }
+}
+
+impl FromStr for Scope {
+    type Err = uuid::Error;
+
+    fn from_str(stored: &str) -> Result<Self, Self::Err> {
+        match stored.split_once('/') {
+            Some(("user", id)) => id.parse().map(Self::User),
+            Some((_, id)) => id.parse().map(Self::Project),
+            None => Ok(Self::Organisation),
+        }
+    }
+}
+
+named_enum! {
+    pub enum DocumentType { Document, Agent, Playbook }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DocPath {
+    scope: Scope,
+    name: String,
+}
+
+impl DocPath {
+    pub fn parse(path: &str, reader: UserId) -> Result<Self> {
+        let (scope, name) = Scope::split(path, reader)?;
+        Self::new(scope, name)
+    }
+
+    pub fn new(scope: Scope, name: &str) -> Result<Self> {
+        let problem = if name.len() > LONGEST {
+            "is longer than 1,024 bytes"
+        } else if name.contains(|c: char| c.is_control() || c == '\\') {
+            "contains a backslash or a control character"
+        } else if name.split('/').any(|part| matches!(part.trim(), "" | "." | "..")) {
+            "has a part that is empty, `.` or `..`"
+        } else {
+            return Ok(Self { scope, name: name.to_owned() });
+        };
+        Err(Refusal::InvalidPath(format!("The path {problem}.")))
+    }
+
+    pub fn scope(&self) -> Scope {
+        self.scope
+    }
+
+    /// The path inside the scope.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The last part, without `.md`.
+    pub fn stem(&self) -> &str {
+        stem(&self.name)
+    }
+
+    /// What makes paths equal and orders them. Letter case does not count.
+    pub fn key(&self) -> String {
+        format!("{}/{}", self.scope, fold(&self.name))
+    }
+
+    pub fn document_type(&self) -> DocumentType {
+        if matches!(self.scope, Scope::Project(_)) {
+            return DocumentType::Document;
+        }
+        match fold(&self.name).split('/').collect::<Vec<_>>()[..] {
+            ["playbooks", _, "subagents", file] if file.ends_with(".md") => DocumentType::Agent,
+            ["playbooks", _, "playbook.md"] => DocumentType::Playbook,
+            _ => DocumentType::Document,
+        }
+    }
+
+    /// Where this document, which is inside the folder `from`, goes when that becomes `to`.
+    pub fn rebase(&self, from: &Self, to: &Self) -> Result<Self> {
+        let inside: Vec<_> = self.name.split('/').skip(from.name.split('/').count()).collect();
+        Self::new(to.scope, &format!("{}/{}", to.name, inside.join("/")))
+    }
+}
+
+impl fmt::Display for DocPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.scope.spelling(), self.name)
+    }
+}
+
+/// Lower-cases letter by letter, so that a prefix of a name folds to a prefix of its key.
+pub fn fold(name: &str) -> String {
+    name.chars().flat_map(char::to_lowercase).collect()
+}
+
+/// A file's name without its folders or its `.md`.
+pub fn stem(path: &str) -> &str {
+    let file = path.rsplit('/').next().unwrap_or(path);
+    match file.rsplit_once('.') {
+        Some((stem, extension)) if extension.eq_ignore_ascii_case("md") => stem,
+        _ => file,
+    }
+}
+
+/// The key prefixes, in order, of the documents in `scopes` whose path starts with `prefix`.
+pub fn key_prefixes(scopes: &[Scope], prefix: &str) -> Vec<String> {
+    let within = |scope: &Scope| {
+        let root = format!("{}/", scope.spelling());
+        let rest = prefix.strip_prefix(&root).or(root.starts_with(prefix).then_some(""))?;
+        Some(format!("{scope}/{}", fold(rest)))
+    };
+    let mut prefixes: Vec<_> = scopes.iter().filter_map(within).collect();
+    prefixes.sort();
+    prefixes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_cannot_leave_its_scope() {
+        let ada = UserId::generate();
+        for path in ["user/../organisation/a", "user//a", "user/", "user", "users/a", "user/a\\b"] {
+            assert!(matches!(DocPath::parse(path, ada), Err(Refusal::InvalidPath(_))), "{path}");
+        }
+    }
+
+    #[test]
+    fn letter_case_changes_neither_identity_nor_type() {
+        let ada = UserId::generate();
+        let lower = DocPath::parse("organisation/playbooks/a/subagents/b.md", ada).unwrap();
+        let upper = DocPath::parse("organisation/Playbooks/A/SubAgents/B.MD", ada).unwrap();
+        assert_eq!(lower.key(), upper.key());
+        assert_eq!(upper.document_type(), DocumentType::Agent);
+        assert_eq!(upper.stem(), "B");
+    }
+
+    #[test]
+    fn a_prefix_selects_whole_scopes_or_a_part_of_one() {
+        let (ada, project) = (UserId::generate(), ProjectId::generate());
+        let scopes = [Scope::User(ada), Scope::Organisation, Scope::Project(project)];
+        assert_eq!(key_prefixes(&scopes, "").len(), 3);
+        assert_eq!(key_prefixes(&scopes, "project/"), [format!("project/{project}/")]);
+        assert_eq!(key_prefixes(&scopes, "user/Notes/"), [format!("user/{ada}/notes/")]);
+    }
+}

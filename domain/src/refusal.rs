@@ -1,0 +1,79 @@
+use crate::document::Version;
+
+pub type Result<T, E = Refusal> = std::result::Result<T, E>;
+
+/// Why an operation did not happen. A refusal always means that nothing changed.
+///
+/// The variant's name is the stable `code` that programs see; the message tells a person, or a
+/// model, what to do next.
+#[derive(Clone, Debug, PartialEq, thiserror::Error, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Refusal {
+    #[error("{0}")]
+    InvalidRequest(String),
+    #[error("{0}")]
+    InvalidPath(String),
+    #[error("The text is not UTF-8: byte {0} is not valid. Save the file as UTF-8 and try again.")]
+    #[strum(serialize = "not_utf8")]
+    NotUtf8(usize),
+    #[error("{what} is over the limit of {limit} bytes.")]
+    TooLarge { what: &'static str, limit: usize },
+    #[error("Sign in, or send a valid token.")]
+    Unauthenticated,
+    #[error("The name or the password is wrong.")]
+    WrongPassword,
+    #[error("{0}")]
+    Forbidden(&'static str),
+    #[error("There is no such {0}, or you do not have access to it.")]
+    NotFound(&'static str),
+    #[error("A member named {0} already exists. Choose another name.")]
+    NameTaken(String),
+    #[error("A project needs an owner. Make someone else an owner first.")]
+    LastOwner,
+    #[error("A document already exists at {0}. Choose another path.")]
+    PathTaken(String),
+    #[error("Version {0} of this document is not known. Read the document again.")]
+    UnknownBase(Version),
+    #[error("Someone changed the same words meanwhile. Redo the change on the current text.")]
+    MergeConflict { current: String, version: Version },
+    #[error("The text to find is not in the document. Read the document again.")]
+    TextNotFound,
+    #[error("The text to find occurs more than once. Include more of the text around it.")]
+    TextAmbiguous,
+    #[error("Line {line} of the agent's frontmatter cannot be understood: {message}")]
+    BrokenHeader { line: u32, message: String },
+    #[error("This Idempotency-Key was used for a different request. Send a new key.")]
+    IdempotencyConflict,
+    #[error("This thread already has messages, so its agent cannot change. Start a new thread.")]
+    ThreadAlreadyBound,
+    #[error("This request changed since it was read. Read it again.")]
+    GateStale,
+    #[error("This run has already ended.")]
+    RunEnded,
+    #[error("This turn has already ended.")]
+    TurnEnded,
+    #[error("The turn reached its limit of {0} steps. Send a message to continue.")]
+    TooManySteps(usize),
+    #[error("No model is connected. An admin can connect one in Settings, under Models.")]
+    NoModel,
+    #[error("{0}")]
+    ModelFailed(String),
+    #[error("The server cannot use its storage just now. Try again shortly.")]
+    Unavailable,
+}
+
+impl Refusal {
+    pub fn code(&self) -> &'static str {
+        self.into()
+    }
+
+    pub fn invalid(detail: impl ToString) -> Self {
+        Self::InvalidRequest(detail.to_string())
+    }
+}
+
+impl From<std::str::Utf8Error> for Refusal {
+    fn from(error: std::str::Utf8Error) -> Self {
+        Self::NotUtf8(error.valid_up_to())
+    }
+}

@@ -1,0 +1,124 @@
+//! A thread is an ordered chat log, optionally bound to one agent.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{
+    Refusal, Result, Timestamp,
+    event::Event,
+    id::{AgentId, DocumentId, MessageId, ProjectId, RunId, ThreadId, TurnId, UserId},
+    named_enum,
+    turn::{ToolCall, Turn},
+};
+
+/// How many of its latest messages a thread's snapshot carries.
+pub const SNAPSHOT_MESSAGES: usize = 100;
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Thread {
+    pub id: ThreadId,
+    pub owner_id: UserId,
+    pub title: Option<String>,
+    pub agent_id: Option<AgentId>,
+    pub agent_name: Option<String>,
+    /// The document that the chat sits beside.
+    pub document_id: Option<DocumentId>,
+    pub project_id: Option<ProjectId>,
+    /// A thread gets its run with its first message.
+    pub run_id: Option<RunId>,
+    pub can_post: bool,
+}
+
+impl Thread {
+    pub fn new(id: ThreadId, owner_id: UserId) -> Self {
+        Self {
+            id,
+            owner_id,
+            title: None,
+            agent_id: None,
+            agent_name: None,
+            document_id: None,
+            project_id: None,
+            run_id: None,
+            can_post: true,
+        }
+    }
+
+    /// The binding is fixed from the first message on.
+    pub fn bind(&self, agent: AgentId, agent_name: String) -> Result<Self> {
+        if self.run_id.is_some() && self.agent_id != Some(agent) {
+            return Err(Refusal::ThreadAlreadyBound);
+        }
+        Ok(Self { agent_id: Some(agent), agent_name: Some(agent_name), ..self.clone() })
+    }
+}
+
+named_enum! {
+    pub enum Speaker { User, Assistant }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Message {
+    pub id: MessageId,
+    pub role: Speaker,
+    pub text: String,
+    pub author_name: Option<String>,
+    pub turn_id: TurnId,
+    pub created_at: Timestamp,
+    pub tools: Vec<ToolCall>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Receipt {
+    pub message_id: MessageId,
+    pub project_id: ProjectId,
+    pub run_id: RunId,
+}
+
+/// What a tab shows of a thread. The thread's events keep it current.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ThreadSnapshot {
+    pub thread: Thread,
+    pub messages: Vec<Message>,
+    pub has_earlier: bool,
+    /// The turn that is going, or else the last one.
+    pub turn: Option<Turn>,
+}
+
+impl ThreadSnapshot {
+    /// The text of the reply in flight.
+    pub fn reply(&self) -> &str {
+        self.turn.as_ref().map_or("", |turn| &turn.text)
+    }
+
+    pub fn apply(&mut self, event: &Event) {
+        if let Some(turn) = self.turn.as_mut().filter(|_| event.clears_reply()) {
+            turn.text.clear();
+        }
+        match event {
+            Event::ThreadChanged(thread) => self.thread = thread.clone(),
+            Event::TurnStarted(turn) | Event::TurnWaiting(turn) | Event::TurnEnded(turn) => {
+                self.turn = Some(turn.clone());
+            }
+            Event::TurnDelta { text } => self.turn.iter_mut().for_each(|turn| turn.text += text),
+            Event::MessageAdded(message) => {
+                self.messages.push(message.clone());
+                if self.messages.len() > SNAPSHOT_MESSAGES {
+                    self.messages.remove(0);
+                    self.has_earlier = true;
+                }
+            }
+            Event::ToolChanged(call) => {
+                let mut calls = self.messages.iter_mut().rev().flat_map(|it| &mut it.tools);
+                if let Some(known) = calls.find(|it| it.id == call.id) {
+                    *known = call.clone();
+                }
+            }
+            _ => {}
+        }
+    }
+}

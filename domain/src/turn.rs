@@ -1,0 +1,131 @@
+//! A turn is an agent's response to one message: model replies and tool calls, until a reply
+//! calls no tool. What a turn does next follows from stored state alone, so resuming after a
+//! gate and recovering from a crash are the same thing.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{
+    Refusal, Result,
+    document::Version,
+    id::{CallId, DocumentId, GateId, MessageId, RevisionId, TurnId},
+    named_enum,
+    thread::{Message, Speaker},
+};
+
+named_enum! {
+    pub enum TurnState { Queued, Running, Waiting, Done, Failed, Stopped }
+}
+
+impl TurnState {
+    pub const OPEN: [Self; 3] = [Self::Queued, Self::Running, Self::Waiting];
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Turn {
+    pub id: TurnId,
+    pub state: TurnState,
+    pub failure: Option<Failure>,
+    /// The reply so far. It is never stored: a finished reply is a message.
+    pub text: String,
+}
+
+impl Turn {
+    pub fn new(id: TurnId, state: TurnState) -> Self {
+        Self { id, state, failure: None, text: String::new() }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Failure {
+    pub code: String,
+    pub detail: String,
+}
+
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Self {
+        Self { code: refusal.code().into(), detail: refusal.to_string() }
+    }
+}
+
+named_enum! {
+    pub enum CallState { Pending, Waiting, Done, Failed, Cancelled }
+}
+
+impl CallState {
+    pub const OPEN: [Self; 2] = [Self::Pending, Self::Waiting];
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ToolCall {
+    pub id: CallId,
+    pub message_id: MessageId,
+    /// The id that the model gave the call, which its result must quote.
+    pub model_call_id: String,
+    pub name: String,
+    pub arguments: serde_json::Value,
+    pub state: CallState,
+    pub result: Option<String>,
+    #[serde(rename = "requestId")]
+    pub gate_id: Option<GateId>,
+    pub document_id: Option<DocumentId>,
+    /// The revision that the call wrote.
+    pub revision_id: Option<RevisionId>,
+}
+
+/// How a tool call ended.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub state: CallState,
+    pub result: String,
+    pub document: Option<DocumentId>,
+    /// The document's text as the model now knows it: the base of its next write.
+    pub seen: Option<Version>,
+    pub revision: Option<RevisionId>,
+}
+
+impl Outcome {
+    pub fn done(result: impl ToString) -> Self {
+        let result = result.to_string();
+        Self { state: CallState::Done, result, document: None, seen: None, revision: None }
+    }
+
+    pub fn failed(result: impl ToString) -> Self {
+        Self { state: CallState::Failed, ..Self::done(result) }
+    }
+
+    pub fn cancelled() -> Self {
+        Self { state: CallState::Cancelled, ..Self::done("The turn was stopped before this ran.") }
+    }
+
+    pub fn saved(
+        document: DocumentId,
+        seen: Option<Version>,
+        revision: Option<RevisionId>,
+    ) -> Self {
+        let result = format!("Saved the document with id {document}.");
+        Self { document: Some(document), seen, revision, ..Self::done(result) }
+    }
+}
+
+#[derive(Debug)]
+pub enum Next {
+    CallModel,
+    RunTools(Vec<ToolCall>),
+    Finish,
+}
+
+/// What `turn` does next, given the thread's messages up to and including its own.
+pub fn next(turn: TurnId, history: &[Message], most_steps: usize) -> Result<Next> {
+    let own = history.iter().rev().take_while(|it| it.turn_id == turn);
+    let replies: Vec<_> = own.filter(|it| it.role == Speaker::Assistant).collect();
+    let Some(last) = replies.first() else { return Ok(Next::CallModel) };
+    let open = last.tools.iter().filter(|call| CallState::OPEN.contains(&call.state));
+    match open.cloned().collect::<Vec<_>>() {
+        _ if last.tools.is_empty() => Ok(Next::Finish),
+        open if !open.is_empty() => Ok(Next::RunTools(open)),
+        _ if replies.len() >= most_steps => Err(Refusal::TooManySteps(most_steps)),
+        _ => Ok(Next::CallModel),
+    }
+}

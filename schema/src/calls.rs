@@ -1,0 +1,143 @@
+//! Tool calls. Each is finished exactly once, in the transaction of its effect.
+
+use std::collections::{HashMap, HashSet};
+
+use diesel::prelude::*;
+use domain::{
+    Refusal,
+    document::Version,
+    event::{Event, Topic},
+    id::{CallId, DocumentId, GateId, MessageId, RevisionId, ThreadId},
+    turn::{CallState, Outcome, ToolCall},
+};
+
+use crate::{
+    Db, Result, Tx,
+    column::{Json, Str, all, some},
+    tables::tool_calls as calls,
+};
+
+#[derive(Queryable, Selectable)]
+#[diesel(table_name = calls)]
+struct Row {
+    id: Str<CallId>,
+    message_id: Str<MessageId>,
+    model_call_id: String,
+    name: String,
+    arguments: Json<serde_json::Value>,
+    state: Str<CallState>,
+    result: Option<String>,
+    gate_id: Option<Str<GateId>>,
+    document_id: Option<Str<DocumentId>>,
+    revision_id: Option<Str<RevisionId>>,
+}
+
+impl From<Row> for ToolCall {
+    fn from(row: Row) -> Self {
+        Self {
+            id: row.id.0,
+            message_id: row.message_id.0,
+            model_call_id: row.model_call_id,
+            name: row.name,
+            arguments: row.arguments.0,
+            state: row.state.0,
+            result: row.result,
+            gate_id: some(row.gate_id),
+            document_id: some(row.document_id),
+            revision_id: some(row.revision_id),
+        }
+    }
+}
+
+#[diesel::dsl::auto_type(no_type_alias)]
+fn open() -> _ {
+    let states: [Str<CallState>; 2] = CallState::OPEN.map(Str);
+    calls::table.filter(calls::state.eq_any(states))
+}
+
+pub(crate) fn add(tx: &mut Tx, thread: ThreadId, call: &ToolCall) -> Result<()> {
+    diesel::insert_into(calls::table)
+        .values((
+            calls::id.eq(Str(call.id)),
+            calls::thread_id.eq(Str(thread)),
+            calls::message_id.eq(Str(call.message_id)),
+            calls::model_call_id.eq(&call.model_call_id),
+            calls::name.eq(&call.name),
+            calls::arguments.eq(Json(&call.arguments)),
+            calls::state.eq(Str(call.state)),
+        ))
+        .execute(tx.conn)?;
+    Ok(())
+}
+
+pub(crate) fn of_message(db: &mut Db, message: MessageId) -> Result<Vec<ToolCall>> {
+    let own = calls::table.filter(calls::message_id.eq(Str(message))).order(calls::number);
+    Ok(own.select(Row::as_select()).load(db.conn)?.into_iter().map(ToolCall::from).collect())
+}
+
+pub fn hold(tx: &mut Tx, id: CallId, gate: GateId) -> Result<()> {
+    let changed = diesel::update(open().filter(calls::id.eq(Str(id))))
+        .set((calls::state.eq(Str(CallState::Waiting)), calls::gate_id.eq(Str(gate))))
+        .execute(tx.conn)?;
+    announce(tx, id, changed)
+}
+
+/// Refuses if the call has already ended, which rolls back the effect that it came with.
+pub fn finish(tx: &mut Tx, id: CallId, outcome: Outcome) -> Result<()> {
+    let changed = diesel::update(open().filter(calls::id.eq(Str(id))))
+        .set((
+            calls::state.eq(Str(outcome.state)),
+            calls::result.eq(outcome.result),
+            calls::document_id.eq(outcome.document.map(Str)),
+            calls::seen.eq(outcome.seen.map(Str)),
+            calls::revision_id.eq(outcome.revision.map(Str)),
+        ))
+        .execute(tx.conn)?;
+    announce(tx, id, changed)
+}
+
+pub(crate) fn cancel_open(tx: &mut Tx, thread: ThreadId) -> Result<()> {
+    let ids = open().filter(calls::thread_id.eq(Str(thread))).select(calls::id).load(tx.conn)?;
+    all(ids).into_iter().try_for_each(|id| finish(tx, id, Outcome::cancelled()))
+}
+
+/// The version of `document` that the model knew when it made `call`. A read in the same reply
+/// does not count, since the model had not seen its result; its own write there does.
+pub fn base_for(db: &mut Db, call: &ToolCall, document: DocumentId) -> Result<Option<Version>> {
+    let thread: String = calls::table.find(Str(call.id)).select(calls::thread_id).first(db.conn)?;
+    let seen = calls::table
+        .filter(calls::document_id.eq(Str(document)))
+        .filter(calls::thread_id.eq(thread))
+        .filter(calls::message_id.ne(Str(call.message_id)).or(calls::revision_id.is_not_null()))
+        .filter(calls::seen.is_not_null())
+        .order(calls::number.desc())
+        .select(calls::seen.assume_not_null())
+        .first(db.conn)
+        .optional()?;
+    Ok(some(seen))
+}
+
+/// The versions of `document` that [`base_for`] may yet return: each thread's last, and all
+/// those of a thread whose calls still wait.
+pub(crate) fn bases(db: &mut Db, document: DocumentId) -> Result<HashSet<Version>> {
+    let seen: Vec<(String, Str<Version>)> = calls::table
+        .filter(calls::document_id.eq(Str(document)))
+        .filter(calls::seen.is_not_null())
+        .order(calls::number)
+        .select((calls::thread_id, calls::seen.assume_not_null()))
+        .load(db.conn)?;
+    let last: HashMap<_, _> = seen.iter().map(|(thread, seen)| (thread, &seen.0)).collect();
+    let waiting = open().filter(calls::thread_id.eq_any(last.keys()));
+    let waiting: Vec<String> = waiting.select(calls::thread_id).load(db.conn)?;
+    let held = seen.iter().filter(|(thread, _)| waiting.contains(thread)).map(|(_, it)| &it.0);
+    Ok(held.chain(last.into_values()).cloned().collect())
+}
+
+fn announce(tx: &mut Tx, id: CallId, changed: usize) -> Result<()> {
+    if changed == 0 {
+        return Err(Refusal::TurnEnded.into());
+    }
+    let (Str(thread), row): (_, Row) =
+        calls::table.find(Str(id)).select((calls::thread_id, Row::as_select())).first(tx.conn)?;
+    tx.emit(Topic::Thread(thread), Event::ToolChanged(row.into()))
+}

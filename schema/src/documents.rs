@@ -1,0 +1,217 @@
+//! The catalogue: which documents there are, and where.
+
+use diesel::{dsl::exists, prelude::*};
+use domain::{
+    Refusal,
+    document::{Entry, Version},
+    event::{Event, Topic},
+    id::{AgentId, DocumentId, UserId},
+    page::{Page, Window},
+    path::{DocPath, Scope},
+};
+
+use crate::{
+    Db, Result, Tx,
+    column::{At, Str, some},
+    tables::{documents, vacated_paths},
+};
+
+#[derive(Queryable, Selectable, Insertable, AsChangeset)]
+#[diesel(table_name = documents, treat_none_as_null = true)]
+struct Row {
+    id: Str<DocumentId>,
+    scope: Str<Scope>,
+    name: String,
+    key: String,
+    agent_id: Option<Str<AgentId>>,
+    agents_must_ask: bool,
+    version: Str<Version>,
+    created_by: Str<UserId>,
+    updated_at: At,
+    deleted_at: Option<At>,
+}
+
+impl From<&Entry> for Row {
+    fn from(entry: &Entry) -> Self {
+        Self {
+            id: Str(entry.id),
+            scope: Str(entry.path.scope()),
+            name: entry.path.name().into(),
+            key: entry.path.key(),
+            agent_id: entry.agent_id.map(Str),
+            agents_must_ask: entry.agents_must_ask,
+            version: Str(entry.version.clone()),
+            created_by: Str(entry.created_by),
+            updated_at: At(entry.updated_at),
+            deleted_at: entry.deleted_at.map(At),
+        }
+    }
+}
+
+impl Row {
+    fn entry(self) -> Result<Entry> {
+        Ok(Entry {
+            id: self.id.0,
+            path: DocPath::new(self.scope.0, &self.name)?,
+            version: self.version.0,
+            agent_id: some(self.agent_id),
+            agents_must_ask: self.agents_must_ask,
+            created_by: self.created_by.0,
+            updated_at: self.updated_at.0,
+            deleted_at: self.deleted_at.map(|at| at.0),
+        })
+    }
+}
+
+#[diesel::dsl::auto_type(no_type_alias)]
+fn live() -> _ {
+    documents::table.filter(documents::deleted_at.is_null())
+}
+
+/// The document, even if it is in the trash.
+pub fn get_any(db: &mut Db, id: DocumentId) -> Result<Entry> {
+    let row = documents::table.find(Str(id)).select(Row::as_select()).first(db.conn).optional()?;
+    row.ok_or(Refusal::NotFound("document"))?.entry()
+}
+
+pub fn get(db: &mut Db, id: DocumentId) -> Result<Entry> {
+    let entry = Some(get_any(db, id)?).filter(|entry| entry.deleted_at.is_none());
+    Ok(entry.ok_or(Refusal::NotFound("document"))?)
+}
+
+pub fn at(db: &mut Db, path: &DocPath) -> Result<Option<Entry>> {
+    let found = live().filter(documents::key.eq(path.key()));
+    found.select(Row::as_select()).first(db.conn).optional()?.map(Row::entry).transpose()
+}
+
+pub fn of_agent(db: &mut Db, agent: AgentId) -> Result<Entry> {
+    let found = live().filter(documents::agent_id.eq(Str(agent)));
+    let row = found.select(Row::as_select()).first(db.conn).optional()?;
+    row.ok_or(Refusal::NotFound("agent"))?.entry()
+}
+
+pub fn was_vacated(db: &mut Db, path: &DocPath) -> Result<bool> {
+    Ok(diesel::select(exists(vacated_paths::table.find(path.key()))).get_result(db.conn)?)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Listing {
+    All,
+    Agents,
+}
+
+/// The documents whose keys start with one of `prefixes`, which must be in order.
+pub fn list(
+    db: &mut Db,
+    prefixes: &[String],
+    only: Listing,
+    window: &Window<String>,
+) -> Result<Page<Entry>> {
+    let mut entries = Vec::new();
+    for prefix in prefixes {
+        let mut query = live()
+            .filter(documents::key.between(prefix, format!("{prefix}{}", char::MAX)))
+            .filter(documents::key.gt(window.after.as_deref().unwrap_or_default()))
+            .into_boxed();
+        if only == Listing::Agents {
+            query = query.filter(documents::agent_id.is_not_null());
+        }
+        let wanted = window.limit() - entries.len() as i64;
+        for row in
+            query.order(documents::key).limit(wanted).select(Row::as_select()).load(db.conn)?
+        {
+            entries.push(row.entry()?);
+        }
+    }
+    Ok(window.page(entries, |entry| entry.path.key()))
+}
+
+/// Every document whose key starts with `prefix`.
+pub fn under(db: &mut Db, prefix: &str) -> Result<Vec<Entry>> {
+    let inside = live().filter(documents::key.between(prefix, format!("{prefix}{}", char::MAX)));
+    let rows = inside.order(documents::key).select(Row::as_select()).load(db.conn)?;
+    rows.into_iter().map(Row::entry).collect()
+}
+
+/// Newest document first.
+pub fn trash(db: &mut Db, scopes: &[Scope], window: &Window<DocumentId>) -> Result<Page<Entry>> {
+    let mut query = documents::table
+        .filter(documents::deleted_at.is_not_null())
+        .filter(documents::scope.eq_any(scopes.iter().map(Str)))
+        .into_boxed();
+    if let Some(after) = window.after {
+        query = query.filter(documents::id.lt(Str(after)));
+    }
+    let query = query.order(documents::id.desc()).limit(window.limit()).select(Row::as_select());
+    let entries = query.load(db.conn)?.into_iter().map(Row::entry).collect::<Result<_>>()?;
+    Ok(window.page(entries, |entry: &Entry| entry.id))
+}
+
+pub fn add(tx: &mut Tx, entry: &Entry) -> Result<()> {
+    claim(tx, entry)?;
+    diesel::insert_into(documents::table).values(Row::from(entry)).execute(tx.conn)?;
+    announce(tx, entry)
+}
+
+/// Stores a renamed, trashed, restored or reconfigured entry, which was read in this transaction.
+pub fn update(tx: &mut Tx, before: &Entry, after: &Entry) -> Result<()> {
+    if after.deleted_at.is_none() {
+        claim(tx, after)?;
+    }
+    if after.deleted_at.is_some() || after.path.key() != before.path.key() {
+        diesel::insert_or_ignore_into(vacated_paths::table)
+            .values(vacated_paths::key.eq(before.path.key()))
+            .execute(tx.conn)?;
+    }
+    diesel::update(documents::table.find(Str(after.id))).set(Row::from(after)).execute(tx.conn)?;
+    if let Some(former) = before.agent_id.filter(|id| after.agent_id != Some(*id)) {
+        tx.emit(Topic::Agent(former), Event::AgentChanged {})?;
+    }
+    announce(tx, after)
+}
+
+/// Deletes a document for good, with its log, history and images.
+pub fn purge(tx: &mut Tx, entry: &Entry) -> Result<()> {
+    diesel::delete(documents::table.find(Str(entry.id))).execute(tx.conn)?;
+    announce(tx, entry)
+}
+
+/// Records that `version` is the document's Markdown as of the log row `settled`.
+pub fn settle(tx: &mut Tx, id: DocumentId, version: &Version, settled: i64) -> Result<()> {
+    let row = documents::table.find(Str(id));
+    diesel::update(row).set(documents::settled.eq(settled)).execute(tx.conn)?;
+    let changed = diesel::update(row.filter(documents::version.ne(Str(version))))
+        .set((
+            documents::version.eq(Str(version)),
+            documents::indexed.eq(false),
+            documents::updated_at.eq(At(tx.now)),
+        ))
+        .execute(tx.conn)?;
+    if changed > 0 {
+        let entry = get_any(tx, id)?;
+        announce(tx, &entry)?;
+    }
+    Ok(())
+}
+
+pub fn settled(db: &mut Db, id: DocumentId) -> Result<i64> {
+    Ok(documents::table.find(Str(id)).select(documents::settled).first(db.conn)?)
+}
+
+fn claim(tx: &mut Tx, entry: &Entry) -> Result<()> {
+    match at(tx, &entry.path)? {
+        Some(other) if other.id != entry.id => {
+            Err(Refusal::PathTaken(other.path.to_string()).into())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Tells file trees, History panels and the agent actor to look at the document again.
+pub fn announce(tx: &mut Tx, entry: &Entry) -> Result<()> {
+    if let Some(agent) = entry.agent_id {
+        tx.emit(Topic::Agent(agent), Event::AgentChanged {})?;
+    }
+    let (document, removed) = (entry.shown_to(None), entry.deleted_at.is_some());
+    tx.emit(Topic::Files(entry.path.scope()), Event::FileChanged { document, removed })
+}

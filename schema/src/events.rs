@@ -1,0 +1,73 @@
+//! Each topic's numbered events, kept for a while so that subscribers can resume.
+
+use diesel::prelude::*;
+use domain::{
+    Timestamp,
+    event::{Event, Stored, Topic},
+    id::UserId,
+};
+
+use crate::{
+    Db, Result, Tx,
+    column::{At, Json, Str, some},
+    tables::{events, topics},
+};
+
+/// Past this many missed events, a snapshot is cheaper than a replay.
+const LONGEST_REPLAY: i64 = 1000;
+
+impl Tx<'_> {
+    pub(crate) fn emit(&mut self, topic: Topic, event: Event) -> Result<()> {
+        self.emit_to(topic, None, event)
+    }
+
+    pub(crate) fn emit_to(
+        &mut self,
+        topic: Topic,
+        audience: Option<UserId>,
+        event: Event,
+    ) -> Result<()> {
+        let number = head(self, topic)? + 1;
+        diesel::replace_into(topics::table)
+            .values((topics::topic.eq(Str(topic)), topics::head.eq(number)))
+            .execute(self.conn)?;
+        diesel::insert_into(events::table)
+            .values((
+                events::topic.eq(Str(topic)),
+                events::number.eq(number),
+                events::audience.eq(audience.map(Str)),
+                events::event.eq(Json(&event)),
+                events::created_at.eq(At(self.now)),
+            ))
+            .execute(self.conn)?;
+        self.events.push(Stored { topic, number, audience, event });
+        Ok(())
+    }
+}
+
+/// The number of the topic's latest event.
+pub fn head(db: &mut Db, topic: Topic) -> Result<i64> {
+    let head = topics::table.find(Str(topic)).select(topics::head).first(db.conn).optional()?;
+    Ok(head.unwrap_or(0))
+}
+
+/// The events after `after`, up to `until`, or `None` unless every one of them can be replayed.
+pub fn between(db: &mut Db, topic: Topic, after: i64, until: i64) -> Result<Option<Vec<Stored>>> {
+    if !(until - LONGEST_REPLAY..=until).contains(&after) {
+        return Ok(None);
+    }
+    let rows: Vec<(i64, Option<Str<UserId>>, Json<Event>)> = events::table
+        .filter(events::topic.eq(Str(topic)))
+        .filter(events::number.between(after + 1, until))
+        .order(events::number)
+        .select((events::number, events::audience, events::event))
+        .load(db.conn)?;
+    let complete = rows.len() as i64 == until - after;
+    let stored = |(number, to, Json(event))| Stored { topic, number, audience: some(to), event };
+    Ok(complete.then(|| rows.into_iter().map(stored).collect()))
+}
+
+pub fn forget_before(tx: &mut Tx, time: Timestamp) -> Result<()> {
+    diesel::delete(events::table.filter(events::created_at.lt(At(time)))).execute(tx.conn)?;
+    Ok(())
+}

@@ -1,0 +1,94 @@
+//! A document's CRDT on disk: a snapshot, and an append-only log of the updates since.
+
+use bytes::Bytes;
+use diesel::{
+    dsl::max,
+    prelude::*,
+    result::{DatabaseErrorKind::ForeignKeyViolation, Error::DatabaseError},
+};
+use domain::id::{DocumentId, UserId};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Db, Result, Tx,
+    column::{Str, all},
+    tables::{document_log, document_snapshots, documents},
+};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Update {
+    /// `None` for the server's own repairs.
+    pub author: Option<UserId>,
+    pub bytes: Bytes,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Source {
+    Clients,
+    Server,
+}
+
+/// The updates of one commit.
+pub struct Row {
+    pub id: i64,
+    pub source: Source,
+    pub updates: Vec<Update>,
+}
+
+pub fn append(tx: &mut Tx, document: DocumentId, source: Source, updates: &[Update]) -> Result<()> {
+    let appended = diesel::insert_into(document_log::table)
+        .values((
+            document_log::document_id.eq(Str(document)),
+            document_log::typed.eq(source == Source::Clients),
+            document_log::updates.eq(postcard::to_stdvec(updates)?),
+        ))
+        .execute(tx.conn);
+    match appended {
+        // The document was deleted for good meanwhile, and trying again would never end.
+        Ok(_) | Err(DatabaseError(ForeignKeyViolation, _)) => Ok(()),
+        Err(error) => Err(error.into()),
+    }
+}
+
+pub fn after(db: &mut Db, document: DocumentId, row: i64) -> Result<Vec<Row>> {
+    let rows: Vec<(i64, bool, Vec<u8>)> = document_log::table
+        .filter(document_log::document_id.eq(Str(document)))
+        .filter(document_log::id.gt(row))
+        .order(document_log::id)
+        .select((document_log::id, document_log::typed, document_log::updates))
+        .load(db.conn)?;
+    let decode = |(id, typed, updates): (i64, bool, Vec<u8>)| {
+        let source = if typed { Source::Clients } else { Source::Server };
+        Ok(Row { id, source, updates: postcard::from_bytes(&updates)? })
+    };
+    rows.into_iter().map(decode).collect()
+}
+
+pub fn snapshot(db: &mut Db, document: DocumentId) -> Result<Vec<u8>> {
+    let row = document_snapshots::table.find(Str(document));
+    Ok(row.select(document_snapshots::state).first(db.conn)?)
+}
+
+/// Stores `state`, and drops the log rows up to `until`, which it must contain.
+pub fn compact(tx: &mut Tx, document: DocumentId, state: &[u8], until: i64) -> Result<()> {
+    diesel::replace_into(document_snapshots::table)
+        .values((
+            document_snapshots::document_id.eq(Str(document)),
+            document_snapshots::state.eq(state),
+        ))
+        .execute(tx.conn)?;
+    let own = document_log::table.filter(document_log::document_id.eq(Str(document)));
+    diesel::delete(own.filter(document_log::id.le(until))).execute(tx.conn)?;
+    Ok(())
+}
+
+/// The documents whose Markdown or search entry a crash left behind their log.
+pub fn unsettled(db: &mut Db) -> Result<Vec<DocumentId>> {
+    let latest_typing = document_log::table
+        .filter(document_log::document_id.eq(documents::id))
+        .filter(document_log::typed)
+        .select(max(document_log::id))
+        .single_value();
+    let behind = documents::indexed.eq(false).or(latest_typing.gt(documents::settled.nullable()));
+    Ok(all(documents::table.filter(behind).select(documents::id).load(db.conn)?))
+}

@@ -1,0 +1,98 @@
+use diesel::prelude::*;
+use domain::{
+    event::{Event, Topic},
+    id::{MessageId, ThreadId, TurnId},
+    page::{Page, Window},
+    thread::{Message, Speaker},
+};
+
+use crate::{
+    Db, Result, Tx, calls,
+    column::{At, Str},
+    tables::{messages, turns},
+};
+
+#[derive(Queryable, Selectable)]
+#[diesel(table_name = messages)]
+struct Row {
+    number: i64,
+    id: Str<MessageId>,
+    turn_id: Str<TurnId>,
+    role: Str<Speaker>,
+    text: String,
+    author_name: Option<String>,
+    created_at: At,
+}
+
+#[diesel::dsl::auto_type(no_type_alias)]
+fn of(thread: Str<ThreadId>) -> _ {
+    messages::table.filter(messages::thread_id.eq(thread))
+}
+
+pub fn add(tx: &mut Tx, thread: ThreadId, message: Message) -> Result<()> {
+    diesel::insert_into(messages::table)
+        .values((
+            messages::id.eq(Str(message.id)),
+            messages::thread_id.eq(Str(thread)),
+            messages::turn_id.eq(Str(message.turn_id)),
+            messages::role.eq(Str(message.role)),
+            messages::text.eq(&message.text),
+            messages::author_name.eq(&message.author_name),
+            messages::created_at.eq(At(message.created_at)),
+        ))
+        .execute(tx.conn)?;
+    message.tools.iter().try_for_each(|call| calls::add(tx, thread, call))?;
+    tx.emit(Topic::Thread(thread), Event::MessageAdded(message))
+}
+
+/// Oldest first.
+pub fn list(db: &mut Db, thread: ThreadId, window: &Window<i64>) -> Result<Page<Message>> {
+    let rows = of(Str(thread))
+        .filter(messages::number.gt(window.after.unwrap_or(0)))
+        .order(messages::number)
+        .limit(window.limit())
+        .select(Row::as_select())
+        .load(db.conn)?;
+    let Page { items, next_cursor } = window.page(rows, |row| row.number);
+    Ok(Page { items: with_calls(db, items)?, next_cursor })
+}
+
+/// The last `count` messages, oldest first, and whether any come before them.
+pub fn latest(db: &mut Db, thread: ThreadId, count: usize) -> Result<(Vec<Message>, bool)> {
+    let newest_first = of(Str(thread)).order(messages::number.desc()).limit(count as i64 + 1);
+    let rows = newest_first.select(Row::as_select()).load(db.conn)?;
+    let earlier = rows.len() > count;
+    Ok((with_calls(db, rows.into_iter().take(count).rev().collect())?, earlier))
+}
+
+/// What the model sees in `turn`: turn by turn, so that a message that was queued while another
+/// was being answered comes after that answer.
+pub fn history(db: &mut Db, thread: ThreadId, turn: TurnId) -> Result<Vec<Message>> {
+    let until: i64 = turns::table.find(Str(turn)).select(turns::number).first(db.conn)?;
+    let rows = of(Str(thread))
+        .inner_join(turns::table)
+        .filter(turns::number.le(until))
+        .order((turns::number, messages::number))
+        .select(Row::as_select())
+        .load(db.conn)?;
+    with_calls(db, rows)
+}
+
+fn with_calls(db: &mut Db, rows: Vec<Row>) -> Result<Vec<Message>> {
+    let message = |row: Row| {
+        let tools = match row.role.0 {
+            Speaker::User => Vec::new(),
+            Speaker::Assistant => calls::of_message(db, row.id.0)?,
+        };
+        Ok(Message {
+            id: row.id.0,
+            role: row.role.0,
+            text: row.text,
+            author_name: row.author_name,
+            turn_id: row.turn_id.0,
+            created_at: row.created_at.0,
+            tools,
+        })
+    };
+    rows.into_iter().map(message).collect()
+}

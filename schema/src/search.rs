@@ -1,0 +1,89 @@
+//! Full-text search, on SQLite's FTS5.
+
+use diesel::{
+    prelude::*,
+    sql_query,
+    sql_types::{BigInt, Text},
+};
+use domain::{
+    document::{Entry, SnippetPart},
+    id::DocumentId,
+    page::{Page, Window},
+    path::Scope,
+};
+
+use crate::{
+    Db, Result, Tx,
+    column::{Json, Str},
+    tables::documents,
+};
+
+/// Marks both ends of each match in a snippet. It is a noncharacter, so documents do not use it.
+const MARK: &str = "\u{FDD0}";
+
+pub fn is_indexed(db: &mut Db, id: DocumentId) -> Result<bool> {
+    Ok(documents::table.find(Str(id)).select(documents::indexed).first(db.conn)?)
+}
+
+/// Indexes the document's current Markdown.
+pub fn index(tx: &mut Tx, id: DocumentId) -> Result<()> {
+    sql_query(
+        "INSERT OR REPLACE INTO document_search (rowid, name, markdown)
+         SELECT d.number, d.name, t.markdown FROM documents d
+         JOIN document_texts t ON t.document_id = d.id AND t.version = d.version
+         WHERE d.id = ?",
+    )
+    .bind::<Text, _>(Str(id))
+    .execute(tx.conn)?;
+    diesel::update(documents::table.find(Str(id)))
+        .set(documents::indexed.eq(true))
+        .execute(tx.conn)?;
+    Ok(())
+}
+
+#[derive(QueryableByName)]
+struct Hit {
+    #[diesel(sql_type = Text)]
+    id: Str<DocumentId>,
+    #[diesel(sql_type = Text)]
+    snippet: String,
+}
+
+/// The documents in `scopes` that hold every word of `query`, best first. The cursor is an offset.
+pub fn find(
+    db: &mut Db,
+    scopes: &[Scope],
+    query: &str,
+    window: &Window<u32>,
+) -> Result<Page<(Entry, Vec<SnippetPart>)>> {
+    // Quoted, each word is text to FTS5 and never an operator.
+    let words = query.split(|c: char| c.is_whitespace() || c.is_control());
+    let words = words.filter(|word| word.contains(char::is_alphanumeric));
+    let terms: Vec<_> = words.map(|word| format!("\"{}\"*", word.replace('"', "\"\""))).collect();
+    if terms.is_empty() {
+        return Ok(Page { items: Vec::new(), next_cursor: None });
+    }
+    let offset = window.after.unwrap_or(0);
+    let hits: Vec<Hit> = sql_query(
+        "SELECT d.id, snippet(document_search, 1, ?1, ?1, '…', 24) AS snippet
+         FROM document_search CROSS JOIN documents d ON d.number = document_search.rowid
+         WHERE document_search MATCH ?2 AND rank MATCH 'bm25(5.0, 1.0)'
+           AND d.deleted_at IS NULL AND d.scope IN (SELECT value FROM json_each(?3))
+         ORDER BY rank LIMIT ?4 OFFSET ?5",
+    )
+    .bind::<Text, _>(MARK)
+    .bind::<Text, _>(terms.join(" "))
+    .bind::<Text, _>(Json(scopes.iter().map(Scope::to_string).collect::<Vec<_>>()))
+    .bind::<BigInt, _>(window.limit())
+    .bind::<BigInt, _>(i64::from(offset))
+    .load(db.conn)?;
+
+    let mut found = Vec::new();
+    for (hit, position) in hits.into_iter().zip(1..) {
+        let parts = hit.snippet.split(MARK).enumerate().filter(|(_, text)| !text.is_empty());
+        let snippet = parts.map(|(n, text)| SnippetPart { text: text.into(), matched: n % 2 == 1 });
+        let entry = crate::documents::get(db, hit.id.0)?;
+        found.push((offset.saturating_add(position), (entry, snippet.collect())));
+    }
+    Ok(window.page(found, |(position, _)| *position).map(|(_, hit)| hit))
+}

@@ -1,0 +1,20 @@
+//! Single values that belong to the whole installation.
+
+use diesel::prelude::*;
+
+use crate::{Db, Result, Tx, tables::settings};
+
+pub const DEFAULT_MODEL: &str = "default_model";
+/// Where the server was last reachable, for commands that print links.
+pub const PUBLIC_URL: &str = "public_url";
+
+pub fn get(db: &mut Db, name: &str) -> Result<Option<String>> {
+    Ok(settings::table.find(name).select(settings::value).first(db.conn).optional()?)
+}
+
+pub fn set(tx: &mut Tx, name: &str, value: &str) -> Result<()> {
+    diesel::replace_into(settings::table)
+        .values((settings::name.eq(name), settings::value.eq(value)))
+        .execute(tx.conn)?;
+    Ok(())
+}

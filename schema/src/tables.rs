@@ -1,0 +1,274 @@
+//! The tables of `migrations/`, where each column is explained.
+
+diesel::table! {
+    projects (id) {
+        id -> Text,
+        name -> Text,
+        personal -> Bool,
+    }
+}
+
+diesel::table! {
+    users (id) {
+        id -> Text,
+        name -> Text,
+        folded_name -> Text,
+        admin -> Bool,
+        password_hash -> Nullable<Text>,
+        personal_project_id -> Text,
+    }
+}
+
+diesel::table! {
+    memberships (user_id, project_id) {
+        user_id -> Text,
+        project_id -> Text,
+        role -> Text,
+    }
+}
+
+diesel::table! {
+    tokens (id) {
+        id -> Text,
+        secret_hash -> Text,
+        user_id -> Text,
+        kind -> Text,
+        name -> Text,
+        created_at -> BigInt,
+        expires_at -> Nullable<BigInt>,
+    }
+}
+
+diesel::table! {
+    links (secret_hash) {
+        secret_hash -> Text,
+        kind -> Text,
+        user_id -> Nullable<Text>,
+        admin -> Bool,
+        expires_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    settings (name) {
+        name -> Text,
+        value -> Text,
+    }
+}
+
+diesel::table! {
+    models (id) {
+        id -> Text,
+        name -> Text,
+        api -> Text,
+        url -> Text,
+        sealed_key -> Nullable<Binary>,
+    }
+}
+
+diesel::table! {
+    receipts (user_id, key) {
+        user_id -> Text,
+        key -> Text,
+        fingerprint -> Text,
+        result -> Text,
+        created_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    topics (topic) {
+        topic -> Text,
+        head -> BigInt,
+    }
+}
+
+diesel::table! {
+    events (topic, number) {
+        topic -> Text,
+        number -> BigInt,
+        audience -> Nullable<Text>,
+        event -> Text,
+        created_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    documents (id) {
+        number -> BigInt,
+        id -> Text,
+        scope -> Text,
+        name -> Text,
+        key -> Text,
+        agent_id -> Nullable<Text>,
+        agents_must_ask -> Bool,
+        version -> Text,
+        settled -> BigInt,
+        indexed -> Bool,
+        created_by -> Text,
+        updated_at -> BigInt,
+        deleted_at -> Nullable<BigInt>,
+    }
+}
+
+diesel::table! {
+    vacated_paths (key) {
+        key -> Text,
+    }
+}
+
+diesel::table! {
+    document_snapshots (document_id) {
+        document_id -> Text,
+        state -> Binary,
+    }
+}
+
+diesel::table! {
+    document_log (id) {
+        id -> BigInt,
+        document_id -> Text,
+        typed -> Bool,
+        updates -> Binary,
+    }
+}
+
+diesel::table! {
+    document_texts (document_id, version) {
+        document_id -> Text,
+        version -> Text,
+        lent_at -> Nullable<BigInt>,
+        markdown -> Text,
+    }
+}
+
+diesel::table! {
+    revisions (id) {
+        number -> BigInt,
+        id -> Text,
+        document_id -> Text,
+        kind -> Text,
+        version -> Text,
+        parent -> Nullable<Text>,
+        turn_id -> Nullable<Text>,
+        contributions -> Text,
+        created_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    images (id, document_id) {
+        id -> Text,
+        document_id -> Text,
+        media_type -> Text,
+        bytes -> Binary,
+    }
+}
+
+diesel::table! {
+    runs (id) {
+        id -> Text,
+        project_id -> Text,
+        root_thread -> Text,
+        title -> Text,
+        state -> Text,
+        started -> Bool,
+        needs_input_count -> Integer,
+        visibility -> Text,
+        agent_id -> Nullable<Text>,
+        agent_name -> Nullable<Text>,
+        created_by -> Text,
+        created_at -> BigInt,
+        updated_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    threads (id) {
+        number -> BigInt,
+        id -> Text,
+        owner_id -> Text,
+        title -> Nullable<Text>,
+        agent_id -> Nullable<Text>,
+        agent_name -> Nullable<Text>,
+        document_id -> Nullable<Text>,
+        project_id -> Nullable<Text>,
+        run_id -> Nullable<Text>,
+    }
+}
+
+diesel::table! {
+    turns (id) {
+        number -> BigInt,
+        id -> Text,
+        thread_id -> Text,
+        user_id -> Text,
+        state -> Text,
+        failure -> Nullable<Text>,
+    }
+}
+
+diesel::table! {
+    messages (id) {
+        number -> BigInt,
+        id -> Text,
+        thread_id -> Text,
+        turn_id -> Text,
+        role -> Text,
+        text -> Text,
+        author_name -> Nullable<Text>,
+        created_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    gates (id) {
+        id -> Text,
+        project_id -> Text,
+        run_id -> Text,
+        thread_id -> Text,
+        ask -> Text,
+        state -> Text,
+        state_version -> Integer,
+        answer -> Nullable<Text>,
+        answered_by -> Nullable<Text>,
+        remember -> Text,
+        created_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    dismissals (gate_id, user_id) {
+        gate_id -> Text,
+        user_id -> Text,
+    }
+}
+
+diesel::table! {
+    tool_calls (id) {
+        number -> BigInt,
+        id -> Text,
+        thread_id -> Text,
+        message_id -> Text,
+        model_call_id -> Text,
+        name -> Text,
+        arguments -> Text,
+        state -> Text,
+        result -> Nullable<Text>,
+        gate_id -> Nullable<Text>,
+        document_id -> Nullable<Text>,
+        seen -> Nullable<Text>,
+        revision_id -> Nullable<Text>,
+    }
+}
+
+diesel::joinable!(memberships -> projects (project_id));
+diesel::joinable!(memberships -> users (user_id));
+diesel::joinable!(document_log -> documents (document_id));
+diesel::joinable!(gates -> runs (run_id));
+diesel::joinable!(messages -> turns (turn_id));
+
+diesel::allow_tables_to_appear_in_same_query!(memberships, projects, users);
+diesel::allow_tables_to_appear_in_same_query!(document_log, documents);
+diesel::allow_tables_to_appear_in_same_query!(dismissals, gates, runs);
+diesel::allow_tables_to_appear_in_same_query!(messages, turns);

@@ -1,0 +1,78 @@
+//! Every Markdown text that a version names. They are kept apart from the update log, so bases
+//! and History outlive compaction.
+
+use diesel::prelude::*;
+use domain::{
+    Refusal,
+    document::{Text, Version},
+    history::BASE_LIFETIME,
+    id::DocumentId,
+};
+
+use crate::{
+    Db, Result, Tx, calls,
+    column::{At, Str},
+    documents, revisions,
+    tables::document_texts::{self as texts, table},
+};
+
+pub fn get(db: &mut Db, document: DocumentId, version: &Version) -> Result<String> {
+    let row = table.find((Str(document), Str(version)));
+    let markdown = row.select(texts::markdown).first(db.conn).optional()?;
+    Ok(markdown.ok_or_else(|| Refusal::UnknownBase(version.clone()))?)
+}
+
+pub fn keep(tx: &mut Tx, document: DocumentId, text: &Text) -> Result<()> {
+    diesel::insert_or_ignore_into(table)
+        .values((
+            texts::document_id.eq(Str(document)),
+            texts::version.eq(Str(&text.version)),
+            texts::markdown.eq(&text.markdown),
+        ))
+        .execute(tx.conn)?;
+    Ok(())
+}
+
+/// Keeps a text whose version a caller is about to be given, so that it works as a base.
+pub fn lend(tx: &mut Tx, document: DocumentId, text: &Text) -> Result<()> {
+    let row = (
+        texts::document_id.eq(Str(document)),
+        texts::version.eq(Str(&text.version)),
+        texts::lent_at.eq(At(tx.now)),
+        texts::markdown.eq(&text.markdown),
+    );
+    diesel::replace_into(table).values(row).execute(tx.conn)?;
+    Ok(())
+}
+
+/// Starts the lifetime of a lent text again, as it stops being the document's current one.
+pub fn renew(tx: &mut Tx, document: DocumentId, version: &Version) -> Result<()> {
+    let stale = texts::lent_at.lt(At(tx.now - BASE_LIFETIME / 7));
+    diesel::update(table.find((Str(document), Str(version))).filter(stale))
+        .set(texts::lent_at.eq(At(tx.now)))
+        .execute(tx.conn)?;
+    Ok(())
+}
+
+pub fn is_lent(db: &mut Db, document: DocumentId, version: &Version) -> Result<bool> {
+    let row = table.find((Str(document), Str(version)));
+    Ok(row.select(texts::lent_at.is_not_null()).first(db.conn)?)
+}
+
+/// Drops the texts that no revision, thread or recent reader needs.
+pub fn forget_unneeded(tx: &mut Tx, document: DocumentId) -> Result<()> {
+    let mut needed = calls::bases(tx, document)?;
+    needed.insert(documents::get_any(tx, document)?.version);
+    for revision in revisions::all(tx, document)? {
+        needed.extend(revision.parent.into_iter().chain([revision.version]));
+    }
+    let idle: Vec<Str<Version>> = table
+        .filter(texts::document_id.eq(Str(document)))
+        .filter(texts::lent_at.is_null().or(texts::lent_at.lt(At(tx.now - BASE_LIFETIME))))
+        .select(texts::version)
+        .load(tx.conn)?;
+    for version in idle.into_iter().filter(|version| !needed.contains(&version.0)) {
+        diesel::delete(table.find((Str(document), version))).execute(tx.conn)?;
+    }
+    Ok(())
+}

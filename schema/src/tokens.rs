@@ -1,0 +1,80 @@
+//! Logins and API tokens. Only the hash of a secret is stored.
+
+use diesel::prelude::*;
+use domain::{
+    Refusal, Timestamp,
+    account::{Token, TokenKind},
+    digest,
+    id::{TokenId, UserId},
+};
+
+use crate::{
+    Db, Result, Tx,
+    column::{At, Str},
+    tables::tokens,
+};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Credential {
+    pub id: TokenId,
+    pub user: UserId,
+    pub kind: TokenKind,
+    pub expires_at: Option<Timestamp>,
+}
+
+pub fn add(tx: &mut Tx, credential: Credential, name: &str, secret: &str) -> Result<()> {
+    diesel::insert_into(tokens::table)
+        .values((
+            tokens::id.eq(Str(credential.id)),
+            tokens::secret_hash.eq(digest(secret)),
+            tokens::user_id.eq(Str(credential.user)),
+            tokens::kind.eq(Str(credential.kind)),
+            tokens::name.eq(name),
+            tokens::created_at.eq(At(tx.now)),
+            tokens::expires_at.eq(credential.expires_at.map(At)),
+        ))
+        .execute(tx.conn)?;
+    Ok(())
+}
+
+pub fn find(db: &mut Db, secret: &str, now: Timestamp) -> Result<Credential> {
+    let (Str(id), Str(user), Str(kind), expires_at): (_, _, _, Option<At>) = tokens::table
+        .filter(tokens::secret_hash.eq(digest(secret)))
+        .filter(tokens::expires_at.is_null().or(tokens::expires_at.gt(At(now))))
+        .select((tokens::id, tokens::user_id, tokens::kind, tokens::expires_at))
+        .first(db.conn)
+        .optional()?
+        .ok_or(Refusal::Unauthenticated)?;
+    Ok(Credential { id, user, kind, expires_at: expires_at.map(|at| at.0) })
+}
+
+pub fn api_tokens(db: &mut Db, user: UserId) -> Result<Vec<Token>> {
+    let rows = tokens::table
+        .filter(tokens::user_id.eq(Str(user)))
+        .filter(tokens::kind.eq(Str(TokenKind::Api)))
+        .select((tokens::id, tokens::name, tokens::created_at))
+        .load(db.conn)?;
+    Ok(rows
+        .into_iter()
+        .map(|(Str(id), name, At(created_at))| Token { id, name, created_at })
+        .collect())
+}
+
+pub fn revoke(tx: &mut Tx, user: UserId, id: TokenId) -> Result<()> {
+    let token = tokens::table.find(Str(id)).filter(tokens::user_id.eq(Str(user)));
+    match diesel::delete(token).execute(tx.conn)? {
+        0 => Err(Refusal::NotFound("token").into()),
+        _ => Ok(()),
+    }
+}
+
+pub fn end_logins(tx: &mut Tx, user: UserId) -> Result<()> {
+    let own = tokens::table.filter(tokens::user_id.eq(Str(user)));
+    diesel::delete(own.filter(tokens::kind.eq(Str(TokenKind::Login)))).execute(tx.conn)?;
+    Ok(())
+}
+
+pub fn forget_expired(tx: &mut Tx) -> Result<()> {
+    diesel::delete(tokens::table.filter(tokens::expires_at.lt(At(tx.now)))).execute(tx.conn)?;
+    Ok(())
+}

@@ -1,0 +1,107 @@
+use diesel::prelude::*;
+use domain::{
+    Refusal,
+    event::{Event, Topic},
+    id::{ThreadId, TurnId, UserId},
+    turn::{Failure, Turn, TurnState},
+};
+
+use crate::{
+    Db, Result, Tx, calls,
+    column::{Json, Str, all},
+    tables::turns,
+};
+
+#[diesel::dsl::auto_type(no_type_alias)]
+fn open() -> _ {
+    let states: [Str<TurnState>; 3] = TurnState::OPEN.map(Str);
+    turns::table.filter(turns::state.eq_any(states))
+}
+
+pub fn queue(tx: &mut Tx, thread: ThreadId, id: TurnId, by: UserId) -> Result<()> {
+    diesel::insert_into(turns::table)
+        .values((
+            turns::id.eq(Str(id)),
+            turns::thread_id.eq(Str(thread)),
+            turns::user_id.eq(Str(by)),
+            turns::state.eq(Str(TurnState::Queued)),
+        ))
+        .execute(tx.conn)?;
+    Ok(())
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Current {
+    pub id: TurnId,
+    pub state: TurnState,
+    /// The member whose access the turn's tools use.
+    pub user: UserId,
+}
+
+/// The thread's oldest turn that has not ended.
+pub fn current(db: &mut Db, thread: ThreadId) -> Result<Option<Current>> {
+    let own = open().filter(turns::thread_id.eq(Str(thread))).order(turns::number);
+    let first = own.select((turns::id, turns::state, turns::user_id)).first(db.conn).optional()?;
+    Ok(first.map(|(Str(id), Str(state), Str(user))| Current { id, state, user }))
+}
+
+/// The thread's latest turn that has left the queue.
+pub fn latest_begun(db: &mut Db, thread: ThreadId) -> Result<Option<Turn>> {
+    let row: Option<(_, _, Option<Json<Failure>>)> = turns::table
+        .filter(turns::thread_id.eq(Str(thread)))
+        .filter(turns::state.ne(Str(TurnState::Queued)))
+        .order(turns::number.desc())
+        .select((turns::id, turns::state, turns::failure))
+        .first(db.conn)
+        .optional()?;
+    let turn = |(Str(id), Str(state), failure): (_, _, Option<Json<_>>)| Turn {
+        failure: failure.map(|it| it.0),
+        ..Turn::new(id, state)
+    };
+    Ok(row.map(turn))
+}
+
+pub fn threads_with_open_turns(db: &mut Db) -> Result<Vec<ThreadId>> {
+    Ok(all(open().select(turns::thread_id).distinct().load(db.conn)?))
+}
+
+/// Refuses if the turn has ended, which is how work that was overtaken by a Stop finds out.
+pub fn ensure_open(db: &mut Db, id: TurnId) -> Result<ThreadId> {
+    let thread = open().find(Str(id)).select(turns::thread_id).first(db.conn).optional()?;
+    let Str(thread) = thread.ok_or(Refusal::TurnEnded)?;
+    Ok(thread)
+}
+
+pub fn advance(tx: &mut Tx, turn: Turn) -> Result<()> {
+    let thread = ensure_open(tx, turn.id)?;
+    diesel::update(turns::table.find(Str(turn.id)))
+        .set((turns::state.eq(Str(turn.state)), turns::failure.eq(turn.failure.as_ref().map(Json))))
+        .execute(tx.conn)?;
+    let event = match turn.state {
+        TurnState::Queued | TurnState::Running => Event::TurnStarted(turn),
+        TurnState::Waiting => Event::TurnWaiting(turn),
+        TurnState::Done | TurnState::Failed | TurnState::Stopped => {
+            // A provider rejects every later request of a thread that has a call with no result.
+            calls::cancel_open(tx, thread)?;
+            Event::TurnEnded(turn)
+        }
+    };
+    tx.emit(Topic::Thread(thread), event)
+}
+
+pub fn stop_all(tx: &mut Tx, thread: ThreadId) -> Result<()> {
+    while let Some(Current { id, .. }) = current(tx, thread)? {
+        advance(tx, Turn::new(id, TurnState::Stopped))?;
+    }
+    Ok(())
+}
+
+/// Queues the thread's last turn again, as `by`'s, if it failed.
+pub fn retry(tx: &mut Tx, thread: ThreadId, by: UserId) -> Result<()> {
+    let failed = latest_begun(tx, thread)?.filter(|turn| turn.state == TurnState::Failed);
+    let turn = failed.ok_or_else(|| Refusal::invalid("Only a turn that failed can be retried."))?;
+    diesel::update(turns::table.find(Str(turn.id)))
+        .set((turns::state.eq(Str(TurnState::Queued)), turns::user_id.eq(Str(by))))
+        .execute(tx.conn)?;
+    Ok(())
+}

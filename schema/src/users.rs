@@ -1,0 +1,80 @@
+use diesel::{dsl::exists, prelude::*};
+use domain::{
+    Refusal,
+    access::Caller,
+    account::{Me, Member, Role},
+    id::{ProjectId, UserId},
+    path::fold,
+};
+
+use crate::{
+    Db, Result, Tx,
+    column::Str,
+    projects,
+    tables::{memberships, users},
+};
+
+/// Adds a member, with their personal project.
+pub fn add(tx: &mut Tx, name: &str, admin: bool) -> Result<UserId> {
+    if named(tx, name)?.is_some() {
+        return Err(Refusal::NameTaken(name.into()).into());
+    }
+    let id = UserId::generate();
+    let personal = projects::add(tx, "Personal", true)?;
+    diesel::insert_into(users::table)
+        .values((
+            users::id.eq(Str(id)),
+            users::name.eq(name),
+            users::folded_name.eq(fold(name)),
+            users::admin.eq(admin),
+            users::personal_project_id.eq(Str(personal)),
+        ))
+        .execute(tx.conn)?;
+    projects::set_role(tx, personal, id, Some(Role::Owner))?;
+    Ok(id)
+}
+
+pub fn get(db: &mut Db, id: UserId) -> Result<Me> {
+    let (name, admin, Str(personal_project_id)) = users::table
+        .find(Str(id))
+        .select((users::name, users::admin, users::personal_project_id))
+        .first(db.conn)
+        .optional()?
+        .ok_or(Refusal::NotFound("member"))?;
+    Ok(Me { id, name, admin, personal_project_id })
+}
+
+/// The member with their current roles.
+pub fn caller(db: &mut Db, id: UserId) -> Result<Caller> {
+    let roles: Vec<(Str<ProjectId>, Str<Role>)> = memberships::table
+        .filter(memberships::user_id.eq(Str(id)))
+        .select((memberships::project_id, memberships::role))
+        .load(db.conn)?;
+    Ok(Caller::new(get(db, id)?, roles.into_iter().map(|(id, role)| (id.0, role.0)).collect()))
+}
+
+/// The member of this name, in any letter case, and their password's hash.
+pub fn named(db: &mut Db, name: &str) -> Result<Option<(UserId, Option<String>)>> {
+    let found = users::table
+        .filter(users::folded_name.eq(fold(name.trim())))
+        .select((users::id, users::password_hash))
+        .first(db.conn)
+        .optional()?;
+    Ok(found.map(|(Str(id), hash)| (id, hash)))
+}
+
+pub fn list(db: &mut Db) -> Result<Vec<Member>> {
+    let rows = users::table.select((users::id, users::name, users::admin)).load(db.conn)?;
+    Ok(rows.into_iter().map(|(Str(id), name, admin)| Member { id, name, admin }).collect())
+}
+
+pub fn any_admin(db: &mut Db) -> Result<bool> {
+    Ok(diesel::select(exists(users::table.filter(users::admin))).get_result(db.conn)?)
+}
+
+pub fn set_password(tx: &mut Tx, id: UserId, hash: &str) -> Result<()> {
+    diesel::update(users::table.find(Str(id)))
+        .set(users::password_hash.eq(hash))
+        .execute(tx.conn)?;
+    Ok(())
+}

@@ -1,0 +1,78 @@
+//! The group-commit writer: one thread, with its own connection.
+//!
+//! It takes whatever is queued, runs each change in a savepoint, and commits them all with one
+//! fsync. A refused change costs the others nothing. Only after the commit are events published
+//! and callers answered, so nothing that anyone has seen can be lost.
+
+use std::{
+    iter,
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::mpsc,
+};
+
+use diesel::connection::SimpleConnection;
+use domain::{Refusal, Timestamp, event::Stored};
+use tokio::sync::oneshot;
+
+use crate::{Connection, Db, Result, Tx};
+
+const LARGEST_GROUP: usize = 1024;
+
+pub type Job = Box<dyn FnOnce(&mut Tx) -> Done + Send>;
+
+pub struct Done {
+    succeeded: bool,
+    /// Dropping this uncalled tells the caller that storage failed.
+    answer: Box<dyn FnOnce()>,
+}
+
+pub fn submit<T: Send + 'static>(
+    queue: &mpsc::Sender<Job>,
+    change: impl FnOnce(&mut Tx) -> Result<T> + Send + 'static,
+) -> oneshot::Receiver<Result<T, Refusal>> {
+    let (reply, outcome) = oneshot::channel();
+    let _ = queue.send(Box::new(|tx| {
+        let result = change(tx).map_err(Refusal::from);
+        Done { succeeded: result.is_ok(), answer: Box::new(|| drop(reply.send(result))) }
+    }));
+    outcome
+}
+
+pub fn run(mut conn: Connection, queue: mpsc::Receiver<Job>, publish: impl Fn(Stored)) {
+    while let Ok(first) = queue.recv() {
+        let group = iter::once(first).chain(queue.try_iter().take(LARGEST_GROUP)).collect();
+        match commit(&mut conn, group) {
+            Ok((events, done)) => {
+                events.into_iter().for_each(&publish);
+                done.into_iter().for_each(|done| (done.answer)());
+            }
+            Err(failure) => {
+                tracing::error!(%failure, "a commit failed");
+                // SQLite has already rolled back after some errors, and then refuses this.
+                let _ = conn.batch_execute("ROLLBACK");
+            }
+        }
+    }
+}
+
+/// The transaction is driven by hand because Diesel's manager gives up on a connection for good
+/// when SQLite ends a transaction by itself, as it does on a full disk.
+fn commit(conn: &mut Connection, group: Vec<Job>) -> Result<(Vec<Stored>, Vec<Done>)> {
+    conn.batch_execute("BEGIN IMMEDIATE")?;
+    let now = Timestamp::now();
+    let mut tx = Tx { db: Db { conn }, now, events: Vec::new() };
+    let mut finished = Vec::with_capacity(group.len());
+    for job in group {
+        let events_before = tx.events.len();
+        tx.conn.batch_execute("SAVEPOINT job")?;
+        let done = catch_unwind(AssertUnwindSafe(|| job(&mut tx))).ok();
+        if !done.as_ref().is_some_and(|done| done.succeeded) {
+            tx.conn.batch_execute("ROLLBACK TO job")?;
+            tx.events.truncate(events_before);
+        }
+        tx.conn.batch_execute("RELEASE job")?;
+        finished.extend(done);
+    }
+    tx.conn.batch_execute("COMMIT")?;
+    Ok((tx.events, finished))
+}

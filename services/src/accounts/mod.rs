@@ -1,0 +1,81 @@
+//! Members, and how they prove who they are.
+
+pub mod links;
+mod password;
+pub mod tokens;
+mod watch;
+
+use domain::{
+    Refusal, Result, Timestamp,
+    access::Caller,
+    account::{Me, Member, TokenKind},
+    limits::label,
+    page::{Page, Paging},
+    path::fold,
+};
+use schema::users;
+use tokens::NewToken;
+pub use watch::Watch;
+pub(crate) use watch::Watchers;
+
+use crate::App;
+
+/// A signed-in member, with the secret that their cookie should carry.
+pub struct Login {
+    pub me: Me,
+    pub secret: String,
+}
+
+/// Who holds this login or API token.
+pub async fn authenticate(app: &App, secret: &str) -> Result<Caller> {
+    let secret = secret.to_owned();
+    app.store
+        .read(move |db| {
+            let credential = schema::tokens::find(db, &secret, Timestamp::now())?;
+            users::caller(db, credential.user)
+        })
+        .await
+}
+
+pub async fn sign_in(app: &App, name: String, password: String) -> Result<Login> {
+    let (user, hash) = app.store.read(move |db| users::named(db, &name)).await?.unzip();
+    let verified = password::verify(password, hash.flatten()).await?;
+    let user = user.filter(|_| verified).ok_or(Refusal::WrongPassword)?;
+    app.store.write(move |tx| tokens::log_in(tx, user)).await
+}
+
+pub async fn sign_out(app: &App, secret: String) -> Result<()> {
+    let ended = app.store.write(move |tx| {
+        let now = tx.now;
+        let login = schema::tokens::find(tx, &secret, now)?;
+        if login.kind == TokenKind::Login {
+            schema::tokens::revoke(tx, login.user, login.id)?;
+        }
+        Ok(login.user)
+    });
+    app.watchers.access_changed(ended.await?);
+    Ok(())
+}
+
+/// Adds a member with an API token. For whoever runs the server, who needs no permission.
+pub async fn add(app: &App, name: &str, admin: bool) -> Result<(Me, NewToken)> {
+    let name = label("A name", name)?;
+    app.store
+        .write(move |tx| {
+            let id = users::add(tx, &name, admin)?;
+            Ok((users::get(tx, id)?, tokens::issue(tx, id, TokenKind::Api, "First token".into())?))
+        })
+        .await
+}
+
+pub async fn list(app: &App, _: &Caller, paging: Paging) -> Result<Page<Member>> {
+    paging.slice(app.store.read(users::list).await?, |member| fold(&member.name))
+}
+
+pub async fn needs_setup(app: &App) -> Result<bool> {
+    Ok(!app.store.read(users::any_admin).await?)
+}
+
+fn new_secret() -> String {
+    hex::encode(rand::random::<[u8; 32]>())
+}

@@ -1,0 +1,67 @@
+//! API tokens, and the logins that are stored like them.
+
+use domain::{
+    Result,
+    access::Caller,
+    account::{Token, TokenKind},
+    id::{TokenId, UserId},
+    limits::label,
+    page::{Page, Paging},
+};
+use jiff::SignedDuration;
+use schema::{
+    Tx,
+    tokens::{self, Credential},
+    users,
+};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{Login, new_secret};
+use crate::App;
+
+pub const LOGIN_LIFETIME: SignedDuration = SignedDuration::from_hours(30 * 24);
+
+#[derive(Serialize, ToSchema)]
+pub struct NewToken {
+    pub id: TokenId,
+    pub name: String,
+    /// Shown this once.
+    pub token: String,
+}
+
+pub async fn create(app: &App, caller: &Caller, name: &str) -> Result<NewToken> {
+    let (user, name) = (caller.id(), label("A token's name", name)?);
+    app.store.write(move |tx| issue(tx, user, TokenKind::Api, name)).await
+}
+
+pub async fn list(app: &App, caller: &Caller, paging: Paging) -> Result<Page<Token>> {
+    let user = caller.id();
+    paging.slice(app.store.read(move |db| tokens::api_tokens(db, user)).await?, |it| {
+        it.id.to_string()
+    })
+}
+
+pub async fn revoke(app: &App, caller: &Caller, id: TokenId) -> Result<()> {
+    let user = caller.id();
+    app.store.write(move |tx| tokens::revoke(tx, user, id)).await?;
+    app.watchers.access_changed(user);
+    Ok(())
+}
+
+pub(super) fn issue(
+    tx: &mut Tx,
+    user: UserId,
+    kind: TokenKind,
+    name: String,
+) -> schema::Result<NewToken> {
+    let (id, token) = (TokenId::generate(), format!("crw_{}", new_secret()));
+    let expires_at = (kind == TokenKind::Login).then(|| tx.now + LOGIN_LIFETIME);
+    tokens::add(tx, Credential { id, user, kind, expires_at }, &name, &token)?;
+    Ok(NewToken { id, name, token })
+}
+
+pub(super) fn log_in(tx: &mut Tx, user: UserId) -> schema::Result<Login> {
+    let secret = issue(tx, user, TokenKind::Login, String::new())?.token;
+    Ok(Login { me: users::get(tx, user)?, secret })
+}

@@ -1,0 +1,87 @@
+use std::{fs::DirBuilder, ops::Deref, path::PathBuf, sync::Arc};
+
+use actors::{
+    Actors,
+    runtime::{Bus, Env},
+};
+use anyhow::Context;
+use domain::limits::Limits;
+use schema::Store;
+
+use crate::{accounts::Watchers, models, upkeep, vault::Vault};
+
+pub struct Options {
+    pub data: PathBuf,
+    pub limits: Limits,
+    /// The model given on the command line.
+    pub model: Option<models::Connection>,
+}
+
+/// One installation, as this process sees it. Cloning is cheap.
+#[derive(Clone)]
+pub struct App(Arc<Parts>);
+
+pub struct Parts {
+    pub limits: Limits,
+    pub(crate) store: Store,
+    pub(crate) actors: Actors,
+    pub(crate) watchers: Watchers,
+    pub(crate) vault: Vault,
+    pub(crate) model_client: outbound::model::Client,
+    pub(crate) flag_model: Option<models::Connection>,
+}
+
+impl App {
+    /// Opens the data folder, creating and migrating it as needed.
+    pub fn open(Options { data, limits, model }: Options) -> anyhow::Result<Self> {
+        let mut folder = DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
+        let cannot = |verb: &str| format!("cannot {verb} {}", data.display());
+        folder.recursive(true).create(&data).with_context(|| cannot("create"))?;
+
+        let bus = Bus::default();
+        let publisher = bus.clone();
+        let store = Store::open(&data.join("crewroom.db"), move |event| publisher.publish(event))
+            .with_context(|| cannot("open the database in"))?;
+        Ok(Self(Arc::new(Parts {
+            limits,
+            actors: Actors::new(&Env { store: store.clone(), bus, limits }),
+            store,
+            watchers: Watchers::default(),
+            vault: Vault::open(&data.join("secret.key"))
+                .with_context(|| cannot("use the key in"))?,
+            model_client: outbound::model::Client::new()?,
+            flag_model: model,
+        })))
+    }
+
+    /// Finishes what the last stop interrupted, and keeps house from then on. Only a server does.
+    pub fn resume(&self) {
+        actix::spawn(upkeep::run(self.clone()));
+    }
+
+    /// Disconnects every editor, and saves what they sent.
+    pub async fn drain(&self) {
+        for id in self.actors.documents.live_ids() {
+            if let Some(document) = self.actors.documents.if_live(id).await
+                && let Err(cause) = document.drain().await
+            {
+                tracing::error!(%id, %cause, "unconfirmed edits were not saved");
+            }
+        }
+    }
+
+    /// Whether the database takes writes.
+    pub async fn is_ready(&self) -> bool {
+        self.store.write(|_| Ok(())).await.is_ok()
+    }
+}
+
+impl Deref for App {
+    type Target = Parts;
+
+    fn deref(&self) -> &Parts {
+        &self.0
+    }
+}

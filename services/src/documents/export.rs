@@ -1,0 +1,52 @@
+//! Documents as a zip of Markdown files, with their images.
+
+use std::{
+    collections::HashSet,
+    io::{self, Cursor, Write},
+};
+
+use domain::{Result, access::Caller, document::Entry, path::key_prefixes};
+use schema::{Db, documents, images, texts};
+use zip::{ZipWriter, write::SimpleFileOptions};
+
+use super::settle_if_open;
+use crate::App;
+
+pub async fn zip(app: &App, caller: &Caller, prefix: &str) -> Result<Vec<u8>> {
+    let prefixes = key_prefixes(&caller.scopes(), prefix);
+    let chosen = move |db: &mut Db| -> schema::Result<Vec<Entry>> {
+        let each = prefixes.iter().map(|prefix| documents::under(db, prefix));
+        Ok(each.collect::<schema::Result<Vec<_>>>()?.concat())
+    };
+    for entry in app.store.read(chosen.clone()).await? {
+        settle_if_open(app, entry.id).await?;
+    }
+    app.store.read(move |db| chosen(db).and_then(|entries| pack(db, entries))).await
+}
+
+fn pack(db: &mut Db, entries: Vec<Entry>) -> schema::Result<Vec<u8>> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    let mut add = |name: &str, bytes: &[u8]| -> io::Result<()> {
+        zip.start_file(name, SimpleFileOptions::default())?;
+        zip.write_all(bytes)
+    };
+    let keys: HashSet<_> = entries.iter().map(|entry| entry.path.key()).collect();
+    let mut packed = HashSet::new();
+    for Entry { id, path, version, .. } in entries {
+        let markdown = texts::get(db, id, &version)?;
+        let name = match path.key() {
+            key if key.ends_with(".md") => path.to_string(),
+            key if keys.contains(&format!("{key}.md")) => format!("{path} ({id}).md"),
+            _ => format!("{path}.md"),
+        };
+        add(&name, markdown.as_bytes())?;
+        for image in images::used_in(db, id, &markdown)?.into_iter().filter(|it| packed.insert(*it))
+        {
+            add(
+                super::images::url(image).trim_start_matches('/'),
+                &images::get(db, image, id)?.bytes,
+            )?;
+        }
+    }
+    Ok(zip.finish().map_err(io::Error::from)?.into_inner())
+}

@@ -1,0 +1,167 @@
+//! Connecting models, and choosing one for a turn.
+
+use domain::{
+    Refusal, Result,
+    access::Caller,
+    id::ModelId,
+    limits::label,
+    model::{Model, ModelApi},
+    page::{Page, Paging},
+};
+use outbound::model::{self, Api, Message, Request, Tool};
+use schema::{
+    models::{self, Saved},
+    settings,
+};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use utoipa::ToSchema;
+
+use crate::App;
+
+/// A model server.
+#[derive(Clone, Deserialize, ToSchema)]
+pub struct Endpoint {
+    pub api: ModelApi,
+    /// An API base, such as `http://127.0.0.1:11434/v1`.
+    pub url: String,
+    pub key: Option<String>,
+}
+
+/// One model on a server.
+#[derive(Clone, Deserialize, ToSchema)]
+pub struct Connection {
+    #[serde(flatten)]
+    pub endpoint: Endpoint,
+    pub name: String,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ModelTest {
+    pub called_tool: bool,
+    pub detail: String,
+}
+
+impl Endpoint {
+    pub fn checked(&self) -> Result<model::Endpoint> {
+        let url = url::Url::parse(self.url.trim()).ok();
+        let url = url.filter(|url| matches!(url.scheme(), "http" | "https")).ok_or_else(|| {
+            Refusal::invalid("A model's URL is an API base, such as http://127.0.0.1:11434/v1.")
+        })?;
+        let api = match self.api {
+            ModelApi::OpenAi => Api::OpenAi,
+            ModelApi::Anthropic => Api::Anthropic,
+        };
+        let key = self.key.as_deref().map(str::trim).filter(|key| !key.is_empty());
+        Ok(model::Endpoint { api, url: url.into(), key: key.map(Into::into) })
+    }
+}
+
+pub async fn list(app: &App, caller: &Caller, paging: Paging) -> Result<Page<Model>> {
+    let mut all: Vec<_> = connected(app).await?.into_iter().map(|(model, _)| model).collect();
+    if caller.admin().is_err() {
+        all.iter_mut().for_each(|model| model.url = None);
+    }
+    paging.slice(all, |model| model.id.to_string())
+}
+
+pub async fn add(app: &App, caller: &Caller, new: Connection) -> Result<Model> {
+    caller.admin()?;
+    let (id, model::Endpoint { url, key, .. }) = (ModelId::generate(), new.endpoint.checked()?);
+    let sealed_key = key.map(|key| app.vault.seal(&key)).transpose()?;
+    let name = label("A model's name", &new.name)?;
+    let saved = Saved { id, name, api: new.endpoint.api, url, sealed_key };
+    app.store.write(move |tx| models::add(tx, &saved)).await?;
+    Ok(find(app, id).await?.0)
+}
+
+pub async fn remove(app: &App, caller: &Caller, id: ModelId) -> Result<()> {
+    caller.admin()?;
+    app.store.write(move |tx| models::remove(tx, id)).await
+}
+
+pub async fn set_default(app: &App, caller: &Caller, id: ModelId) -> Result<()> {
+    caller.admin()?;
+    find(app, id).await?;
+    app.store.write(move |tx| settings::set(tx, settings::DEFAULT_MODEL, &id.to_string())).await
+}
+
+/// The names of the models that a server offers.
+pub async fn discover(app: &App, caller: &Caller, endpoint: Endpoint) -> Result<Vec<String>> {
+    caller.admin()?;
+    app.model_client.list(&endpoint.checked()?).await.map_err(failed)
+}
+
+pub async fn test_saved(app: &App, caller: &Caller, id: ModelId) -> Result<ModelTest> {
+    caller.admin()?;
+    test(app, caller, find(app, id).await?.1).await
+}
+
+/// Asks the model to call a tool, since agents can do nothing with one that cannot.
+pub async fn test(app: &App, caller: &Caller, connection: Connection) -> Result<ModelTest> {
+    caller.admin()?;
+    let request = Request {
+        model: connection.name,
+        system: "You are checking a connection.".into(),
+        messages: vec![Message::User("Call the ping tool now.".into())],
+        tools: vec![Tool {
+            name: "ping".into(),
+            description: "Confirms that tool calls work.".into(),
+            parameters: json!({ "type": "object", "properties": {} }),
+        }],
+    };
+    let endpoint = connection.endpoint.checked()?;
+    let reply = app.model_client.reply(&endpoint, &request, |_| {}).await.map_err(failed)?;
+    let called_tool = reply.calls.iter().any(|call| call.name == "ping");
+    let detail = match called_tool {
+        true => "The model answered, and called a tool.",
+        false => {
+            "The model answered, but called no tool. It can chat, but may not edit documents or ask for approval."
+        }
+    };
+    Ok(ModelTest { called_tool, detail: detail.into() })
+}
+
+/// The connected model of this name, or else the default one.
+pub(crate) async fn choose(app: &App, name: Option<&str>) -> Result<Connection> {
+    let named = |model: &Model| name.is_some_and(|name| model.name.eq_ignore_ascii_case(name));
+    let best = connected(app).await?.into_iter().max_by_key(|(it, _)| (named(it), it.is_default));
+    Ok(best.ok_or(Refusal::NoModel)?.1)
+}
+
+pub(crate) fn failed(error: model::Error) -> Refusal {
+    Refusal::ModelFailed(error.to_string())
+}
+
+async fn find(app: &App, id: ModelId) -> Result<(Model, Connection)> {
+    let found = connected(app).await?.into_iter().find(|(model, _)| model.id == id);
+    found.ok_or(Refusal::NotFound("model"))
+}
+
+/// The command line's model, then the saved ones. Unless an admin chose, the first is the default.
+async fn connected(app: &App) -> Result<Vec<(Model, Connection)>> {
+    let read =
+        app.store.read(|db| Ok((models::list(db)?, settings::get(db, settings::DEFAULT_MODEL)?)));
+    let (saved, chosen) = read.await?;
+    let saved = saved.into_iter().map(|Saved { id, name, api, url, sealed_key }| {
+        let key = sealed_key.and_then(|sealed| app.vault.unseal(&sealed));
+        (id, Connection { endpoint: Endpoint { api, url, key }, name })
+    });
+    let all: Vec<_> =
+        app.flag_model.iter().map(|it| (ModelId::FROM_FLAGS, it.clone())).chain(saved).collect();
+    let default = all.iter().position(|(id, _)| Some(id.to_string()) == chosen).unwrap_or(0);
+    let describe = |(position, (id, connection)): (usize, (ModelId, Connection))| {
+        let model = Model {
+            id,
+            name: connection.name.clone(),
+            api: connection.endpoint.api,
+            url: Some(connection.endpoint.url.clone()),
+            has_key: connection.endpoint.key.is_some(),
+            is_default: position == default,
+            from_flags: id == ModelId::FROM_FLAGS,
+        };
+        (model, connection)
+    };
+    Ok(all.into_iter().enumerate().map(describe).collect())
+}

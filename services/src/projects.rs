@@ -1,0 +1,60 @@
+use domain::{
+    Refusal, Result,
+    access::{Caller, Permission},
+    account::{Project, ProjectMember, Role},
+    id::{ProjectId, UserId},
+    limits::label,
+    page::{Page, Paging},
+    path::fold,
+};
+use schema::{projects, users};
+
+use crate::App;
+
+pub async fn create(app: &App, caller: &Caller, name: &str) -> Result<Project> {
+    let (owner, name) = (caller.id(), label("A project's name", name)?);
+    app.store
+        .write(move |tx| {
+            let id = projects::add(tx, &name, false)?;
+            projects::set_role(tx, id, owner, Some(Role::Owner))?;
+            Ok(Project { id, name, personal: false, role: Role::Owner })
+        })
+        .await
+}
+
+/// The personal project first, then the others by name.
+pub async fn list(app: &App, caller: &Caller, paging: Paging) -> Result<Page<Project>> {
+    let user = caller.id();
+    let all = app.store.read(move |db| projects::of_member(db, user)).await?;
+    paging.slice(all, |it| format!("{}{} {}", u8::from(!it.personal), fold(&it.name), it.id))
+}
+
+pub async fn members(
+    app: &App,
+    caller: &Caller,
+    id: ProjectId,
+    paging: Paging,
+) -> Result<Page<ProjectMember>> {
+    caller.project(id, Permission::Read)?;
+    paging.slice(app.store.read(move |db| projects::members(db, id)).await?, |it| fold(&it.name))
+}
+
+/// Gives a member a role, or with `None` removes them.
+pub async fn set_role(
+    app: &App,
+    caller: &Caller,
+    id: ProjectId,
+    user: UserId,
+    role: Option<Role>,
+) -> Result<()> {
+    caller.manage_member(id, role.is_none().then_some(user))?;
+    let changed = app.store.write(move |tx| {
+        users::get(tx, user)?;
+        projects::set_role(tx, id, user, role)?;
+        let owned = projects::members(tx, id)?.iter().any(|member| member.role == Role::Owner);
+        Ok(owned.then_some(()).ok_or(Refusal::LastOwner)?)
+    });
+    changed.await?;
+    app.watchers.access_changed(user);
+    Ok(())
+}

@@ -1,0 +1,159 @@
+use actors::thread::Post;
+use domain::{
+    Refusal, Result,
+    access::{Caller, Permission},
+    id::{AgentId, DocumentId, ThreadId},
+    limits::{label, within},
+    once::Once,
+    page::{Page, Paging},
+    run::{Command, Run},
+    thread::{Message, Receipt, Thread},
+};
+use schema::{messages, runs, threads, turns};
+
+use crate::{App, agents, documents, turn};
+
+pub(crate) struct Opened {
+    pub thread: Thread,
+    pub run: Option<Run>,
+    pub permission: Permission,
+}
+
+pub(crate) async fn open(
+    app: &App,
+    caller: &Caller,
+    id: ThreadId,
+    need: Permission,
+) -> Result<Opened> {
+    let read = app.store.read(move |db| {
+        let thread = threads::get(db, id)?;
+        Ok((thread.run_id.map(|run| runs::get(db, run)).transpose()?, thread))
+    });
+    let (run, thread) = read.await?;
+    let permission = caller.thread(&thread, run.as_ref(), need)?;
+    Ok(Opened {
+        thread: Thread { can_post: permission == Permission::Write, ..thread },
+        run,
+        permission,
+    })
+}
+
+pub async fn get(app: &App, caller: &Caller, id: ThreadId) -> Result<Thread> {
+    Ok(open(app, caller, id, Permission::Read).await?.thread)
+}
+
+/// The caller's chat beside a document, which all their tabs share, or a new chat. Beside an
+/// agent's document, it is a chat with that agent.
+pub async fn begin(
+    app: &App,
+    caller: &Caller,
+    beside: Option<DocumentId>,
+    fresh: bool,
+) -> Result<Thread> {
+    let mut new = Thread { document_id: beside, ..Thread::new(ThreadId::generate(), caller.id()) };
+    if let Some(document) = beside
+        && let Some(agent) =
+            documents::entry(app, caller, document, Permission::Read).await?.agent_id
+    {
+        let agent = agents::current(app, caller, agent).await?;
+        if agent.header_for_chat().is_ok() {
+            new = new.bind(agent.id, agent.name())?;
+        }
+    }
+    app.store
+        .write(move |tx| {
+            if let Some(document) = beside.filter(|_| !fresh)
+                && let Some(current) = threads::beside(tx, new.owner_id, document)?
+            {
+                return Ok(current);
+            }
+            threads::add(tx, &new)?;
+            Ok(new)
+        })
+        .await
+}
+
+/// Binds the thread, creating it if its id is new. Also says whether it was.
+pub async fn bind(
+    app: &App,
+    caller: &Caller,
+    id: ThreadId,
+    agent: AgentId,
+    title: Option<&str>,
+) -> Result<(Thread, bool)> {
+    let title = title.map(|title| label("A thread's name", title)).transpose()?;
+    let agent = agents::current(app, caller, agent).await?;
+    agent.header_for_chat()?;
+    let created = create_if_new(app, Thread { title, ..Thread::new(id, caller.id()) }).await?;
+    open(app, caller, id, Permission::Write).await?;
+    Ok((app.actors.threads.open(id).await?.bind(agent.id, agent.name()).await?, created))
+}
+
+/// Adds a message and starts its turn, or queues it behind the turn that is going.
+pub async fn post(
+    app: &App,
+    caller: &Caller,
+    id: ThreadId,
+    text: String,
+    key: &str,
+) -> Result<Receipt> {
+    check_message(app, &text)?;
+    let once = Once::new(caller.id(), key, &("message", id, &text))?;
+    let run = match open(app, caller, id, Permission::Write).await {
+        Err(Refusal::NotFound(_)) => {
+            create_if_new(app, Thread::new(id, caller.id())).await?;
+            open(app, caller, id, Permission::Write).await?.run
+        }
+        opened => opened?.run,
+    };
+    let thread = app.actors.threads.open(id).await?;
+    let receipt = thread.post(Post { by: caller.me.clone(), text, once }).await?;
+    if let Some(run) = run.filter(|run| !run.started) {
+        app.actors.runs.open(run.id).await?.execute(Command::Start).await?;
+    }
+    turn::wake(app, id).await;
+    Ok(receipt)
+}
+
+pub async fn messages(
+    app: &App,
+    caller: &Caller,
+    id: ThreadId,
+    paging: Paging,
+) -> Result<Page<Message>> {
+    open(app, caller, id, Permission::Read).await?;
+    let window = paging.window()?;
+    app.store.read(move |db| messages::list(db, id, &window)).await
+}
+
+/// Stops the turn that is going and those queued behind it, and cancels their gates.
+pub async fn stop(app: &App, caller: &Caller, id: ThreadId) -> Result<()> {
+    if let Some(run) = open(app, caller, id, Permission::Write).await?.run {
+        app.actors.runs.open(run.id).await?.execute(Command::Stop).await?;
+    }
+    Ok(())
+}
+
+pub async fn retry(app: &App, caller: &Caller, id: ThreadId) -> Result<()> {
+    open(app, caller, id, Permission::Write).await?;
+    let by = caller.id();
+    app.store.write(move |tx| turns::retry(tx, id, by)).await?;
+    turn::wake(app, id).await;
+    Ok(())
+}
+
+pub(crate) fn check_message(app: &App, text: &str) -> Result<()> {
+    if text.trim().is_empty() {
+        return Err(Refusal::invalid("A message must not be empty."));
+    }
+    within("The message", text.len(), app.limits.chat_message)
+}
+
+async fn create_if_new(app: &App, thread: Thread) -> Result<bool> {
+    app.store
+        .write(move |tx| match threads::find(tx, thread.id)? {
+            Some(_) => Ok(false),
+            None => threads::add(tx, &thread).map(|()| true),
+        })
+        .await
+}

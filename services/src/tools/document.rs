@@ -1,0 +1,244 @@
+//! The `document` tool: the document services, called by an agent.
+
+use actors::document::{ToolWrite, Write};
+use domain::{
+    Refusal, Result,
+    access::Permission,
+    document::{Change, Entry, Patch, Text, Version},
+    id::{CallId, DocumentId},
+    page::{Page, Paging},
+    path::DocPath,
+    turn::{Outcome, ToolCall},
+};
+use outbound::model::Tool;
+use schema::calls;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{Acting, Intent, Step, arguments};
+use crate::documents::{self, Seed};
+
+pub const NAME: &str = "document";
+/// A longer document is shown only in part, and so can be edited but not replaced.
+const LONGEST_READ: usize = 256 * 1024;
+
+pub fn definition() -> Tool {
+    let text = |description| json!({ "type": "string", "description": description });
+    Tool {
+        name: NAME.into(),
+        description: "List, search, read and change live Markdown documents. `edit` replaces one exact, \
+            unique piece of text. `append` adds to the end. `write` creates a document, or replaces one \
+            that you have read; what people typed since your read is kept."
+            .into(),
+        parameters: json!({
+            "type": "object",
+            "properties": {
+                "action": { "type": "string", "enum": ["list", "search", "read", "write", "edit", "append"] },
+                "id": text("The document's id. Give this or `path`."),
+                "path": text("The document's path, such as user/notes.md. For `list`, a prefix."),
+                "markdown": text("For `write`, the whole text. For `append`, the text to add."),
+                "find": text("For `edit`, the text to replace."),
+                "replace": text("For `edit`, the new text."),
+                "query": text("For `search`, the words to find."),
+            },
+            "required": ["action"],
+        }),
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "action", rename_all = "lowercase")]
+enum Action {
+    List {},
+    Search { query: String },
+    Read {},
+    Write { markdown: String },
+    Edit { find: String, replace: String },
+    Append { markdown: String },
+}
+
+#[derive(Deserialize)]
+struct Place {
+    id: Option<String>,
+    path: Option<String>,
+}
+
+pub enum Target {
+    Existing(Entry),
+    New(DocPath),
+}
+
+impl Target {
+    pub fn path(&self) -> &DocPath {
+        match self {
+            Self::Existing(entry) => &entry.path,
+            Self::New(path) => path,
+        }
+    }
+}
+
+pub enum Content {
+    Whole(String),
+    Patch(Patch),
+}
+
+/// A write that the agent's access allows, though a person may have to approve it first.
+pub struct Writing {
+    pub call: CallId,
+    pub target: Target,
+    pub content: Content,
+    /// The version that this thread last read.
+    pub seen: Option<Version>,
+}
+
+pub async fn intent(acting: &Acting, call: &ToolCall) -> Result<Intent> {
+    let (Acting { app, caller, .. }, place) = (acting, arguments::<Place>(call)?);
+    let content = match arguments(call)? {
+        Action::List {} => {
+            let page =
+                documents::list(app, caller, &place.path.unwrap_or_default(), Paging::default())
+                    .await?;
+            return Ok(listing(page.map(|it| format!("{} (id {})", it.path, it.id))));
+        }
+        Action::Search { query } => {
+            let page =
+                documents::search(app, caller, query, Paging { cursor: None, page_size: Some(20) })
+                    .await?;
+            return Ok(listing(page.map(|hit| {
+                let snippet: String = hit.snippet.into_iter().map(|part| part.text).collect();
+                format!(
+                    "{} (id {}): {}",
+                    hit.document.path,
+                    hit.document.id,
+                    snippet.replace('\n', " ")
+                )
+            })));
+        }
+        Action::Read {} => {
+            let Target::Existing(entry) = locate(acting, place, Permission::Read).await? else {
+                return Err(Refusal::NotFound("document"));
+            };
+            return Ok(Intent::Answered(shown(
+                entry.id,
+                documents::read(app, caller, entry.id).await?,
+            )));
+        }
+        Action::Write { markdown } => Content::Whole(markdown),
+        Action::Edit { find, replace } => Content::Patch(Patch::Edit { find, replace }),
+        Action::Append { markdown } => Content::Patch(Patch::Append(markdown)),
+    };
+    let target = locate(acting, place, Permission::Write).await?;
+    let seen = match &target {
+        Target::New(_) => None,
+        Target::Existing(entry) => {
+            let (call, id) = (call.clone(), entry.id);
+            app.store.read(move |db| calls::base_for(db, &call, id)).await?
+        }
+    };
+    Ok(Intent::Write(Box::new(Writing { call: call.id, target, content, seen })))
+}
+
+async fn locate(
+    Acting { app, caller, .. }: &Acting,
+    place: Place,
+    need: Permission,
+) -> Result<Target> {
+    // Models fill the argument that they do not use with an empty string.
+    if let Some(id) = place.id.filter(|id| !id.is_empty()) {
+        let id = id.parse().map_err(|_| Refusal::NotFound("document"))?;
+        return documents::entry(app, caller, id, need).await.map(Target::Existing);
+    }
+    let path = place.path.ok_or_else(|| Refusal::invalid("Give the document's `id` or `path`."))?;
+    let path = DocPath::parse(&path, caller.id())?;
+    caller.scope(path.scope(), need)?;
+    let wanted = path.clone();
+    match app.store.read(move |db| schema::documents::at(db, &wanted)).await? {
+        Some(entry) => caller.document(&entry, need).map(|_| Target::Existing(entry)),
+        None => Ok(Target::New(path)),
+    }
+}
+
+fn listing(Page { items, next_cursor }: Page<String>) -> Intent {
+    let lines = if items.is_empty() { "No documents.".into() } else { items.join("\n") };
+    let more = if next_cursor.is_some() { "\nThere are more. Narrow the request." } else { "" };
+    Intent::Answered(Outcome::done(lines + more))
+}
+
+/// Shows the model a text. If it sees all of it, that becomes the base of its next write.
+fn shown(id: DocumentId, Text { version, mut markdown }: Text) -> Outcome {
+    let whole = markdown.len() <= LONGEST_READ;
+    if !whole {
+        markdown.truncate(markdown.floor_char_boundary(LONGEST_READ));
+        markdown
+            .push_str("\n[The rest is not shown. Change this document with `edit` or `append`.]");
+    } else if markdown.is_empty() {
+        markdown.push_str("[The document is empty.]");
+    }
+    Outcome { document: Some(id), seen: whole.then_some(version), ..Outcome::done(markdown) }
+}
+
+/// Tells the model of an overlap, with the text to try again on.
+pub async fn report_conflict(
+    acting: &Acting,
+    call: CallId,
+    id: DocumentId,
+    current: Text,
+) -> Result<Step> {
+    let mut outcome = shown(id, current);
+    outcome.state = domain::turn::CallState::Failed;
+    outcome.result.insert_str(
+        0,
+        "merge_conflict: nothing was written, because someone changed the same words since you read \
+         the document. Redo your change on its current text, which follows.\n\n",
+    );
+    acting.finish(call, outcome).await
+}
+
+impl Writing {
+    pub fn base(&self) -> Result<Version> {
+        self.seen
+            .clone()
+            .ok_or_else(|| Refusal::invalid("Read this document before you replace it."))
+    }
+
+    pub async fn perform(self, acting: &Acting) -> Result<Step> {
+        let (Acting { app, caller, turn, .. }, author) = (acting, acting.author());
+        let (base, call, turn) = (self.base(), self.call, *turn);
+        match self.target {
+            Target::Existing(Entry { id, .. }) => {
+                let change = match self.content {
+                    Content::Whole(markdown) => Change::Replace { base: base?, markdown },
+                    Content::Patch(patch) => Change::Patch(patch),
+                };
+                let tool = Some(ToolWrite { turn, call, seen: self.seen });
+                match documents::submit(app, caller, id, Write { change, author, once: None, tool })
+                    .await
+                {
+                    Err(Refusal::MergeConflict { current, version }) => {
+                        report_conflict(acting, call, id, Text { version, markdown: current }).await
+                    }
+                    written => written.map(|_| Step::Finished),
+                }
+            }
+            Target::New(path) => {
+                let markdown = match self.content {
+                    Content::Whole(markdown) => markdown,
+                    Content::Patch(append @ Patch::Append(_)) => append.apply("")?,
+                    Content::Patch(Patch::Edit { .. }) => {
+                        return Err(Refusal::NotFound("document"));
+                    }
+                };
+                let seed = Seed::new(app, markdown).await?;
+                let created = app.store.write(move |tx| {
+                    let (entry, revision) = seed.plant(tx, path, author, Some(turn))?;
+                    calls::finish(
+                        tx,
+                        call,
+                        Outcome::saved(entry.id, Some(entry.version), Some(revision)),
+                    )
+                });
+                created.await.map(|()| Step::Finished)
+            }
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! The tools that an agent gets, and the running of one reply's calls.
+//!
+//! A call is finished exactly once, in the transaction of its effect. A refusal is a result too:
+//! the model reads it and can try again.
+
+mod asking;
+mod document;
+mod review;
+
+use std::sync::Arc;
+
+use domain::{
+    Refusal, Result,
+    access::Caller,
+    agent::{Agent, COORDINATOR},
+    gate::{Ask, GateState},
+    history::Author,
+    id::{CallId, GateId, ThreadId, TurnId},
+    run::{Command, Run},
+    turn::{Outcome, ToolCall},
+};
+use outbound::model::Tool;
+use schema::{calls, gates};
+use serde::de::DeserializeOwned;
+
+use crate::App;
+
+/// An agent at work for a member, in one turn.
+pub struct Acting {
+    pub app: App,
+    /// The member's access, cut down to the run's audience.
+    pub caller: Caller,
+    /// `None` for the coordinator.
+    pub agent: Option<Arc<Agent>>,
+    pub run: Run,
+    pub thread: ThreadId,
+    pub turn: TurnId,
+}
+
+pub enum Step {
+    Finished,
+    Waiting,
+}
+
+/// What a call turns out to be, once its arguments are read.
+enum Intent {
+    Answered(Outcome),
+    Ask(Ask),
+    Write(Box<document::Writing>),
+}
+
+pub fn definitions() -> Vec<Tool> {
+    vec![document::definition(), asking::ask_user(), asking::request_approval()]
+}
+
+/// Runs what can run, in order, and opens gates for the rest.
+pub async fn run_all(acting: &Acting, open: Vec<ToolCall>) -> Result<Step> {
+    let (mut step, mut review) = (Step::Finished, review::Review::default());
+    for call in open {
+        let ran = match call.gate_id {
+            Some(gate) => resume(acting, &call, gate).await,
+            None => start(acting, &call, &mut review).await,
+        };
+        match ran {
+            Ok(Step::Finished) => {}
+            Ok(Step::Waiting) => step = Step::Waiting,
+            Err(fatal @ (Refusal::Unavailable | Refusal::TurnEnded)) => return Err(fatal),
+            Err(refusal) => drop(acting.finish(call.id, Outcome::failed(refusal)).await?),
+        }
+    }
+    if let Some((calls, ask)) = review.into_ask(acting).await? {
+        acting.open_gate(calls, ask).await?;
+    }
+    Ok(step)
+}
+
+async fn start(acting: &Acting, call: &ToolCall, review: &mut review::Review) -> Result<Step> {
+    match intent(acting, call).await? {
+        Intent::Answered(outcome) => acting.finish(call.id, outcome).await,
+        Intent::Ask(ask) => acting.open_gate(vec![call.id], ask).await,
+        Intent::Write(write) if review::is_needed(acting, &write).await? => {
+            review.hold(acting, *write).await
+        }
+        Intent::Write(write) => write.perform(acting).await,
+    }
+}
+
+async fn resume(acting: &Acting, call: &ToolCall, gate: GateId) -> Result<Step> {
+    let run = acting.run.id;
+    let gate = acting.app.store.read(move |db| gates::get(db, run, gate)).await?;
+    match gate.state {
+        GateState::Pending => Ok(Step::Waiting),
+        _ if gate.ask.changes.is_empty() => {
+            acting.finish(call.id, Outcome::done(gate.outcome())).await
+        }
+        // The write is worked out again, so it merges into the document as it is by now.
+        GateState::Approved => match intent(acting, call).await? {
+            Intent::Write(write) => write.perform(acting).await,
+            _ => Err(Refusal::GateStale),
+        },
+        _ => {
+            acting
+                .finish(
+                    call.id,
+                    Outcome::failed(format!("Nothing was written. {}", gate.outcome())),
+                )
+                .await
+        }
+    }
+}
+
+async fn intent(acting: &Acting, call: &ToolCall) -> Result<Intent> {
+    match call.name.as_str() {
+        document::NAME => document::intent(acting, call).await,
+        asking::ASK_USER => asking::question(arguments(call)?).map(Intent::Ask),
+        asking::REQUEST_APPROVAL => asking::approval(arguments(call)?).map(Intent::Ask),
+        other => Err(Refusal::invalid(format!("There is no tool named {other}."))),
+    }
+}
+
+fn arguments<T: DeserializeOwned>(call: &ToolCall) -> Result<T> {
+    T::deserialize(&call.arguments)
+        .map_err(|error| Refusal::invalid(format!("The arguments are wrong: {error}.")))
+}
+
+impl Acting {
+    pub fn author(&self) -> Author {
+        Author {
+            agent_id: self.agent.as_ref().map(|agent| agent.id),
+            agent_name: Some(self.agent_name()),
+            run_id: Some(self.run.id),
+            project_id: Some(self.run.project_id),
+            ..Author::from(&self.caller.me)
+        }
+    }
+
+    fn agent_name(&self) -> String {
+        self.agent.as_ref().map_or(COORDINATOR.into(), |agent| agent.name())
+    }
+
+    async fn finish(&self, call: CallId, outcome: Outcome) -> Result<Step> {
+        self.app.store.write(move |tx| calls::finish(tx, call, outcome)).await?;
+        Ok(Step::Finished)
+    }
+
+    async fn open_gate(&self, calls: Vec<CallId>, ask: Ask) -> Result<Step> {
+        let (id, thread, turn) = (GateId::generate(), self.thread, self.turn);
+        let run = self.app.actors.runs.open(self.run.id).await?;
+        run.execute(Command::OpenGate { id, thread, turn, calls, ask }).await?;
+        Ok(Step::Waiting)
+    }
+}

@@ -1,0 +1,170 @@
+//! The turn loop: prompt, streamed reply, tool calls, results, and again.
+//!
+//! One task per thread runs its turns, holding the thread actor's permit. Each step is decided
+//! from stored state and ends in a commit, and at a gate the task simply ends. So the answer to a
+//! gate, a retry and the sweep after a crash all do the same thing: [`wake`] the thread.
+
+mod reply;
+
+use std::time::Duration;
+
+use actors::thread::Permit;
+use domain::{
+    Refusal, Result,
+    id::{ThreadId, TurnId},
+    run::{Command, Run},
+    thread::Thread,
+    turn::{self, Next, TurnState},
+};
+use schema::{
+    messages, runs, threads,
+    turns::{self, Current},
+    users,
+};
+
+use crate::{App, agents, tools};
+
+const STORAGE_RETRY: Duration = Duration::from_secs(1);
+
+/// Makes sure that the thread's turns are being run. A queued turn has begun when this returns,
+/// unless another is ahead of it, so the caller never sees its run as idle in between.
+pub async fn wake(app: &App, thread: ThreadId) {
+    let (begun, has_begun) = tokio::sync::oneshot::channel::<()>();
+    let app = app.clone();
+    actix::spawn(async move {
+        let mut begun = Some(begun);
+        let mut driver = loop {
+            match Driver::claim(&app, thread).await {
+                Ok(Some(driver)) => break driver,
+                Err(Refusal::Unavailable) => begun = None,
+                _ => return,
+            }
+            tokio::time::sleep(STORAGE_RETRY).await;
+        };
+        // If this fails, the loop below meets the same failure and deals with it.
+        let _ = driver.begin_if_queued().await;
+        drop(begun);
+        driver.run().await;
+    });
+    let _ = has_begun.await;
+}
+
+struct Driver {
+    app: App,
+    thread: ThreadId,
+    permit: Permit,
+    /// The turn whose start tabs have been told of, by this task, since it last waited.
+    announced: Option<TurnId>,
+}
+
+/// What a step starts from.
+struct Position {
+    turn: Current,
+    thread: Thread,
+    run: Run,
+}
+
+enum Then {
+    Continue,
+    Rest,
+}
+
+impl Driver {
+    async fn claim(app: &App, thread: ThreadId) -> Result<Option<Self>> {
+        let permit = app.actors.threads.open(thread).await?.claim().await?;
+        Ok(permit.map(|permit| Self { app: app.clone(), thread, permit, announced: None }))
+    }
+
+    async fn run(mut self) {
+        loop {
+            match self.step().await {
+                // A Stop overtook the step, and its commit was refused.
+                Ok(Then::Continue) | Err(Refusal::TurnEnded) => {}
+                Err(Refusal::Unavailable) => {
+                    self.announced = None;
+                    tokio::time::sleep(STORAGE_RETRY).await;
+                }
+                Ok(Then::Rest) | Err(_) => match self.permit.release().await {
+                    Some(permit) => self = Self { permit, announced: None, ..self },
+                    None => return,
+                },
+            }
+        }
+    }
+
+    async fn begin_if_queued(&mut self) -> Result<()> {
+        match self.position().await? {
+            Some(at) if at.turn.state == TurnState::Queued => self.announce(&at).await,
+            _ => Ok(()),
+        }
+    }
+
+    async fn step(&mut self) -> Result<Then> {
+        let Some(at) = self.position().await? else { return Ok(Then::Rest) };
+        match self.advance(&at).await {
+            Err(refusal) if !matches!(refusal, Refusal::Unavailable | Refusal::TurnEnded) => {
+                self.end(&at, Some(refusal)).await
+            }
+            other => other,
+        }
+    }
+
+    async fn advance(&mut self, at: &Position) -> Result<Then> {
+        let (thread, Current { id, user, .. }) = (self.thread, at.turn);
+        let read = move |db: &mut schema::Db| {
+            Ok((users::caller(db, user)?, messages::history(db, thread, id)?))
+        };
+        let (member, history) = self.app.store.read(read).await?;
+        let open_calls = match turn::next(id, &history, self.app.limits.turn_steps)? {
+            Next::Finish => return self.end(at, None).await,
+            Next::RunTools(calls) => Some(calls),
+            Next::CallModel => None,
+        };
+
+        let caller = member.acting_in(&at.run)?;
+        let agent = match at.thread.agent_id {
+            Some(agent) => Some(agents::current(&self.app, &caller, agent).await?),
+            None => None,
+        };
+        let acting = tools::Acting {
+            app: self.app.clone(),
+            caller,
+            agent,
+            run: at.run.clone(),
+            thread,
+            turn: id,
+        };
+        match open_calls {
+            Some(calls) => Ok(match tools::run_all(&acting, calls).await? {
+                tools::Step::Waiting => Then::Rest,
+                tools::Step::Finished => Then::Continue,
+            }),
+            None => self.reply(at, &acting, history).await.map(|()| Then::Continue),
+        }
+    }
+
+    async fn position(&self) -> Result<Option<Position>> {
+        let id = self.thread;
+        let read = self.app.store.read(move |db| {
+            let thread = threads::get(db, id)?;
+            let Some((turn, run)) = turns::current(db, id)?.zip(thread.run_id) else {
+                return Ok(None);
+            };
+            Ok(Some(Position { turn, thread, run: runs::get(db, run)? }))
+        });
+        Ok(read.await?.filter(|at| at.run.started))
+    }
+
+    /// Marks the turn as running, which also clears any half of a reply that tabs still show.
+    async fn announce(&mut self, at: &Position) -> Result<()> {
+        self.app.actors.runs.open(at.run.id).await?.execute(Command::BeginTurn(at.turn.id)).await?;
+        self.announced = Some(at.turn.id);
+        Ok(())
+    }
+
+    async fn end(&self, at: &Position, failure: Option<Refusal>) -> Result<Then> {
+        let command = Command::EndTurn(at.turn.id, failure.map(Into::into));
+        self.app.actors.runs.open(at.run.id).await?.execute(command).await?;
+        Ok(Then::Continue)
+    }
+}

@@ -1,0 +1,40 @@
+mod user;
+
+use clap::{Parser, Subcommand};
+
+use crate::{config::Config, http, server};
+
+#[derive(Parser)]
+#[command(version, about, args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+
+    #[command(flatten)]
+    serve: Config,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the server, which is also what happens with no command
+    Serve(Box<Config>),
+    /// Manage members directly in the data folder, whether or not the server is running
+    #[command(subcommand)]
+    User(user::Command),
+    /// Print the OpenAPI description of the HTTP API
+    Openapi,
+}
+
+impl Cli {
+    pub async fn run(self) -> anyhow::Result<()> {
+        match self.command {
+            None => server::serve(self.serve).await,
+            Some(Command::Serve(config)) => server::serve(*config).await,
+            Some(Command::User(command)) => command.run().await,
+            Some(Command::Openapi) => {
+                println!("{:#}", http::openapi::describe());
+                Ok(())
+            }
+        }
+    }
+}

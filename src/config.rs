@@ -1,0 +1,126 @@
+//! The server's settings. Each is a flag and a `CREWROOM_` variable.
+
+use std::{net::SocketAddr, path::PathBuf};
+
+use anyhow::Context;
+use clap::Args;
+use domain::{limits::Limits, model::ModelApi};
+use services::{
+    App, Options,
+    models::{Connection, Endpoint},
+};
+use url::Url;
+
+#[derive(Args)]
+pub struct Config {
+    /// The address to listen on
+    #[arg(long, env = "CREWROOM_LISTEN", default_value = "127.0.0.1:7420")]
+    pub listen: SocketAddr,
+
+    #[command(flatten)]
+    pub data: Data,
+
+    /// The address at which people reach the server, if it is not localhost or an IP address
+    #[arg(long, env = "CREWROOM_PUBLIC_URL", value_name = "URL", value_parser = origin)]
+    pub public_url: Option<Url>,
+
+    /// A model server's API base, such as http://127.0.0.1:11434/v1. Its key is read from
+    /// CREWROOM_MODEL_KEY
+    #[arg(long, env = "CREWROOM_MODEL_URL", value_name = "URL", requires = "model")]
+    model_url: Option<String>,
+
+    /// The model's name on that server
+    #[arg(long, env = "CREWROOM_MODEL", value_name = "NAME", requires = "model_url")]
+    model: Option<String>,
+
+    /// The API that the model server speaks: openai or anthropic
+    #[arg(long, env = "CREWROOM_MODEL_API", value_name = "API", default_value = "openai")]
+    model_api: ModelApi,
+
+    /// How much to log: error, warn, info or debug
+    #[arg(long, env = "CREWROOM_LOG", value_name = "LEVEL", default_value = "info")]
+    pub log: tracing::Level,
+
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+#[derive(Args)]
+pub struct Data {
+    /// The folder that holds the database [default: the platform's data folder]
+    #[arg(long, env = "CREWROOM_DATA", value_name = "DIR")]
+    data: Option<PathBuf>,
+}
+
+macro_rules! limit_flags {
+    ($($(#[$help:meta])* $limit:ident: $flag:literal, $variable:literal;)*) => {
+        #[derive(Args)]
+        #[command(next_help_heading = "Limits")]
+        struct LimitFlags {$(
+            $(#[$help])*
+            #[arg(long = $flag, env = $variable, value_name = "N", default_value_t = Limits::DEFAULT.$limit)]
+            $limit: usize,
+        )*}
+
+        impl LimitFlags {
+            fn limits(&self) -> Limits {
+                Limits { $($limit: self.$limit),* }
+            }
+        }
+    };
+}
+
+limit_flags! {
+    /// Bytes of Markdown in a document
+    markdown: "max-markdown", "CREWROOM_MAX_MARKDOWN";
+    /// Bytes of frontmatter
+    frontmatter: "max-frontmatter", "CREWROOM_MAX_FRONTMATTER";
+    /// Bytes of a document's CRDT state
+    crdt_state: "max-crdt-state", "CREWROOM_MAX_CRDT_STATE";
+    /// Bytes in one message on a document socket
+    socket_message: "max-socket-message", "CREWROOM_MAX_SOCKET_MESSAGE";
+    /// Bytes waiting for a socket's reader, beyond its first sync
+    outbox: "max-outbox", "CREWROOM_MAX_OUTBOX";
+    /// Bytes in a chat message
+    chat_message: "max-chat-message", "CREWROOM_MAX_CHAT_MESSAGE";
+    /// Bytes in a JSON body
+    json_body: "max-json-body", "CREWROOM_MAX_JSON_BODY";
+    /// Bytes in an uploaded image
+    image: "max-image", "CREWROOM_MAX_IMAGE";
+    /// Model calls in one turn
+    turn_steps: "max-turn-steps", "CREWROOM_MAX_TURN_STEPS";
+}
+
+impl Config {
+    pub fn open(&self) -> anyhow::Result<App> {
+        let model = self.model_url.clone().zip(self.model.clone()).map(|(url, name)| {
+            // A key in a flag would show in the process list.
+            let key = std::env::var("CREWROOM_MODEL_KEY").ok();
+            Connection { endpoint: Endpoint { api: self.model_api, url, key }, name }
+        });
+        if let Some(model) = &model {
+            model.endpoint.checked().context("--model-url is wrong")?;
+        }
+        App::open(Options { data: self.data.folder()?, limits: self.limits.limits(), model })
+    }
+}
+
+impl Data {
+    pub fn folder(&self) -> anyhow::Result<PathBuf> {
+        let platform = || Some(directories::BaseDirs::new()?.data_dir().join("crewroom"));
+        self.data.clone().or_else(platform).context("there is no home folder, so pass --data")
+    }
+
+    /// Opens the installation for a command, beside any server that is running.
+    pub fn open(&self) -> anyhow::Result<App> {
+        App::open(Options { data: self.folder()?, limits: Limits::DEFAULT, model: None })
+    }
+}
+
+fn origin(text: &str) -> Result<Url, &'static str> {
+    let bare = |url: &Url| matches!(url.scheme(), "http" | "https") && url.path() == "/";
+    Url::parse(text)
+        .ok()
+        .filter(bare)
+        .ok_or("give a URL with no path, such as https://crew.example.com")
+}

@@ -1,0 +1,151 @@
+use actix_web::{
+    HttpRequest, HttpResponse, delete, get, post,
+    web::{Data, Json, Query},
+};
+use domain::{
+    account::{Me, Member},
+    page::{Page, Paging},
+};
+use serde::{Deserialize, Serialize};
+use services::{
+    App,
+    accounts::{
+        self, Login,
+        links::{self, Invitation, LinkInfo},
+    },
+};
+use utoipa::ToSchema;
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use super::{
+    ApiResult, Site,
+    auth::Auth,
+    auth::{cookie, set_cookie},
+};
+
+pub fn routes(api: &mut ServiceConfig) {
+    api.service(get_status)
+        .service(get_me)
+        .service(list_members)
+        .service(sign_in)
+        .service(sign_out)
+        .service(invite)
+        .service(inspect_link)
+        .service(redeem_link);
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct Status {
+    needs_setup: bool,
+}
+
+/// Whether the installation still needs its first admin.
+#[utoipa::path(security(()), responses((status = 200, body = Status)))]
+#[get("/status")]
+async fn get_status(app: Data<App>) -> ApiResult<Json<Status>> {
+    Ok(Json(Status { needs_setup: accounts::needs_setup(&app).await? }))
+}
+
+/// The caller.
+#[utoipa::path(responses((status = 200, body = Me)))]
+#[get("/me")]
+async fn get_me(caller: Auth) -> ApiResult<Json<Me>> {
+    Ok(Json(caller.me.clone()))
+}
+
+/// Everyone in the organisation, by name.
+#[utoipa::path(params(Paging), responses((status = 200, body = Page<Member>)))]
+#[get("/members")]
+async fn list_members(
+    app: Data<App>,
+    caller: Auth,
+    Query(paging): Query<Paging>,
+) -> ApiResult<Json<Page<Member>>> {
+    Ok(Json(accounts::list(&app, &caller, paging).await?))
+}
+
+#[derive(Deserialize, ToSchema)]
+struct Credentials {
+    name: String,
+    password: String,
+}
+
+/// Signs in, and sets the login cookie.
+#[utoipa::path(security(()), responses((status = 200, body = Me)))]
+#[post("/logins")]
+async fn sign_in(
+    app: Data<App>,
+    site: Data<Site>,
+    request: HttpRequest,
+    Json(body): Json<Credentials>,
+) -> ApiResult<HttpResponse> {
+    Ok(signed_in(&site, &request, accounts::sign_in(&app, body.name, body.password).await?))
+}
+
+/// Ends the cookie's login, and closes its sockets.
+#[utoipa::path(responses((status = 204)))]
+#[delete("/logins/current")]
+async fn sign_out(
+    app: Data<App>,
+    site: Data<Site>,
+    _caller: Auth,
+    request: HttpRequest,
+) -> ApiResult<HttpResponse> {
+    if let Some(login) = cookie(&site, &request)? {
+        accounts::sign_out(&app, login).await?;
+    }
+    Ok(HttpResponse::NoContent().cookie(set_cookie(&site, &request, None)).finish())
+}
+
+#[derive(Deserialize, ToSchema)]
+struct NewInvitation {
+    admin: Option<bool>,
+}
+
+/// Makes a link with which one person can join. For admins.
+#[utoipa::path(responses((status = 200, body = Invitation)))]
+#[post("/invitations")]
+async fn invite(
+    app: Data<App>,
+    caller: Auth,
+    body: Json<NewInvitation>,
+) -> ApiResult<Json<Invitation>> {
+    Ok(Json(links::invite(&app, &caller, body.admin.unwrap_or(false)).await?))
+}
+
+#[derive(Deserialize, ToSchema)]
+struct LinkSecret {
+    secret: String,
+}
+
+/// What a one-time link does, if it still works.
+#[utoipa::path(security(()), responses((status = 200, body = LinkInfo)))]
+#[post("/links/inspect")]
+async fn inspect_link(app: Data<App>, Json(body): Json<LinkSecret>) -> ApiResult<Json<LinkInfo>> {
+    Ok(Json(links::inspect(&app, body.secret).await?))
+}
+
+#[derive(Deserialize, ToSchema)]
+struct Redemption {
+    secret: String,
+    name: Option<String>,
+    password: String,
+}
+
+/// Uses a one-time link, and signs in.
+#[utoipa::path(security(()), responses((status = 200, body = Me)))]
+#[post("/links/redeem")]
+async fn redeem_link(
+    app: Data<App>,
+    site: Data<Site>,
+    request: HttpRequest,
+    Json(body): Json<Redemption>,
+) -> ApiResult<HttpResponse> {
+    let login = links::redeem(&app, body.secret, body.name, body.password).await?;
+    Ok(signed_in(&site, &request, login))
+}
+
+fn signed_in(site: &Site, request: &HttpRequest, login: Login) -> HttpResponse {
+    HttpResponse::Ok().cookie(set_cookie(site, request, Some(login.secret))).json(login.me)
+}

@@ -1,0 +1,108 @@
+//! The HTTP API, a file per resource. A handler extracts, calls one service, and answers.
+
+mod accounts;
+mod agents;
+mod assets;
+mod auth;
+mod body;
+mod documents;
+mod files;
+mod gates;
+mod health;
+mod history;
+mod models;
+pub mod openapi;
+mod problem;
+mod projects;
+mod runs;
+mod site;
+mod threads;
+mod tokens;
+
+use actix_web::{
+    Error, HttpResponse,
+    body::MessageBody,
+    dev::{ServiceFactory, ServiceRequest, ServiceResponse},
+    middleware::{Compress, DefaultHeaders, Next, from_fn},
+    web::{self, Data},
+};
+pub use auth::{bearer, cookie};
+use domain::Refusal;
+pub use problem::{ApiResult, Problem};
+use services::App;
+pub use site::Site;
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use crate::ws;
+
+const API: &str = "/api/v1";
+
+const CONTENT_SECURITY_POLICY: &str = "default-src 'self'; style-src 'self' 'unsafe-inline'; \
+    img-src 'self' data: blob: https: http:; font-src 'self' data:; object-src 'none'; \
+    base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+
+fn routes(api: &mut ServiceConfig) {
+    api.configure(accounts::routes)
+        .configure(tokens::routes)
+        .configure(projects::routes)
+        .configure(models::routes)
+        .configure(documents::routes)
+        .configure(files::routes)
+        .configure(history::routes)
+        .configure(agents::routes)
+        .configure(threads::routes)
+        .configure(runs::routes)
+        .configure(gates::routes);
+}
+
+pub fn application(
+    app: Data<App>,
+    site: Data<Site>,
+) -> actix_web::App<
+    impl ServiceFactory<
+        ServiceRequest,
+        Config = (),
+        Response = ServiceResponse<impl MessageBody>,
+        Error = Error,
+        InitError = (),
+    >,
+> {
+    let api = web::scope(API)
+        .route("/openapi.json", web::get().to(async || web::Json(openapi::describe())))
+        .configure(|config| routes(&mut ServiceConfig::new(config)))
+        .default_service(web::to(async || {
+            ApiResult::<HttpResponse>::Err(Refusal::NotFound("route").into())
+        }))
+        .wrap(from_fn(auth::identify))
+        .wrap(from_fn(see_through))
+        .wrap(DefaultHeaders::new().add(("cache-control", "no-store")));
+    let headers = DefaultHeaders::new()
+        .add(("content-security-policy", CONTENT_SECURITY_POLICY))
+        .add(("referrer-policy", "same-origin"))
+        .add(("x-content-type-options", "nosniff"));
+    let pages = web::scope("").default_service(web::to(assets::serve)).wrap(Compress::default());
+    actix_web::App::new()
+        .configure(|config| body::configure(config, app.limits))
+        .app_data(app)
+        .app_data(site)
+        .configure(health::routes)
+        .configure(ws::routes)
+        .service(api)
+        .service(pages)
+        .wrap(from_fn(site::check_host))
+        .wrap(headers)
+}
+
+/// Runs each request as a task, so that a client that hangs up cannot stop an operation between
+/// its commit and what must follow it, such as starting a turn or closing a removed member's sockets.
+async fn see_through(
+    request: ServiceRequest,
+    next: Next<impl MessageBody + 'static>,
+) -> Result<ServiceResponse<impl MessageBody>, Error> {
+    let task = actix::spawn(async move { next.call(request).await });
+    task.await.unwrap_or_else(|_| Err(Problem::from(Refusal::Unavailable).into()))
+}
+
+fn no_content((): ()) -> HttpResponse {
+    HttpResponse::NoContent().finish()
+}

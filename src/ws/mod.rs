@@ -1,0 +1,42 @@
+//! The three WebSocket endpoints. Each is an async function from incoming frames to an outbox;
+//! [`socket`] alone knows the WebSocket library.
+
+mod hocuspocus;
+mod live;
+mod room;
+mod socket;
+mod sync;
+
+use actix_web::{HttpRequest, web};
+use domain::Refusal;
+use serde::Deserialize;
+use services::{App, accounts::Watch};
+pub use socket::remember_connection;
+
+use crate::http::{self, ApiResult, Site};
+
+pub fn routes(config: &mut web::ServiceConfig) {
+    config.service(sync::connect).service(hocuspocus::connect).service(live::connect);
+}
+
+#[derive(Deserialize)]
+struct Params {
+    token: Option<String>,
+    /// The version of the editor schema that the client has.
+    schema: Option<u32>,
+}
+
+impl Params {
+    /// The token in the URL or the header, or else the login in the cookie.
+    fn secret(&self, site: &Site, request: &HttpRequest) -> ApiResult<String> {
+        match self.token.clone().or_else(|| http::bearer(request)) {
+            Some(token) => Ok(token),
+            None => Ok(http::cookie(site, request)?.ok_or(Refusal::Unauthenticated)?),
+        }
+    }
+
+    /// Done before the upgrade, because accepting and then closing resets a client's backoff.
+    async fn sign_in(&self, app: &App, site: &Site, request: &HttpRequest) -> ApiResult<Watch> {
+        Ok(Watch::open(app, self.secret(site, request)?).await?)
+    }
+}

@@ -1,0 +1,68 @@
+//! One client's stay in one document, in either dialect.
+
+use actors::{
+    document::Voice,
+    runtime::{Close, Outbox},
+};
+use domain::{Result, access::Caller, limits::Limits};
+use services::{
+    App,
+    accounts::Watch,
+    rooms::{self, Ticket},
+};
+
+use super::socket::{Frames, Framing, Settings};
+
+pub fn settings(limits: &Limits) -> Settings {
+    Settings {
+        framing: Framing::Binary,
+        largest_message: limits.socket_message,
+        outbox: limits.outbox,
+    }
+}
+
+/// A client that has been let into a document, and has yet to join it.
+pub struct Visit {
+    app: App,
+    watch: Watch,
+    caller: Caller,
+    ticket: Ticket,
+    schema: Option<u32>,
+}
+
+impl Visit {
+    pub async fn admit(app: &App, watch: Watch, room: &str, schema: Option<u32>) -> Result<Self> {
+        let caller = watch.caller().await?;
+        let ticket = rooms::admit(app, &caller, room).await?;
+        Ok(Self { app: app.clone(), watch, caller, ticket, schema })
+    }
+
+    /// Passes frames to the document until there are no more, or the client's access changes.
+    pub async fn attend(
+        self,
+        voice: Voice,
+        mut frames: Frames,
+        outbox: Outbox,
+    ) -> Result<(), Close> {
+        let Self { app, mut watch, caller, ticket, schema } = self;
+        let seat = rooms::join(&app, &caller, ticket, schema, voice, outbox).await?;
+        let relay = async {
+            while let Some(frame) = frames.recv().await {
+                seat.deliver(frame).await;
+            }
+        };
+        let revoked = async {
+            loop {
+                watch.changed().await;
+                if !rooms::recheck(&app, &watch.caller().await?, ticket).await? {
+                    return Err(Close::reconnect("You may now edit this document."));
+                }
+            }
+        };
+        tokio::select! {
+            biased;
+            close = revoked => close,
+            () = relay => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! `/sync/{room}`: the y-websocket protocol, one document a socket.
+
+use actix_web::{
+    HttpRequest, HttpResponse, get,
+    web::{Data, Path, Payload, Query},
+};
+use actors::document::Voice;
+use markdoc::wire::Dialect;
+use services::App;
+
+use super::{
+    Params,
+    room::{self, Visit},
+    socket,
+};
+use crate::http::{ApiResult, Site};
+
+#[get("/sync/{room:.+}")]
+pub async fn connect(
+    app: Data<App>,
+    site: Data<Site>,
+    name: Path<String>,
+    params: Query<Params>,
+    request: HttpRequest,
+    payload: Payload,
+) -> ApiResult<HttpResponse> {
+    let watch = params.sign_in(&app, &site, &request).await?;
+    // Joining a new path creates a document, which a mere link to this URL must not do.
+    socket::check_handshake(&request)?;
+    let visit = Visit::admit(&app, watch, &name, params.schema).await?;
+    let voice = Voice { dialect: Dialect::YWebsocket, room: String::new() };
+    socket::upgrade(&request, payload, room::settings(&app.limits), |frames, outbox| {
+        visit.attend(voice, frames, outbox)
+    })
+}
