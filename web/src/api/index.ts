@@ -1,6 +1,6 @@
 export * from "./cache";
 export * from "./client";
 export * from "./ids";
-export * from "./problem";
+export { hasCode, isRefusal, Problem } from "./problem";
 export * from "./queries";
 export type * from "./schema";

@@ -1,5 +1,5 @@
 /** What each event does to a topic's state. Pure: a snapshot is the state, and events change it. */
-import type { Event, Gate, Message, Notification, Run, Thread, Turn } from "../api";
+import type { Event, Gate, Notification, Run, ThreadSnapshot } from "../api";
 
 export interface InboxState {
   notifications: Notification[];
@@ -10,12 +10,7 @@ export interface FlowState {
   gates: Gate[];
 }
 
-export interface ThreadState {
-  thread: Thread;
-  messages: Message[];
-  hasEarlier: boolean;
-  turn: Turn | null;
-}
+export type ThreadState = ThreadSnapshot;
 
 function upsert<T>(items: T[], item: T, key: keyof T): T[] {
   const index = items.findIndex((other) => other[key] === item[key]);

@@ -1,5 +1,5 @@
 import { Button, Group, Modal, Stack } from "@mantine/core";
-import type { ReactNode } from "react";
+import { useEffect, useState, type ReactNode } from "react";
 import { InlineError } from "./states";
 
 interface Props {
@@ -24,6 +24,7 @@ export function FormDialog({
   extraAction,
   children,
 }: Props) {
+  useReturnFocus();
   return (
     <Modal opened title={title} onClose={onClose} closeOnClickOutside={false} size={480}>
       <form
@@ -47,5 +48,16 @@ export function FormDialog({
         </Stack>
       </form>
     </Modal>
+  );
+}
+
+/** A dialog that is removed, and not just closed, leaves the keyboard nowhere unless this is done. */
+function useReturnFocus() {
+  const [opener] = useState(() => document.activeElement as HTMLElement | null);
+  useEffect(
+    () => () => {
+      if (document.activeElement === document.body) opener?.focus();
+    },
+    [opener],
   );
 }

@@ -23,7 +23,13 @@ export const theme = createTheme({
     ActionIcon: { defaultProps: { variant: "subtle", color: "gray" } },
     Badge: { defaultProps: { variant: "light", radius: "sm", tt: "none", fw: 500, lts: 0 } },
     Loader: { defaultProps: { size: "sm" } },
-    InputWrapper: { styles: { label: { fontWeight: 500 }, required: { display: "none" } } },
+    InputWrapper: {
+      styles: {
+        label: { fontWeight: 500, marginBottom: 2 },
+        description: { fontSize: "0.75rem" },
+        required: { display: "none" },
+      },
+    },
     Anchor: { defaultProps: { inherit: true } },
     Menu: { defaultProps: { shadow: "md", radius: 8 } },
     Popover: { defaultProps: { shadow: "md", radius: 8 } },
