@@ -66,7 +66,7 @@ fn measure(name: &str, mut text: String) -> Result<(), Box<dyn Error>> {
         assert_eq!(read, text);
     }
     let [quiet, busy, cold] = [quiet, busy, cold].map(median_ms);
-    println!("{name} {import:>7.1} {quiet:>6.1} {busy:>19.1} {cold:>10.1} {bytes:>5} B");
+    println!("{name} {import:>7.1} {quiet:>6.2} {busy:>19.2} {cold:>10.1} {bytes:>5} B");
     Ok(())
 }
 

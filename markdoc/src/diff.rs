@@ -10,6 +10,9 @@ use unicode_segmentation::{GraphemeCursor, UnicodeSegmentation};
 /// After this long a diff settles for fewer and larger changes, which are still correct.
 const PATIENCE: Duration = Duration::from_millis(250);
 
+/// Up to this many items a diff is cheap, and does not depend on how busy the machine is.
+const ALWAYS_EXACT: usize = 1000;
+
 /// `old` was replaced by `new`. Either may be empty.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Change {
@@ -23,9 +26,13 @@ pub fn deadline() -> Instant {
 
 /// Changes in order, as indices, with something unchanged between any two.
 pub fn items<T: Eq + Hash>(old: &[T], new: &[T], deadline: Instant) -> Vec<Change> {
+    if old.is_empty() != new.is_empty() {
+        return vec![Change { old: 0..old.len(), new: 0..new.len() }];
+    }
     let mut changes: Vec<Change> = Vec::new();
     let (mut old_at, mut new_at) = (0, 0);
-    let operations = capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(deadline));
+    let deadline = (old.len() + new.len() > ALWAYS_EXACT).then_some(deadline);
+    let operations = capture_diff_slices_deadline(Algorithm::Myers, old, new, deadline);
     for (tag, old, new) in operations.iter().map(|operation| operation.as_tag_tuple()) {
         let change = Change { old: old_at..old_at + old.len(), new: new_at..new_at + new.len() };
         (old_at, new_at) = (change.old.end, change.new.end);

@@ -14,6 +14,9 @@ use crate::header::sentinel_text;
 use crate::source::Source;
 use crate::{Error, align, diff, print, split};
 
+/// How often a text is corrected before it is taken as it is. Once is nearly always enough.
+const ATTEMPTS: usize = 4;
+
 /// The Markdown view of one document, which must count offsets in UTF-16.
 #[derive(Debug, Default)]
 pub struct Markdown {
@@ -48,9 +51,11 @@ impl Markdown {
         let mut txn = doc.transact_mut();
         let root = txn.get_or_insert_xml_fragment(FRAGMENT);
         self.note_changes(&mut txn);
-        // Which brackets are links depends on the definitions, so new ones need a second look.
-        if !self.is_current && self.catch_up(&txn, &root) {
-            self.catch_up(&txn, &root);
+        // Which brackets are links depends on the definitions, so new ones need another look.
+        for _ in 0..ATTEMPTS {
+            if self.is_current || !self.catch_up(&txn, &root) {
+                break;
+            }
         }
         self.is_current = true;
         self.kept.text.clone()
@@ -71,7 +76,7 @@ impl Markdown {
         let header = split(text).header.map(sentinel_text);
         let mut editor = Editor::new(&mut txn);
         editor.document(&root, &self.live, header.as_deref(), &self.kept.blocks);
-        let cursor = editor.cursor.and_then(|cursor| serde_json::to_value(cursor).ok());
+        let cursor = editor.cursor().and_then(|cursor| serde_json::to_value(cursor).ok());
         let changed = !txn.insert_set().is_empty() || !txn.delete_set().is_empty();
         let update = changed.then(|| txn.encode_update_v1());
 
@@ -114,7 +119,6 @@ impl Markdown {
     /// Kept bytes can mean something else among new neighbours: an unclosed fence, two lists that
     /// now touch. So the text is parsed, and blocks that came out wrong are written afresh.
     fn spell(&self, wanted: &[u64]) -> String {
-        const ATTEMPTS: usize = 4;
         let live = &self.live;
         let mut respell = BTreeSet::new();
         let print = |respell: &_| {

@@ -1,29 +1,34 @@
 //! Edits the CRDT's blocks towards a parsed tree, keeping every element that can be kept.
-//!
-//! Siblings are edited from last to first, so the slots of those still to come stay valid.
 
+use std::ops::Range;
 use std::time::Instant;
 
 use yrs::{
-    Any, StickyIndex, TransactionMut, Xml, XmlElementPrelim, XmlElementRef, XmlFragment,
-    XmlFragmentRef, XmlOut,
+    Any, Assoc, IndexedSequence, StickyIndex, TransactionMut, Xml, XmlElementPrelim, XmlElementRef,
+    XmlFragment, XmlFragmentRef, XmlOut, XmlTextRef,
 };
 
 use super::schema::{self, Attributes, Element};
-use super::{Live, children, is_all_xml, sentinel};
+use super::splice::Splice;
+use super::{Live, is_all_xml, sentinel};
 use crate::tree::{Kind, Node, Run};
 use crate::{align, diff};
 
 pub struct Editor<'t, 'doc> {
     pub(super) txn: &'t mut TransactionMut<'doc>,
     pub(super) deadline: Instant,
-    /// The end of the first change that was made, which is the last one in the document.
-    pub cursor: Option<StickyIndex>,
+    /// Where the last change to a text ended.
+    pub(super) last_change: Option<(XmlTextRef, u32)>,
 }
 
 impl<'t, 'doc> Editor<'t, 'doc> {
     pub fn new(txn: &'t mut TransactionMut<'doc>) -> Self {
-        Self { txn, deadline: diff::deadline(), cursor: None }
+        Self { txn, deadline: diff::deadline(), last_change: None }
+    }
+
+    pub fn cursor(&self) -> Option<StickyIndex> {
+        let (text, at) = self.last_change.as_ref()?;
+        text.sticky_index(self.txn, *at, Assoc::Before)
     }
 
     /// `old` is what `root` shows. Its sentinel, if it has one, is first.
@@ -36,25 +41,28 @@ impl<'t, 'doc> Editor<'t, 'doc> {
     ) {
         let nothing = Live::default();
         let old = if self.clear_unless_xml(root) { &nothing } else { old };
+        // The header gets no cursor, since nobody sees it.
+        if let (Some(old), Some(new)) = (&old.header, header)
+            && old != new
+            && let Some(XmlOut::Element(sentinel)) = root.get(self.txn, 0)
+        {
+            self.inline(&sentinel, &[Run::plain(new)], false);
+            self.last_change = None;
+        }
         let sentinels = u32::from(old.header.is_some());
         self.siblings(root, "", &old.blocks, blocks, sentinels);
         // The editor needs somewhere to put the caret.
         if root.len(self.txn) == sentinels && (header.is_some() || !old.blocks.is_empty()) {
             root.push_back(self.txn, XmlElementPrelim::empty("paragraph"));
         }
-        match (old.header.as_deref(), header) {
+        match (&old.header, header) {
             (None, Some(header)) => sentinel::insert(root, self.txn, header),
             (Some(_), None) => root.remove(self.txn, 0),
-            (Some(old), Some(new)) if old != new => {
-                if let Some(XmlOut::Element(sentinel)) = root.get(self.txn, 0) {
-                    self.inline(&sentinel, &[Run::plain(new)], false);
-                }
-            }
             _ => {}
         }
     }
 
-    /// New blocks before all the kept ones go to slot `top`.
+    /// Children before slot `top`, and those that show as nothing, are left alone.
     fn siblings(
         &mut self,
         parent: &XmlFragmentRef,
@@ -69,68 +77,46 @@ impl<'t, 'doc> Editor<'t, 'doc> {
                 successors[twin] = Some(index);
             }
         }
-        let elements: Vec<_> = children(parent, self.txn).collect();
-        let mut doomed = 0..0;
-        let mut pending = new.len();
-        // One element may show as several nodes. It is kept only if they all stay as they are.
-        for nodes in old.chunk_by(|a, b| a.slot == b.slot).rev() {
-            let slot = nodes[0].slot;
-            let own = successors.split_off(successors.len() - nodes.len());
-            let is_intact = |first: usize| {
-                (first..)
-                    .zip(nodes)
-                    .zip(&own)
-                    .all(|((at, node), own)| *own == Some(at) && node.hash == new[at].hash)
-            };
-            let editable = matches!(nodes, [node] if !node.derived);
-            let kept = own[0].filter(|first| editable || is_intact(*first));
-            if kept.is_some() || doomed.start != slot + 1 {
-                self.remove(parent, std::mem::replace(&mut doomed, slot + 1..slot + 1));
+        let mut splice = Splice::new();
+        let add = |splice: &mut Splice<_>, indices: Range<usize>| {
+            for index in indices {
+                splice
+                    .add(XmlElementPrelim::empty(schema::tag(&new[index], tag)), (&[][..], index));
             }
-            let Some(first) = kept else {
-                doomed.start = slot;
-                continue;
-            };
-            self.insert(parent, tag, slot + 1, &new[first + nodes.len()..pending]);
-            pending = first;
-            if nodes[0].hash != new[first].hash
-                && let (_, XmlOut::Element(element)) = &elements[slot as usize]
-            {
-                self.update(element, &nodes[0], &new[first]);
+        };
+        splice.skip_to(top);
+        let (mut next_old, mut next_new) = (0, 0);
+        for nodes in old.chunk_by(|a, b| a.slot == b.slot) {
+            splice.skip_to(nodes[0].slot);
+            match successor(nodes, &successors[next_old..], new) {
+                Some(first) => {
+                    add(&mut splice, next_new..first);
+                    next_new = first + nodes.len();
+                    splice.keep(
+                        (nodes[0].hash != new[first].hash)
+                            .then_some((&nodes[0].children[..], first)),
+                    );
+                }
+                None => splice.remove(),
             }
+            next_old += nodes.len();
         }
-        self.remove(parent, doomed);
-        self.insert(parent, tag, top, &new[..pending]);
-    }
-
-    pub(super) fn remove(&mut self, parent: &XmlFragmentRef, slots: std::ops::Range<u32>) {
-        if !slots.is_empty() {
-            parent.remove_range(self.txn, slots.start, slots.end - slots.start);
-        }
-    }
-
-    /// Backwards, because Yrs finds a slot by walking from the first.
-    fn insert(&mut self, parent: &XmlFragmentRef, parent_tag: &str, slot: u32, nodes: &[Node]) {
-        for node in nodes.iter().rev() {
-            let tag = schema::tag(node, parent_tag);
-            let element = parent.insert(self.txn, slot, XmlElementPrelim::empty(tag));
-            self.set_attributes(&element, schema::attributes(&node.kind, tag));
-            if node.kind.is_leaf() {
-                self.insert_inline(element.as_ref(), 0, &node.runs);
-            } else {
-                self.insert(element.as_ref(), tag, 0, &node.children);
-                self.fill(&element);
+        add(&mut splice, next_new..new.len());
+        for (child, (old_children, index)) in splice.apply(parent, self.txn) {
+            if let XmlOut::Element(element) = child {
+                self.update(&element, old_children, &new[index]);
             }
         }
     }
 
-    fn update(&mut self, element: &XmlElementRef, old: &Node, new: &Node) {
-        let tag = Element(element, self.txn).tag().to_owned();
-        self.set_attributes(element, schema::attributes(&new.kind, &tag));
+    /// Makes an element, whose children show as `old`, into `new`.
+    fn update(&mut self, element: &XmlElementRef, old: &[Node], new: &Node) {
+        let tag = element.try_tag().map_or("", |tag| tag);
+        self.set_attributes(element, schema::attributes(&new.kind, tag));
         if new.kind.is_leaf() {
             return self.inline(element, &new.runs, new.kind.is_prose());
         }
-        let old = if self.clear_unless_xml(element.as_ref()) { &[] } else { &old.children[..] };
+        let old = if self.clear_unless_xml(element.as_ref()) { &[] } else { old };
         // An empty item or cell holds an empty paragraph, perhaps with someone's caret in it.
         if old.is_empty()
             && let Some(XmlOut::Element(blank)) = element.get(self.txn, 0)
@@ -138,26 +124,22 @@ impl<'t, 'doc> Editor<'t, 'doc> {
             && let Some((first, rest)) = new.children.split_first()
             && first.kind == Kind::Paragraph
         {
-            self.insert(element.as_ref(), &tag, 1, rest);
-            return self.inline(&blank, &first.runs, true);
+            self.inline(&blank, &first.runs, true);
+            return self.siblings(element.as_ref(), tag, &[], rest, 1);
         }
-        self.siblings(element.as_ref(), &tag, old, &new.children, 0);
-        self.fill(element);
+        self.siblings(element.as_ref(), tag, old, &new.children, 0);
+        // The schema allows no empty container.
+        if element.len(self.txn) == 0 {
+            element.push_back(self.txn, XmlElementPrelim::empty("paragraph"));
+        }
     }
 
     pub(super) fn clear_unless_xml(&mut self, parent: &XmlFragmentRef) -> bool {
         let is_foreign = !is_all_xml(parent, self.txn);
         if is_foreign {
-            self.remove(parent, 0..parent.len(self.txn));
+            parent.remove_range(self.txn, 0, parent.len(self.txn));
         }
         is_foreign
-    }
-
-    /// The schema allows no empty container.
-    fn fill(&mut self, element: &XmlElementRef) {
-        if element.len(self.txn) == 0 {
-            element.push_back(self.txn, XmlElementPrelim::empty("paragraph"));
-        }
     }
 
     pub(super) fn set_attributes(&mut self, element: &XmlElementRef, attributes: Attributes) {
@@ -169,4 +151,15 @@ impl<'t, 'doc> Editor<'t, 'doc> {
             }
         }
     }
+}
+
+/// The first new node that an element goes on as, given the nodes that it shows as and their
+/// successors. One that cannot be edited is kept only if they all stay as they are.
+fn successor(nodes: &[Node], successors: &[Option<usize>], new: &[Node]) -> Option<usize> {
+    // A padded row is only as wide as the other rows, which may be changing.
+    let first = successors[0].filter(|_| !(nodes[0].derived && nodes[0].kind == Kind::Row))?;
+    let mut pairs = (first..).zip(nodes).zip(successors);
+    let stays = matches!(nodes, [node] if !node.derived)
+        || pairs.all(|((at, node), successor)| *successor == Some(at) && node.hash == new[at].hash);
+    stays.then_some(first)
 }

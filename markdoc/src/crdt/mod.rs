@@ -6,6 +6,7 @@ mod live;
 mod schema;
 mod sentinel;
 mod settle;
+mod splice;
 mod text;
 mod watch;
 mod words;
@@ -23,10 +24,7 @@ pub const FRAGMENT: &str = "default";
 /// The XML children with their slots. A client can put other values here too, which are skipped.
 ///
 /// Yrs's own `children` never returns if one of those is a string with a surrogate pair.
-fn children<'a>(
-    parent: &XmlFragmentRef,
-    txn: &'a impl ReadTxn,
-) -> impl Iterator<Item = (u32, XmlOut)> {
+fn children(parent: &XmlFragmentRef, txn: &impl ReadTxn) -> impl Iterator<Item = (u32, XmlOut)> {
     let length = parent.len(txn);
     let first = parent.first_child().or_else(|| {
         let mut below = parent.successors(txn);

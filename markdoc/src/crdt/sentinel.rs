@@ -62,7 +62,7 @@ pub fn repair_in(txn: &mut TransactionMut) -> bool {
     for (slot, child, role) in faults.iter().rev() {
         match (role, child) {
             (Role::Rival(_), XmlOut::Element(block)) => {
-                drop(block.insert_attribute(txn, "language", DEMOTED))
+                block.insert_attribute(txn, "language", DEMOTED);
             }
             _ => root.remove(txn, *slot),
         }

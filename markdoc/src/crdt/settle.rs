@@ -7,23 +7,40 @@ use crate::print::{self, Place};
 use crate::source::Source;
 use crate::tree::{Kind, Node, Run};
 
+/// Source that someone typed can parse to a leaf that itself changes when it is written.
+const ROUND_TRIPS: usize = 3;
+
 pub struct Settler<'a>(pub &'a Source);
 
 impl Settler<'_> {
     /// Adds the blocks that a leaf shows as.
     pub fn settle(&self, leaf: Node, place: Place, out: &mut Vec<Node>) {
-        let has_lines =
-            || leaf.runs.iter().any(|run| *run == Run::Break || run.text().contains('\n'));
-        // Nearly every leaf came from the parser, and so is settled already.
-        if self.0.leaves.contains(&leaf.hash) && !(place == Place::Cell && has_lines()) {
-            return out.push(leaf);
+        let (kind, first) = (leaf.kind.clone(), out.len());
+        self.round_trip(leaf, place, ROUND_TRIPS, out);
+        if !matches!(&out[first..], [block] if kind.can_become(&block.kind)) {
+            out[first..].iter_mut().for_each(|block| block.derived = true);
         }
-        let text = print::leaf(&leaf, place, &self.0.labels);
-        let Some(blocks) = place.parse(&text, &self.0.labels) else {
-            return out.extend(self.as_text(&text, place));
-        };
-        let derived = !matches!(&blocks[..], [block] if leaf.kind.can_become(&block.kind));
-        out.extend(blocks.into_iter().map(|block| Node { derived, ..block }));
+    }
+
+    fn round_trip(&self, node: Node, place: Place, left: usize, out: &mut Vec<Node>) {
+        let has_lines =
+            || node.runs.iter().any(|run| *run == Run::Break || run.text().contains('\n'));
+        // Nearly every leaf came from the parser, and so is settled already.
+        let is_settled =
+            self.0.leaves.contains(&node.hash) && !(place == Place::Cell && has_lines());
+        if is_settled || left == 0 || !node.kind.is_leaf() {
+            return out.push(node);
+        }
+        let text = print::leaf(&node, place, &self.0.labels);
+        match place.parse(&text, &self.0.labels) {
+            Some(blocks) if matches!(&blocks[..], [same] if same.hash == node.hash) => {
+                out.push(node)
+            }
+            Some(blocks) => {
+                blocks.into_iter().for_each(|block| self.round_trip(block, place, left - 1, out))
+            }
+            None => out.extend(self.as_text(&text, place)),
+        }
     }
 
     /// An open comment or `<pre>` would swallow the blocks after it, so it is shown as text.

@@ -2,12 +2,14 @@
 
 use yrs::types::text::YChange;
 use yrs::{
-    Any, Out, ReadTxn, Text, XmlElementPrelim, XmlElementRef, XmlFragment, XmlFragmentRef, XmlOut,
+    Any, Out, ReadTxn, Text, XmlElementPrelim, XmlElementRef, XmlFragmentRef, XmlOut,
     XmlTextPrelim, XmlTextRef,
 };
 
 use super::schema::{self, Element};
+use super::splice::Splice;
 use super::{Editor, children};
+use crate::diff;
 use crate::print::SPACE;
 use crate::tree::{Marks, Run};
 
@@ -64,55 +66,51 @@ fn is_text(run: &Run) -> bool {
     matches!(run, Run::Text(..))
 }
 
-/// The runs that each child of a leaf holds.
-fn pieces(runs: &[Run]) -> impl DoubleEndedIterator<Item = &[Run]> {
-    runs.chunk_by(|a, b| is_text(a) && is_text(b))
-}
-
 impl Editor<'_, '_> {
-    pub(super) fn insert_inline(&mut self, leaf: &XmlFragmentRef, slot: u32, runs: &[Run]) {
-        for piece in pieces(runs).rev() {
-            if is_text(&piece[0]) {
-                let text = leaf.insert(self.txn, slot, XmlTextPrelim::new(""));
-                self.reword(&text, &[], piece);
-            } else {
-                let (tag, attributes) = schema::inline_element(&piece[0]);
-                let element = leaf.insert(self.txn, slot, XmlElementPrelim::empty(tag));
-                self.set_attributes(&element, attributes);
-            }
-        }
-    }
-
     /// Edits a leaf's content. In prose, the white space and breaks at its ends are not part of
     /// the Markdown: someone is about to type after them, so they stay.
     pub(super) fn inline(&mut self, leaf: &XmlElementRef, new: &[Run], is_prose: bool) {
         let leaf: &XmlFragmentRef = leaf.as_ref();
         self.clear_unless_xml(leaf);
-        let read = |(slot, child)| (slot, child_runs(&child, self.txn), child);
+        let read = |(_, child)| (child_runs(&child, self.txn), matches!(child, XmlOut::Text(_)));
         let mut old: Vec<_> = children(leaf, self.txn).map(read).collect();
         let mut new = new.to_vec();
         if is_prose {
-            while old.pop_if(|(_, runs, _)| runs.iter().all(is_invisible)).is_some() {}
-            let first = old.first().and_then(|(_, runs, _)| runs.first());
-            keep_margins(first, old.last().and_then(|(_, runs, _)| runs.last()), &mut new);
+            while old.pop_if(|(runs, _)| runs.iter().all(is_invisible)).is_some() {}
+            let first = old.first().and_then(|(runs, _)| runs.first());
+            keep_margins(first, old.last().and_then(|(runs, _)| runs.last()), &mut new);
         }
-        let new: Vec<_> = pieces(&new).collect();
+        // The runs that each child is to hold.
+        let new: Vec<_> = new.chunk_by(|a, b| is_text(a) && is_text(b)).collect();
 
-        let same = |(old, new): &(&(u32, Vec<Run>, XmlOut), &&[Run])| old.1 == **new;
-        let head = old.iter().zip(&new).take_while(same).count();
-        let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(same).count();
-        let end = old[..old.len() - tail].last().map_or(0, |(slot, ..)| slot + 1);
-        let (old, new) = (&old[head..old.len() - tail], &new[head..new.len() - tail]);
-
-        self.insert_inline(leaf, end, &new[old.len().min(new.len())..].concat());
-        for (index, (slot, runs, child)) in old.iter().enumerate().rev() {
-            match (child, new.get(index).copied().unwrap_or_default()) {
-                (XmlOut::Text(text), piece @ [Run::Text(..), ..]) => self.reword(text, runs, piece),
-                (_, piece) if piece == runs && !piece.is_empty() => {}
-                (_, piece) => {
-                    self.remove(leaf, *slot..slot + 1);
-                    self.insert_inline(leaf, *slot, piece);
+        let mut splice = Splice::new();
+        let old_runs: Vec<_> = old.iter().map(|(runs, _)| runs.as_slice()).collect();
+        for change in diff::items(&old_runs, &new, self.deadline) {
+            splice.skip_to(change.old.start as u32);
+            let mut old = old[change.old].iter().peekable();
+            for &piece in &new[change.new] {
+                let is_text = is_text(&piece[0]);
+                match old.next_if(|(_, was_text)| is_text && *was_text) {
+                    Some((runs, _)) => splice.keep(Some((runs.as_slice(), piece))),
+                    None if is_text => splice.add(XmlTextPrelim::new(""), (&[], piece)),
+                    None => {
+                        if old.next_if(|(_, was_text)| !was_text).is_some() {
+                            splice.remove();
+                        }
+                        let (tag, _) = schema::inline_element(&piece[0]);
+                        splice.add(XmlElementPrelim::empty(tag), (&[], piece));
+                    }
                 }
+            }
+            old.for_each(|_| splice.remove());
+        }
+        for (child, (old, new)) in splice.apply(leaf, self.txn) {
+            match child {
+                XmlOut::Text(text) => self.reword(&text, old, new),
+                XmlOut::Element(element) => {
+                    self.set_attributes(&element, schema::inline_element(&new[0]).1)
+                }
+                XmlOut::Fragment(_) => {}
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Edits one `XmlText` word by word.
 
 use yrs::types::{Attrs, Delta};
-use yrs::{Any, Assoc, IndexedSequence, Text, XmlTextRef};
+use yrs::{Any, Text, XmlTextRef};
 
 use super::{Editor, schema};
 use crate::diff::{self, Change};
@@ -47,10 +47,7 @@ impl Editor<'_, '_> {
         }
         let Some(end) = changed_to else { return };
         text.apply_delta(self.txn, delta);
-        if self.cursor.is_none() {
-            self.cursor =
-                text.sticky_index(self.txn, utf16_length(&new.text[..end]), Assoc::Before);
-        }
+        self.last_change = Some((text.clone(), utf16_length(&new.text[..end])));
     }
 }
 

@@ -170,6 +170,8 @@ impl<'a> Builder<'a> {
         let end = match frame.kind {
             Kind::List { .. } | Kind::Item(_) | Kind::Footnote(_) => frame.end,
             Kind::Code(_) | Kind::Html => frame.start + without_line_ending(own_text).len(),
+            // The cells that a short row lacks are placed on the next line.
+            Kind::Row => frame.start + own_text.trim_ascii_end().len(),
             _ => frame.end.max(frame.start + own_text.trim_ascii_end().len()),
         };
         let node = match frame.kind {
@@ -208,12 +210,23 @@ impl<'a> Builder<'a> {
         let text = self.text;
         while let Some(skip) = text.get(self.open.end..end).and_then(|gap| gap.find('[')) {
             let start = self.open.end + skip;
+            // The parser can swallow the box of a task that has no text.
+            if self.open.kind == Kind::Item(None)
+                && self.open.children.is_empty()
+                && let [b'[', sign @ (b' ' | b'x' | b'X'), b']', rest @ ..] =
+                    &text.as_bytes()[start..end]
+                && rest.first() != Some(&b':')
+            {
+                (self.open.kind, self.open.end) = (Kind::Item(Some(*sign != b' ')), start + 3);
+                continue;
+            }
             let lines = text[start..end].split_inclusive('\n');
             let lines: Vec<_> =
                 lines.take_while(|line| !unprefixed(line).trim_ascii().is_empty()).collect();
             let length = without_line_ending(&lines.concat()).len();
             let lines: Vec<_> = lines.iter().map(|l| without_line_ending(unprefixed(l))).collect();
-            let node = Node::leaf(Kind::Definition, vec![Run::plain(lines.join("\n"))]);
+            let node =
+                Node::leaf(Kind::Definition, vec![Run::plain(lines.join("\n").trim_ascii_end())]);
             self.push(node, start..start + length);
         }
     }

@@ -126,7 +126,7 @@ impl<'a> Inline<'a> {
                 let inside = self.runs.split_off(first_run);
                 let is_plain = |run: &Run| matches!(run, Run::Text(_, marks) if !marks.raw);
                 self.keep_source |= !inside.iter().all(is_plain);
-                let alt = inside.iter().map(Run::text).collect();
+                let alt = inside.iter().map(Run::text).collect::<String>().replace('\n', " ");
                 self.runs.push(Run::Image(Box::new(Image { src, alt, title, href: None })));
             }
             Span::Wrapper(wrapper) => self.end_wrapper(&wrapper, first_run),

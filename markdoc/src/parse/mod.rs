@@ -60,7 +60,8 @@ pub fn fragment(text: &str, labels: &Labels) -> Result<Vec<Node>, Error> {
     Ok(blocks)
 }
 
-/// A text with LF for CRLF. The parser reads the two differently, in code spans for one.
+/// A text whose every line ends in LF, the last too. The parser reads other endings differently, in
+/// code spans and empty tasks for example.
 struct UnixText<'a> {
     text: Cow<'a, str>,
     /// Where in `text` the line feeds are that lost a carriage return.
@@ -69,11 +70,15 @@ struct UnixText<'a> {
 
 impl<'a> UnixText<'a> {
     fn new(text: &'a str) -> Self {
-        if !text.contains('\r') {
-            return Self { text: text.into(), shortened: Vec::new() };
+        let mut unix = Self { text: text.into(), shortened: Vec::new() };
+        if text.contains('\r') {
+            let feeds = text.match_indices("\r\n").enumerate().map(|(count, (at, _))| at - count);
+            unix = Self { text: unix_lines(text).into(), shortened: feeds.collect() };
         }
-        let shortened = text.match_indices("\r\n").enumerate().map(|(count, (at, _))| at - count);
-        Self { shortened: shortened.collect(), text: unix_lines(text).into() }
+        if !unix.text.ends_with('\n') {
+            unix.text.to_mut().push('\n');
+        }
+        unix
     }
 
     fn blocks<'t>(

@@ -63,7 +63,10 @@ impl<'a> Printer<'a> {
         let lead = first.old.map(|old| self.lead(old)).unwrap_or_default();
         self.out.push_str(&lead);
         self.siblings(&pairs, "", Spacing::Loose);
-        self.out.push_str(old.last().map_or(self.eol, |block| &self.kept[block.span.end..]));
+        let tail = old.last().map_or(self.eol, |block| &self.kept[block.span.end..]);
+        // Spaces at the end of a line belong to the block that was on it.
+        let same_end = pairs.last().is_some_and(|last| last.old_index == old.len().checked_sub(1));
+        self.out.push_str(if same_end { tail } else { tail.trim_start_matches([' ', '\t']) });
     }
 
     /// Gives each block its twin. A block that was moved finds its old bytes too.

@@ -235,7 +235,11 @@ fn carries(run: &Run, wrapper: &Wrapper) -> bool {
 }
 
 fn spell_image(Image { src, alt, title, href }: &Image) -> String {
-    let image = format!("![{}]{}", escape::literal(alt, "[]`*_~<"), escape::target(src, title));
+    let image = format!(
+        "![{}]{}",
+        escape::literal(&alt.replace(['\n', '\r'], " "), "[]`*_~<"),
+        escape::target(src, title)
+    );
     match href {
         Some(href) => format!("[{image}]{}", escape::target(href, "")),
         None => image,

@@ -21,7 +21,7 @@ impl Place {
     /// The blocks that a leaf's text means here.
     pub fn parse(self, text: &str, labels: &Labels) -> Option<Vec<Node>> {
         match self {
-            Self::Block => parse::fragment(&format!("{text}\n"), labels).ok(),
+            Self::Block => parse::fragment(text, labels).ok(),
             Self::Cell => {
                 let mut table =
                     parse::fragment(&format!("| {text} |\n|-|\n"), labels).ok()?.pop()?;

@@ -17,21 +17,19 @@ pub fn tidy(runs: &[Run], one_line: bool) -> Vec<Run> {
             Run::Text(text, marks) if !marks.raw || text.trim().is_empty() => {
                 push_lines(&mut out, text, &Marks { raw: false, ..marks.clone() });
             }
-            Run::Break => {
-                trim_end(&mut out);
-                out.push(Run::Break);
-            }
             run => out.push(run.clone()),
         }
     }
     trim_end(&mut out);
-    while out.pop_if(|run| *run == Run::Break).is_some() {}
+    while out.pop_if(|run| *run == Run::Break).is_some() {
+        trim_end(&mut out);
+    }
     if one_line {
         for run in &mut out {
             match run {
                 Run::Text(text, _) => *text = text.replace(['\n', '\r'], " "),
                 Run::Break => *run = Run::raw("<br>"),
-                Run::Image(image) => image.alt = image.alt.replace('\n', " "),
+                Run::Image(_) => {}
             }
         }
     }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use markdoc::Markdown;
+use yrs::{Text, Transact, XmlFragment, XmlOut};
 
 use crate::support::{Page, SAMPLE, html};
 
@@ -28,16 +29,15 @@ fn files_in(folder: &Path) -> Vec<String> {
 fn check(text: &str) {
     let mut page = Page::new(text);
     let alone = page.read_from_crdt_alone();
-    assert_eq!(
-        html(&alone),
-        html(&format!("{}\n", text.strip_suffix('\n').unwrap_or(text))),
-        "{text:?} became {alone:?}"
-    );
+    assert_eq!(html(&alone), html(text), "{text:?} became {alone:?}");
     assert_eq!(Markdown::new(text).write(&page.doc, text).unwrap().update, None, "{text:?}");
     assert_eq!(Page::new(&alone).tree(), page.tree(), "{text:?} became {alone:?}");
 
     let windows = format!("\u{feff}{}", text.replace("\r\n", "\n").replace('\n', "\r\n"));
     assert_eq!(Page::new(&windows).tree(), page.tree(), "{windows:?}");
+
+    let unfinished = text.strip_suffix('\n').filter(|text| !text.ends_with('\n')).unwrap_or(text);
+    assert_eq!(Page::new(unfinished).tree(), page.tree(), "{unfinished:?}");
 
     // Coming back unchanged is easy. This makes every block be copied from its own bytes.
     let top = u32::from(markdoc::split(text).header.is_some());
@@ -71,6 +71,29 @@ fn every_agent_file_is_exact() {
     let agents = files_in(&corpus().join("agents"));
     assert!(!agents.is_empty());
     check_all(&agents);
+}
+
+#[test]
+#[ignore = "needs CREWROOM_CORPUS"]
+fn typing_all_over_an_agent_file_changes_nothing_else() {
+    for text in files_in(&corpus().join("agents")) {
+        let mut page = Page::new(&text);
+        let texts: Vec<_> = page
+            .at(&[])
+            .successors(&page.doc.transact())
+            .filter_map(XmlOut::into_xml_text)
+            .collect();
+        texts.iter().step_by(3).for_each(|text| text.push(&mut page.doc.transact_mut(), "§"));
+        let read = page.read();
+        assert_eq!(read.matches('§').count(), texts.len().div_ceil(3));
+        let read = read.replace('§', "");
+        assert_eq!(read.lines().count(), text.lines().count());
+        // An edited row of a table loses its padding.
+        read.lines()
+            .zip(text.lines())
+            .filter(|(line, _)| !line.starts_with('|'))
+            .for_each(|(read, written)| assert_eq!(read, written));
+    }
 }
 
 #[test]

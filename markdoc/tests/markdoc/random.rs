@@ -1,4 +1,4 @@
-//! Seeded properties. A failure names its seed.
+//! Seeded properties. A failure names its seed. `CREWROOM_SEEDS` sets how many are tried.
 
 use markdoc::{merge, repair};
 use rand::rngs::StdRng;
@@ -86,7 +86,7 @@ const BLOCKS: &[&[&str]] = &[
 ];
 
 fn for_seeds(count: u64, property: fn(&mut StdRng)) {
-    let count = std::env::var("SEEDS").map_or(count, |n| n.parse().unwrap());
+    let count = std::env::var("CREWROOM_SEEDS").map_or(count, |n| n.parse().unwrap());
     let fails = |seed: &u64| {
         std::panic::catch_unwind(|| property(&mut StdRng::seed_from_u64(*seed))).is_err()
     };
@@ -218,10 +218,25 @@ fn whatever_is_written_is_read_back() {
     });
 }
 
+/// Markdown that nobody would write.
+fn jumble(rng: &mut StdRng) -> String {
+    let line = |rng: &mut StdRng| words(rng, MARKDOWN, 3) + &words(rng, TEXT, 3);
+    (0..rng.random_range(1..5)).map(|_| line(rng) + pick(rng, &["", "\n", "\n\n"])).collect()
+}
+
+#[test]
+fn any_text_can_replace_any_other() {
+    for_seeds(500, |rng| {
+        let mut page = Page::new(&jumble(rng));
+        page.write(&jumble(rng));
+    });
+}
+
 #[test]
 fn people_and_writers_can_take_turns() {
-    for_seeds(100, |rng| {
-        let mut page = Page::new(SAMPLE);
+    for_seeds(200, |rng| {
+        let text = if rng.random_bool(0.2) { SAMPLE.to_owned() } else { jumble(rng) };
+        let mut page = Page::new(&text);
         for _ in 0..8 {
             edit_as_a_person(rng, &page);
             repair(&page.doc);

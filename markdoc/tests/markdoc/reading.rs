@@ -71,10 +71,10 @@ fn an_edit_changes_only_its_own_words() {
 
 #[test]
 fn a_pipe_in_a_cell_stays_in_its_cell() {
-    let mut page = Page::new("a|b\n-|-\n1|2\n3|4\n");
+    let mut page = Page::new("a|b\n-|-\n1|2\nshort\n3|4\n");
     page.type_in(&[0, 1, 0, 0], 1, "|x");
     page.add(&[0, 1, 1, 1], &["paragraph"], "more");
-    assert_eq!(page.read(), "a|b\n-|-\n| 1\\|x | 2<br>more |\n3|4\n");
+    assert_eq!(page.read(), "a|b\n-|-\n| 1\\|x | 2<br>more |\nshort\n3|4\n");
 }
 
 #[test]
@@ -99,6 +99,15 @@ fn a_new_item_follows_its_list() {
     page.add(&[0, 1], &["listItem", "paragraph"], "new");
     page.add(&[1, 1], &["listItem", "paragraph"], "new");
     assert_eq!(page.read(), "+   one\n+ new\n+   two\n\n7) a\n8) new\n9) b\n");
+}
+
+#[test]
+fn a_list_is_as_it_was_once_a_new_nested_item_has_text() {
+    let mut page = Page::new("* one\n* two\n");
+    page.add(&[0, 0, 1], &["bulletList", "listItem", "paragraph"], "");
+    assert_eq!(page.read(), "* one\n\n  -\n* two\n");
+    page.add(&[0, 0, 1, 0, 0, 0], &[], "new");
+    assert_eq!(page.read(), "* one\n  - new\n* two\n");
 }
 
 #[test]

@@ -42,12 +42,7 @@ impl Page {
     /// Also checks that a restart would change nothing.
     pub fn read(&mut self) -> String {
         let text = self.view.read(&self.doc);
-        assert_eq!(
-            Markdown::new(&text).read(&self.tab().doc),
-            text,
-            "after a restart: {}",
-            self.tree()
-        );
+        assert_eq!(Markdown::new(&text).read(&self.tab().doc), text, "after a restart");
         text
     }
 

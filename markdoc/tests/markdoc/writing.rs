@@ -86,3 +86,11 @@ fn nesting_past_the_limit_is_refused_and_changes_nothing() {
         assert_eq!(page.read(), before);
     }
 }
+
+#[test]
+fn a_task_with_no_text_is_a_task() {
+    for end in ["", " ", "\n", " \n", " \n\n\n", "  \r\n\r\n"] {
+        let tree = Page::new(&format!("- [x]{end}")).tree();
+        assert_eq!(tree, "taskList(taskItem[checked=true](paragraph()))", "{end:?}");
+    }
+}

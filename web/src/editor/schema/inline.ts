@@ -1,4 +1,4 @@
-import { Mark } from "@tiptap/core";
+import { InputRule, Mark, markPasteRule } from "@tiptap/core";
 import { Code } from "@tiptap/extension-code";
 import { Image } from "@tiptap/extension-image";
 import { Link } from "@tiptap/extension-link";
@@ -28,6 +28,8 @@ export const image = Image.extend({
   },
 }).configure({ inline: true });
 
+const TAG = /(<\/?[a-z][a-z\d-]*(?: [^<>\n]*)?\/?>)/i;
+
 /** Text that is Markdown source, shown as it is: inline HTML, and what no other mark can say. */
 export const raw = Mark.create({
   name: "raw",
@@ -35,6 +37,18 @@ export const raw = Mark.create({
   inclusive: false,
   parseHTML: () => [{ tag: 'span[data-type="raw"]' }],
   renderHTML: () => ["span", { "data-type": "raw" }, 0],
+
+  // Someone who types <example> means a tag. As plain text, it would be saved with a backslash.
+  addInputRules() {
+    const handler: InputRule["handler"] = ({ state: { tr }, range, match: [tag] }) => {
+      tr.insertText(tag, range.from, range.to);
+      tr.addMark(range.from, range.from + tag.length, this.type.create());
+    };
+    return [new InputRule({ find: new RegExp(`${TAG.source}$`, "i"), handler })];
+  },
+  addPasteRules() {
+    return [markPasteRule({ find: new RegExp(TAG, "gi"), type: this.type })];
+  },
 });
 
 /** Invisible. Tells `**[a](b)**` from `[**a**](b)`, since marks have no order of their own. */
