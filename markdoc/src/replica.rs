@@ -12,7 +12,7 @@ use yrs::{
 };
 
 use crate::guard::{
-    Admission, Lineage, Malformed, Rejected, Scan, Source, Transcript, scan_state_vector,
+    Admission, Lineage, Malformed, Rejected, Scan, Source, Transcript, mend, scan_state_vector,
 };
 
 pub struct Replica {
@@ -99,12 +99,13 @@ impl Replica {
         if self.poisoned { Err(Rejected::Poisoned) } else { Ok(&self.doc) }
     }
 
-    /// `inspect` sees the transaction before its commit collects what was deleted.
+    /// `inspect` sees the transaction before its commit collects what was deleted, and whether the
+    /// update's own bytes are unfit to pass on: they were mended, or repeat blocks, which go unchecked.
     fn integrate<T>(
         &mut self,
         update: &[u8],
         trusted: bool,
-        inspect: impl FnOnce(&TransactionMut<'_>, &Scan<'_>, &Admission<'_>) -> T,
+        inspect: impl FnOnce(&TransactionMut<'_>, &Scan<'_>, bool) -> T,
     ) -> Result<T, Rejected> {
         self.checked_doc()?;
         let scan = Scan::new(update)?;
@@ -114,12 +115,12 @@ impl Replica {
         let is_gone = |id| BranchID::get_nested(&txn, &id).is_none_or(|node| node.is_deleted());
         let source = if trusted { Source::Trusted } else { Source::Client { is_gone: &is_gone } };
         let admission = self.lineage.admit(&scan, source)?;
-        let decoded =
-            decode(update, &admission).inspect_err(|_| self.lineage.revoke(&admission))?;
+        let (decoded, mended) =
+            decode(update, &scan, &admission).inspect_err(|_| self.lineage.revoke(&admission))?;
 
         let outcome = catch_unwind(AssertUnwindSafe(|| {
             txn.apply_update(decoded).ok().filter(|()| !txn.has_missing_updates())?;
-            let seen = inspect(&txn, &scan, &admission);
+            let seen = inspect(&txn, &scan, mended || admission.repeats);
             txn.commit();
             Some(seen)
         }));
@@ -144,21 +145,31 @@ fn record_local_edits(lineage: &mut Lineage, txn: &TransactionMut<'_>) -> Result
     Ok(())
 }
 
-fn decode(update: &[u8], admission: &Admission<'_>) -> Result<Update, Malformed> {
-    Update::decode_v1(admission.mend(update)?.as_deref().unwrap_or(update))
-        .map_err(|_| Malformed("an embed or a format is not JSON"))
+/// Also tells whether the update had to be mended first.
+fn decode(
+    update: &[u8],
+    scan: &Scan<'_>,
+    admission: &Admission<'_>,
+) -> Result<(Update, bool), Malformed> {
+    if admission.backwards.is_empty()
+        && let Ok(decoded) = Update::decode_v1(update)
+    {
+        return Ok((decoded, false));
+    }
+    let decoded = Update::decode_v1(&mend(update, scan, admission)?)
+        .map_err(|_| Malformed("an embed or a format is not JSON"))?;
+    Ok((decoded, true))
 }
 
-fn describe(txn: &TransactionMut<'_>, scan: &Scan<'_>, admission: &Admission<'_>) -> Applied {
+fn describe(txn: &TransactionMut<'_>, scan: &Scan<'_>, unfit: bool) -> Applied {
     if !txn.has_changes() {
         return Applied::Nothing;
     }
     let deleted = txn.delete_set();
 
-    // Repeated blocks went unchecked, so they are never passed on. Repeated deletions are only
-    // bulk: a sync step 2 lists every one that the document has ever had.
+    // A sync step 2 lists every deletion that the document has ever had.
     let newly_deleted: usize = deleted.iter().map(|(_, ranges)| ranges.len()).sum();
-    let repeats = admission.repeats || scan.deletions.ranges().len() > 2 * newly_deleted;
+    let bulky = scan.deletions.ranges().len() > 2 * newly_deleted;
 
     let mut lost = Transcript::default();
     if !deleted.is_empty() {
@@ -166,7 +177,7 @@ fn describe(txn: &TransactionMut<'_>, scan: &Scan<'_>, admission: &Admission<'_>
         lost.add(scan, |id| arrived_dead(id) && !scan.deletions.contains(id));
     }
     Applied::Changed {
-        trimmed: (repeats || admission.needs_mending()).then(|| txn.encode_update_v1()),
+        trimmed: (unfit || bulky).then(|| txn.encode_update_v1()),
         lost_text: Some(lost.text).filter(|text| !text.is_empty()),
     }
 }

@@ -2,7 +2,6 @@
 
 use yrs::ID;
 use yrs::block::{self as tag, HAS_ORIGIN, HAS_PARENT_SUB, HAS_RIGHT_ORIGIN};
-use yrs::encoding::write::Write;
 use yrs::types as shared;
 
 use super::reader::{Reader, clock};
@@ -42,6 +41,10 @@ pub(super) enum Content<'a> {
     Text(&'a str),
     /// A shared type, which can be a parent.
     Node,
+    /// An embed or a format, and where its JSON starts, counted from the end of the update.
+    Json {
+        from_end: usize,
+    },
     Value,
 }
 
@@ -81,28 +84,6 @@ impl<'a> Block<'a> {
     }
 }
 
-/// The update, less the right origins of the blocks that start at those distances from its end.
-pub(super) fn without_right_origins(update: &[u8], blocks: &[usize]) -> Result<Vec<u8>, Malformed> {
-    let mut blocks = blocks.to_vec();
-    blocks.sort_unstable();
-    let mut reader = Reader::new(update);
-    let mut mended = Vec::with_capacity(update.len());
-    for from_end in blocks.into_iter().rev() {
-        mended.extend(reader.take(reader.bytes_left() - from_end)?);
-        let info = reader.byte()?;
-        if info & HAS_ORIGIN == 0 {
-            return Err(Malformed("a block depends on itself"));
-        }
-        mended.push(info & !HAS_RIGHT_ORIGIN);
-        let origin = reader.id()?;
-        mended.write_var(origin.client.get());
-        mended.write_var(origin.clock);
-        reader.id()?;
-    }
-    mended.extend(reader.take(reader.bytes_left())?);
-    Ok(mended)
-}
-
 fn read_parent<'a>(reader: &mut Reader<'a>) -> Result<Parent<'a>, Malformed> {
     match reader.byte()? {
         0 => reader.id().map(Parent::Node),
@@ -130,13 +111,15 @@ fn read_content<'a>(reader: &mut Reader<'a>, kind: u8) -> Result<(Content<'a>, u
             (0..count).try_for_each(|_| skip_value(reader, 0).map(drop))?;
             return Ok((Content::Value, count as u64));
         }
-        tag::BLOCK_ITEM_BINARY_REF_NUMBER | tag::BLOCK_ITEM_EMBED_REF_NUMBER => {
-            reader.bytes()?;
-        }
-        tag::BLOCK_ITEM_FORMAT_REF_NUMBER => {
+        tag::BLOCK_ITEM_EMBED_REF_NUMBER | tag::BLOCK_ITEM_FORMAT_REF_NUMBER => {
+            if kind == tag::BLOCK_ITEM_FORMAT_REF_NUMBER {
+                reader.string()?;
+            }
+            let from_end = reader.bytes_left();
             reader.string()?;
-            reader.bytes()?;
+            return Ok((Content::Json { from_end }, 1));
         }
+        tag::BLOCK_ITEM_BINARY_REF_NUMBER => reader.bytes().map(drop)?,
         tag::BLOCK_ITEM_DOC_REF_NUMBER => {
             reader.string()?;
             if skip_value(reader, 0)? != OBJECT {

@@ -6,7 +6,7 @@
 //!
 //! It does not insist that a block's two neighbours were ever side by side, because Yjs's own undo
 //! makes blocks whose neighbours were not, and refusing one would lock its author out. The usual
-//! kind is mended (see [`Admission::mend`]). The rest are let through, and on rare occasions Yjs
+//! kind is mended (see [`super::mend()`]). The rest are let through, and on rare occasions Yjs
 //! and yrs then order such a block differently from one load to the next.
 
 use std::collections::BTreeMap;
@@ -14,7 +14,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use yrs::{ClientID, ID};
 
-use super::block::{Block, Content, Parent, without_right_origins};
+use super::block::{Block, Content, Parent};
 use super::scan::{Scan, Section};
 use super::{MAX_DEPTH, Malformed, Rejected};
 
@@ -71,7 +71,7 @@ pub(crate) struct Admission<'a> {
     /// Some of its blocks were already here.
     pub repeats: bool,
     /// Where the blocks start whose right neighbour lies before their left one.
-    backwards: Vec<usize>,
+    pub backwards: Vec<usize>,
 }
 
 struct Cursor<'a> {
@@ -82,17 +82,6 @@ struct Cursor<'a> {
 }
 
 impl Admission<'_> {
-    /// The update to apply in place of this one, if it has backwards blocks. Where Yjs and yrs put
-    /// those depends on how their text happens to be split in memory. With only its left neighbour
-    /// such a block goes, for everyone, where its author sees it.
-    pub fn mend(&self, update: &[u8]) -> Result<Option<Vec<u8>>, Malformed> {
-        self.needs_mending().then(|| without_right_origins(update, &self.backwards)).transpose()
-    }
-
-    pub fn needs_mending(&self) -> bool {
-        !self.backwards.is_empty()
-    }
-
     fn position(&self, client: ClientID) -> Option<usize> {
         self.cursors.binary_search_by_key(&client, |cursor| cursor.rest.next.client).ok()
     }
@@ -225,7 +214,7 @@ impl Lineage {
 
         let kind = match block.content {
             Content::Node => Kind::Node,
-            Content::Text(_) | Content::Value => Kind::Leaf,
+            Content::Text(_) | Content::Json { .. } | Content::Value => Kind::Leaf,
             Content::Tombstone | Content::Collected | Content::Skip => Kind::Deleted,
         };
         let spans = self.clients.entry(block.id.client).or_default();

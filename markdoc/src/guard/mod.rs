@@ -8,6 +8,7 @@
 
 mod block;
 mod lineage;
+mod mend;
 mod reader;
 mod scan;
 #[cfg(test)]
@@ -15,6 +16,7 @@ mod tests;
 mod typed;
 
 pub(crate) use lineage::{Admission, Lineage, Source};
+pub(crate) use mend::mend;
 pub(crate) use reader::Reader;
 pub(crate) use scan::{Scan, scan_state_vector};
 pub(crate) use typed::Transcript;

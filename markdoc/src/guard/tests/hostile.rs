@@ -104,3 +104,15 @@ fn a_block_with_backwards_neighbours_follows_the_left_one_for_everyone() {
         assert_eq!(text(&replica), "abcxd");
     }
 }
+
+#[test]
+fn json_that_only_javascript_reads_is_mended_and_stored_so() {
+    let mut embed = b"\x05\x01\x04text".to_vec();
+    embed.write_string(r#"["\ud83d",10000000000000000000]"#);
+    let mut replica = Replica::new();
+    let Ok(Applied::Changed { trimmed: Some(mended), .. }) = replica.apply(&update(0, &[&embed]))
+    else {
+        panic!("not mended");
+    };
+    assert_eq!(loaded(&[mended]).state(), replica.state());
+}
