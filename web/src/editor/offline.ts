@@ -10,13 +10,8 @@ export const copyName = (memberId: string, documentId: string) =>
 
 export const hasUnsentEdits = (name: string) => localStorage.getItem(name) !== null;
 
-export function markUnsentEdits(name: string, unsent: boolean) {
-  if (unsent) localStorage.setItem(name, "unsent");
-  else localStorage.removeItem(name);
-}
-
 export function removeCopy(name: string): Promise<void> {
-  markUnsentEdits(name, false);
+  localStorage.removeItem(name);
   return new Promise((resolve, reject) => {
     const request = indexedDB.deleteDatabase(name);
     request.onsuccess = () => resolve();

@@ -6,12 +6,13 @@
  * holds unsent edits: those stay until the member has been offered them and lets them go.
  */
 import { HocuspocusProviderWebsocket } from "@hocuspocus/provider";
-import { IndexeddbPersistence } from "y-indexeddb";
+
 import { Awareness } from "y-protocols/awareness";
 import * as Y from "yjs";
 import { socketUrl } from "../../api";
-import { copyName, hasUnsentEdits, markUnsentEdits, removeCopy } from "../offline";
+import { copyName, hasUnsentEdits } from "../offline";
 import { SCHEMA_VERSION } from "../schema";
+import { OfflineCopy } from "./OfflineCopy";
 import { Provider } from "./Provider";
 
 const ENDINGS = {
@@ -49,8 +50,7 @@ export class Session {
   readonly awareness = new Awareness(this.doc);
   state: SessionState;
 
-  private readonly name: string;
-  private readonly copy: IndexeddbPersistence;
+  private readonly copy: OfflineCopy;
   private readonly socket: HocuspocusProviderWebsocket;
   private readonly provider: Provider;
   private readonly listeners = new Set<() => void>();
@@ -59,11 +59,11 @@ export class Session {
     memberId: string,
     readonly documentId: string,
   ) {
-    this.name = copyName(memberId, documentId);
+    const name = copyName(memberId, documentId);
     this.state = {
       loaded: false,
       connection: "connecting",
-      unsent: hasUnsentEdits(this.name),
+      unsent: hasUnsentEdits(name),
       readOnly: false,
       outdated: false,
       storageFailing: false,
@@ -84,16 +84,18 @@ export class Session {
       onAuthenticated: ({ scope }) => this.set({ readOnly: scope === "readonly" }),
       onAuthenticationFailed: () => this.end("gone"),
       onSynced: () => this.onSynced(),
-      onUnsyncedChanges: () => this.provider.confirmed && this.setUnsent(false),
+      onUnsyncedChanges: () => this.onAcknowledged(),
       onStateless: ({ payload }) => this.onNotice(payload),
       onClose: ({ event }) => this.onClose(event.code),
     });
     this.provider.attach();
-    this.copy = new IndexeddbPersistence(this.name, this.doc);
-    this.doc.on("update", (_update, origin) => {
-      if (origin !== this.provider && origin !== this.copy) this.setUnsent(true);
+    this.copy = new OfflineCopy(name, this.doc);
+    this.doc.on("update", (update, origin) => {
+      if (origin === this.provider || this.copy.isOriginOf(origin)) return;
+      this.copy.noteEdit(update);
+      if (!this.state.unsent) this.set({ unsent: true });
     });
-    void this.loadCopy().finally(() => !this.doc.isDestroyed && void this.socket.connect());
+    void this.copy.load().finally(() => this.start());
   }
 
   readonly subscribe = (listener: () => void) => {
@@ -120,9 +122,8 @@ export class Session {
   }
 
   /** Removes this browser's copy, with any unsent edits in it. */
-  async discard() {
-    await this.copy.destroy();
-    await removeCopy(this.name);
+  discard(): Promise<void> {
+    return this.copy.discard();
   }
 
   destroy() {
@@ -132,12 +133,10 @@ export class Session {
     this.doc.destroy();
   }
 
-  private async loadCopy() {
-    const database = await this.copy._db;
-    // Signing out in another tab deletes the database, and writing to it would then throw.
-    database.addEventListener("versionchange", () => void this.copy.destroy());
-    await this.copy.whenSynced;
+  private start() {
+    if (this.doc.isDestroyed) return;
     this.set({ loaded: this.fragment.length > 0 });
+    void this.socket.connect();
   }
 
   private onSynced() {
@@ -170,10 +169,10 @@ export class Session {
     this.set({ ending, connection: "offline" });
   }
 
-  private setUnsent(unsent: boolean) {
-    if (unsent === this.state.unsent) return;
-    markUnsentEdits(this.name, unsent);
-    this.set({ unsent });
+  private onAcknowledged() {
+    if (!this.state.unsent || !this.provider.confirmed) return;
+    this.copy.noteConfirmed();
+    this.set({ unsent: false });
   }
 
   private set(change: Partial<SessionState>) {
