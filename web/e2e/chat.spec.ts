@@ -59,3 +59,24 @@ test("a message whose answer was lost is sent again, and arrives once", async ({
   await expect(messages(page)).toContainText("Heard you.");
   await expect(messages(page).getByText("Only once")).toHaveCount(1);
 });
+
+test("a reply nested too deeply to render is shown as text", async ({ page, model }) => {
+  await model.script({ text: `${">".repeat(6000)} At the bottom` });
+  await say(page, "Go deep");
+  await expect(messages(page)).toContainText("At the bottom");
+  await expect(composer(page)).toBeEditable();
+});
+
+for (const width of [1440, 390]) {
+  test(`a draft outlives closing the chat, ${width} pixels wide`, async ({ page }) => {
+    await button(page, "Close chat").click();
+    await page.setViewportSize({ width, height: 800 });
+    await page.reload();
+    await button(page, "Open chat").click();
+    await composer(page).fill("Half a thought");
+    await button(page, "Close chat").click();
+    await expect(composer(page)).toBeHidden();
+    await button(page, "Open chat").click();
+    await expect(composer(page)).toHaveValue("Half a thought");
+  });
+}

@@ -11,7 +11,7 @@ const BINARY =
   process.env.CREWROOM_BIN ?? resolve(import.meta.dirname, "../../target/debug/crewroom");
 
 // Only what a test passes may configure its server, not the developer's own CREWROOM_ variables.
-const ENV = { CREWROOM_RATE_LIMIT: "off" };
+const ENV = { CREWROOM_RATE_LIMIT: "off", CREWROOM_LOG: "warn" };
 
 export class TestServer {
   /** Such as `http://127.0.0.1:41234`. It stays the same across restarts. */

@@ -1,4 +1,4 @@
-import { Menu, Text, UnstyledButton } from "@mantine/core";
+import { Menu, Text, UnstyledButton, VisuallyHidden } from "@mantine/core";
 import { IconLogout, IconSelector } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import { api, useMe } from "../api";
@@ -18,7 +18,8 @@ export function AccountMenu({ className }: { className?: string }) {
   return (
     <Menu position="top-start" width="target">
       <Menu.Target>
-        <UnstyledButton className={className} aria-label={`Account: ${name}`}>
+        <UnstyledButton className={className}>
+          <VisuallyHidden>Account:</VisuallyHidden>
           <MemberAvatar name={name} size={18} />
           <Text component="span" inherit truncate flex={1}>
             {name}

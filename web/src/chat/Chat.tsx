@@ -59,6 +59,12 @@ function OpenChat({ state, reviewing }: { state: ThreadState; reviewing?: string
     draftKey.sent();
   }
 
+  function placeholder() {
+    if (question) return "Answer the question…";
+    if (turn?.state === "waiting") return "Queue a message for after the decision…";
+    return `Message ${speakerOf(thread)}…`;
+  }
+
   const stoppable = turn && ["queued", "running", "waiting"].includes(turn.state);
   return (
     <div className={classes.chat}>
@@ -81,7 +87,7 @@ function OpenChat({ state, reviewing }: { state: ThreadState; reviewing?: string
           <>
             <NoModelNotice />
             <Composer
-              placeholder={question ? "Answer the question…" : `Message ${speakerOf(thread)}…`}
+              placeholder={placeholder()}
               onSend={send}
               onStop={stoppable ? () => stop.mutate() : undefined}
             />

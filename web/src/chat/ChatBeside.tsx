@@ -1,14 +1,17 @@
 import { ActionIcon, Drawer, Tooltip } from "@mantine/core";
 import { useLocalStorage, useMediaQuery } from "@mantine/hooks";
 import { IconMessage, IconX } from "@tabler/icons-react";
-import { createContext, use, useState, type ReactNode } from "react";
+import { Activity, createContext, use, useState, type ReactNode } from "react";
 import { AgentAvatar, HeaderEnd } from "../ui";
 import classes from "./ChatBeside.module.css";
 
 const CloseChat = createContext<(() => void) | undefined>(undefined);
 const AT_ONCE = { getInitialValueInEffect: false };
 
-/** A page with a chat at its right. Where both do not fit, the chat slides over the page. */
+/**
+ * A page with a chat at its right. Where both do not fit, the chat slides over the page. Closing it
+ * only hides it, so that a draft is still there afterwards.
+ */
 export function ChatBeside({ chat, children }: { chat: ReactNode; children: ReactNode }) {
   const fits = useMediaQuery("(width >= 68em)", undefined, AT_ONCE);
   const docked = useLocalStorage({
@@ -38,9 +41,9 @@ export function ChatBeside({ chat, children }: { chat: ReactNode; children: Reac
         <HeaderEnd value={!opened && opener}>{children}</HeaderEnd>
       </div>
       {fits ? (
-        opened && panel
+        <Activity mode={opened ? "visible" : "hidden"}>{panel}</Activity>
       ) : (
-        <Drawer.Root opened={opened} onClose={close} position="right" size={440}>
+        <Drawer.Root keepMounted opened={opened} onClose={close} position="right" size={440}>
           <Drawer.Overlay backgroundOpacity={0.35} />
           <Drawer.Content aria-label="Chat">{panel}</Drawer.Content>
         </Drawer.Root>

@@ -13,7 +13,7 @@ export function DocumentChat({ documentId }: { documentId: string }) {
   const queryKey = ["chat", documentId];
   const open = (fresh: boolean) => unwrap(api.POST("/threads", { body: { documentId, fresh } }));
   const show = (thread: Thread) => queryClient.setQueryData(queryKey, thread);
-  const thread = useQuery({ queryKey, queryFn: () => open(false), gcTime: 0 });
+  const thread = useQuery({ queryKey, queryFn: () => open(false), staleTime: 0 });
   const newChat = useMutation({ mutationFn: () => open(true), onSuccess: show });
   useTopic("inbox", ({ type, data }) => {
     if (type === "thread.opened" && data.documentId === documentId) show(data);

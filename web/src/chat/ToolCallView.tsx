@@ -6,11 +6,12 @@ import {
   IconClockPause,
   IconMinus,
 } from "@tabler/icons-react";
-import { skipToken, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { api, unwrap, type ToolCall } from "../api";
+import { documentQuery } from "../files/queries";
 import { Diff, InlineError } from "../ui";
-import { describeCall } from "./describeCall";
+import { describeCall, documentOf } from "./describeCall";
 import classes from "./ToolCallView.module.css";
 
 const STATE_ICONS = {
@@ -23,13 +24,9 @@ const STATE_ICONS = {
 
 /** One line for the call, which opens to its arguments and result, and below it what it wrote. */
 export function ToolCallView({ call }: { call: ToolCall }) {
-  const { documentId: id, revisionId } = call;
-  const document = useQuery({
-    queryKey: ["document", id],
-    queryFn: id
-      ? () => unwrap(api.GET("/documents/{id}", { params: { path: { id } } }))
-      : skipToken,
-  });
+  const { revisionId } = call;
+  const id = documentOf(call);
+  const document = useQuery({ ...documentQuery(id ?? ""), enabled: id !== undefined });
   return (
     <div>
       <details className={classes.call}>
@@ -40,7 +37,7 @@ export function ToolCallView({ call }: { call: ToolCall }) {
         </summary>
         <pre>{JSON.stringify(call.arguments, null, 2)}</pre>
         {call.result && <pre>{call.result}</pre>}
-        {id && (
+        {id && document.data && (
           <Anchor
             renderRoot={(props) => (
               <Link to="/documents/$documentId" params={{ documentId: id }} {...props} />

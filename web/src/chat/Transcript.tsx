@@ -1,6 +1,6 @@
 import { Button, Group, Loader, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import { Fragment } from "react";
+import { Fragment, useDeferredValue } from "react";
 import { api, listAll, type Gate, type Message, type Thread, type Turn } from "../api";
 import { GateCard, GateStatus } from "../gates/GateCard";
 import type { ThreadState } from "../live";
@@ -105,9 +105,11 @@ function TurnView({ thread, turn }: { thread: Thread; turn: Turn }) {
   const retry = useMutation({
     mutationFn: () => api.POST("/threads/{id}/retry", { params: { path: { id: thread.id } } }),
   });
+  // A long reply is parsed again for each piece, so pieces are skipped when they come too fast.
+  const text = useDeferredValue(turn.text);
   return (
     <>
-      {turn.text && <Markdown text={turn.text} />}
+      {turn.text && <Markdown text={text} />}
       {(turn.state === "running" || turn.state === "queued") && (
         <Loader type="dots" size={20} color="gray" role="img" aria-label="Working" />
       )}

@@ -24,3 +24,9 @@ export function describeCall(
   if (action === "search") return `${verb} ${typeof query === "string" ? `“${query}”` : "text"}`;
   return `${verb} ${typeof path === "string" ? path.split("/").at(-1) : "a document"}`;
 }
+
+/** The document that a call touched or, while it has not run, the one that it names. */
+export function documentOf(call: ToolCall): string | undefined {
+  const { id } = Object(call.arguments) as Record<string, unknown>;
+  return call.documentId ?? (call.name === "document" && typeof id === "string" ? id : undefined);
+}

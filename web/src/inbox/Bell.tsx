@@ -15,7 +15,7 @@ export function Bell() {
         maxValue={99}
         disabled={count === 0}
         size={15}
-        offset={6}
+        offset={8}
         classNames={{ indicator: classes.count }}
       >
         <Popover.Target>

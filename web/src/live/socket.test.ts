@@ -89,6 +89,6 @@ test("a denied topic is asked for afresh", () => {
   watch();
   latest().accept().push("snapshot", "1");
   latest().push("denied", "1");
-  live.retryDenied();
-  expect(latest().sent).toEqual(Array(2).fill({ op: "subscribe", topic: "flow:1" }));
+  dropAndWait();
+  expect(latest().accept().sent).toEqual([{ op: "subscribe", topic: "flow:1" }]);
 });

@@ -10,7 +10,6 @@ export type Listener = (event: LiveEvent) => void;
 interface Subscription {
   listeners: Set<Listener>;
   cursor?: string;
-  denied?: boolean;
 }
 
 interface Observer {
@@ -45,11 +44,9 @@ export class LiveSocket {
     };
   }
 
-  /** Asks again for the topics that were refused, as access may have come back. */
-  retryDenied() {
-    for (const [topic, { denied }] of this.topics) {
-      if (denied) this.send({ op: "subscribe", topic });
-    }
+  /** Asks for a fresh snapshot of every topic, those that were denied included. */
+  refresh() {
+    for (const topic of this.topics.keys()) this.send({ op: "subscribe", topic });
   }
 
   private add(topic: string): Subscription {
@@ -94,8 +91,8 @@ export class LiveSocket {
     if (!opens && subscription.cursor === undefined) return;
     // Missed events follow `resumed`, so the position moves only as they arrive.
     if (event.type === "resumed") return;
-    subscription.denied = event.type === "denied";
-    subscription.cursor = subscription.denied ? undefined : (event.cursor ?? subscription.cursor);
+    subscription.cursor =
+      event.type === "denied" ? undefined : (event.cursor ?? subscription.cursor);
     this.observer.onEvent(event);
     for (const listener of subscription.listeners) listener(event);
   }

@@ -40,11 +40,10 @@ function keep<State>(event: LiveEvent, reduce: (state: State, event: Event) => S
 }
 
 function refreshQueries({ topic, type, data }: LiveEvent) {
-  // The inbox answers a reconnect with a snapshot, which may stand for a missed change of projects.
-  if (type === "projects.changed" || (topic === "inbox" && type === "snapshot")) {
-    void reread(projectsQuery.queryKey);
-    live.retryDenied();
-  }
+  // A new role changes what any topic may show and allow.
+  if (type === "projects.changed") live.refresh();
+  // The inbox's snapshot follows that refresh, and also a reconnect, which may have missed a change.
+  if (type === "snapshot" && topic === "inbox") void reread(projectsQuery.queryKey);
   if (type === "run.changed" || type === "gate.opened" || type === "gate.closed") {
     void reread(runKey(data.projectId, data.runId));
   }

@@ -42,7 +42,7 @@ export function Decision({ run, requestId }: { run: Run; requestId: string }) {
                   <Text span inherit c="var(--mantine-color-text)" fw={600}>
                     {speakerOf(run)}
                   </Text>{" "}
-                  asked <TimeAgo time={gate.createdAt} />
+                  · <TimeAgo time={gate.createdAt} />
                 </Text>
                 {openRun}
               </Group>

@@ -83,7 +83,7 @@ function RunHeader({ run }: { run: Run }) {
   return (
     <PageHeader title={title}>
       <RunStateLabel state={run.state} />
-      <Badge color="gray" ml={6} visibleFrom="sm">
+      <Badge variant="default" c="dimmed" ml={6} visibleFrom="sm">
         {run.visibility === "private" ? "Private" : "Shared"}
       </Badge>
       <RunMenu run={run} />

@@ -5,6 +5,7 @@
  */
 import { Button } from "@mantine/core";
 import { IconPhoto } from "@tabler/icons-react";
+import { CatchBoundary } from "@tanstack/react-router";
 import { memo, useState } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
@@ -46,9 +47,12 @@ const components: Components = {
 export const Markdown = memo(function Markdown({ text }: { text: string }) {
   return (
     <div className={classes.markdown}>
-      <ReactMarkdown remarkPlugins={[remarkGfm]} components={components}>
-        {text}
-      </ReactMarkdown>
+      {/* Text nested too deeply to render must not take the whole chat down with it. */}
+      <CatchBoundary getResetKey={() => text} errorComponent={() => <p>{text}</p>}>
+        <ReactMarkdown remarkPlugins={[remarkGfm]} components={components}>
+          {text}
+        </ReactMarkdown>
+      </CatchBoundary>
     </div>
   );
 });

@@ -15,7 +15,7 @@ export const theme = createTheme({
   // prettier-ignore
   colors: {
     brand: ["#f0f1fd", "#e0e2fa", "#c3c7f5", "#a5abf2", "#8d94ee", "#6a72e0", "#4f56d3", "#4248bb", "#373c9c", "#2d317a"],
-    gray: ["#f8f8f9", "#f1f1f3", "#e8e8eb", "#dfdfe3", "#d2d2d8", "#9a9aa5", "#676772", "#4a4a54", "#303038", "#1b1b20"],
+    gray: ["#f8f8f9", "#f1f1f3", "#e8e8eb", "#dfdfe3", "#d2d2d8", "#9a9aa5", "#62626d", "#4a4a54", "#303038", "#1b1b20"],
     dark: ["#e6e6ea", "#bcbcc5", "#9696a2", "#6c6c78", "#34343c", "#292930", "#202026", "#18181c", "#111114", "#0b0b0d"],
   },
   components: {
@@ -42,7 +42,10 @@ export const theme = createTheme({
         overlayProps: { backgroundOpacity: 0.35 },
         closeButtonProps: { "aria-label": "Close" },
       },
-      styles: { title: { fontWeight: 600, fontSize: "1rem" } },
+      styles: {
+        content: { border: "1px solid var(--cr-border)" },
+        title: { fontWeight: 600, fontSize: "1rem" },
+      },
     },
   },
 });
@@ -59,7 +62,7 @@ export const cssVariables: CSSVariablesResolver = () => ({
     "--cr-hover": "rgb(20 20 40 / 5%)",
     "--cr-selected": "rgb(20 20 40 / 8%)",
     "--cr-border": "#e6e6ea",
-    "--cr-muted": "#676772",
+    "--cr-muted": "#62626d",
     "--cr-accent": "#4f56d3",
     "--cr-attention": "#a35a00",
     "--cr-attention-bg": "#fff8ec",
@@ -71,8 +74,8 @@ export const cssVariables: CSSVariablesResolver = () => ({
   dark: {
     "--cr-canvas": "#111114",
     "--cr-surface": "#18181c",
-    "--cr-raised": "#202026",
-    "--cr-subtle": "#1d1d22",
+    "--cr-raised": "#232329",
+    "--cr-subtle": "#1c1c21",
     "--cr-hover": "rgb(255 255 255 / 5%)",
     "--cr-selected": "rgb(255 255 255 / 9%)",
     "--cr-border": "#2a2a31",
