@@ -6,7 +6,7 @@
 use std::{sync::Arc, time::Duration};
 
 use actix::{ActorFutureExt, AsyncContext, Context, WrapFuture};
-use domain::{Refusal, Result};
+use domain::Result;
 use markdoc::wire::Dialect;
 use schema::log::{self, Source, Update};
 use serde_json::json;
@@ -47,8 +47,8 @@ impl Unsaved {
         in_flight.chain(&self.waiting).map(|update| &update.bytes[..])
     }
 
-    pub fn check_backlog(&self) -> Result<()> {
-        if self.backlog > LARGEST_BACKLOG { Err(Refusal::Unavailable) } else { Ok(()) }
+    pub fn is_full(&self) -> bool {
+        self.backlog > LARGEST_BACKLOG
     }
 
     /// Even an update that changed nothing waits: what it repeats may not be saved yet.

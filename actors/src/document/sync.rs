@@ -10,7 +10,7 @@ use markdoc::{
     wire::{self, Inbound, Outbound},
 };
 use schema::log::Update;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{
     DocumentActor, Loaded, damaged,
@@ -179,7 +179,9 @@ impl DocumentActor {
     }
 
     fn check_room_for(&mut self, update: &[u8]) -> Result<()> {
-        self.unsaved.check_backlog()?;
+        if self.unsaved.is_full() && !self.replica.adds_nothing(update).unwrap_or(false) {
+            return Err(Refusal::Unavailable);
+        }
         let limit = self.env.limits.crdt_state;
         let only_deletes = update.first() == Some(&0);
         if only_deletes || self.size + update.len() <= limit {
@@ -256,6 +258,8 @@ impl DocumentActor {
     }
 }
 
+/// Clients know the server's notices by how they start, so no client may send one that does.
 fn is_notice(text: &str) -> bool {
-    serde_json::from_str::<Value>(text).is_ok_and(|json| json.get(NOTICE_KEY).is_some())
+    let first_key = text.trim_start().strip_prefix('{').map(str::trim_start);
+    first_key.and_then(|key| key.strip_prefix('"')).is_some_and(|key| key.starts_with(NOTICE_KEY))
 }

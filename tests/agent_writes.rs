@@ -1,0 +1,84 @@
+use crate::support::*;
+
+fn reads(id: &str) -> Value {
+    uses_document(json!({ "action": "read", "id": id }))
+}
+
+fn writes(id: &str, markdown: &str) -> Value {
+    uses_document(json!({ "action": "write", "id": id, "markdown": markdown }))
+}
+
+#[tokio::test]
+async fn an_agent_must_read_a_document_before_it_replaces_it() {
+    let app = TestApp::with_model().await;
+    let ada = app.member("Ada").await;
+    let id = ada.document("user/plan.md", "Mine\n").await;
+    let blind = json!({ "calls": [reads(&id)["calls"][0], writes(&id, "Theirs\n")["calls"][0]] });
+    app.model().script([blind, says("Oh")]).await;
+    ada.chat().await.ask("Rewrite").await;
+    assert!(app.model().was_told(2).await.contains("Read this document before"));
+    assert_eq!(ada.markdown(&id).await, "Mine\n");
+}
+
+#[tokio::test]
+async fn typing_that_the_model_never_saw_survives_its_edit_and_its_write() {
+    let app = TestApp::with_model().await;
+    let ada = app.member("Ada").await;
+    let id = ada.document("user/plan.md", "We meet on Monday at noon\n").await;
+    let (mut chat, mut editor) = (ada.chat().await, ada.open(&id).await);
+    app.model().script([reads(&id)]).await;
+    chat.say("Rewrite").await;
+    assert_eq!(app.model().was_told(2).await, "We meet on Monday at noon\n");
+
+    editor.types(0, " in Oslo").await;
+    let edit =
+        uses_document(json!({ "action": "edit", "id": id, "find": "Monday", "replace": "Friday" }));
+    app.model().script([edit, writes(&id, "We meet on Sunday at noon\n"), says("Done")]).await;
+    chat.finishes().await;
+    editor.sees("We meet on Sunday at noon in Oslo").await;
+}
+
+#[tokio::test]
+async fn an_overlap_comes_back_as_a_result_and_the_agent_tries_again() {
+    let app = TestApp::with_model().await;
+    let ada = app.member("Ada").await;
+    let id = ada.document("user/plan.md", "We meet on Monday\n").await;
+    let mut chat = ada.chat().await;
+    app.model().script([reads(&id)]).await;
+    chat.say("Rewrite").await;
+    app.model().request(2).await;
+
+    ada.edit(&id, "Monday", "Tuesday").await.ok();
+    app.model()
+        .script([
+            writes(&id, "We meet on Friday\n"),
+            writes(&id, "We meet on Tuesday or Friday\n"),
+            says("Done"),
+        ])
+        .await;
+    chat.finishes().await;
+    let told = app.model().was_told(3).await;
+    assert!(told.contains("merge_conflict") && told.ends_with("We meet on Tuesday\n"), "{told}");
+    assert_eq!(ada.markdown(&id).await, "We meet on Tuesday or Friday\n");
+}
+
+#[tokio::test]
+async fn an_agent_creates_lists_and_searches_documents() {
+    let app = TestApp::with_model().await;
+    let ada = app.member("Ada").await;
+    let create = uses_document(
+        json!({ "action": "write", "path": "user/brief.md", "markdown": "Quiet week\n" }),
+    );
+    let list = uses_document(json!({ "action": "list", "path": "user/" }));
+    app.model()
+        .script([
+            create,
+            list,
+            uses_document(json!({ "action": "search", "query": "quiet" })),
+            says("Done"),
+        ])
+        .await;
+    ada.chat().await.ask("Write a brief").await;
+    assert!(app.model().was_told(3).await.starts_with("user/brief.md (id "));
+    assert!(app.model().was_told(4).await.contains("Quiet week"));
+}

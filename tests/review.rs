@@ -1,0 +1,63 @@
+use crate::support::*;
+
+fn edits(id: &str, find: &str, replace: &str) -> Value {
+    uses_document(json!({ "action": "edit", "id": id, "find": find, "replace": replace }))
+}
+
+#[tokio::test]
+async fn a_private_runs_writes_to_a_wider_audience_wait_at_one_gate() {
+    let app = TestApp::with_model().await;
+    let ada = app.member("Ada").await;
+    let id = ada.document("organisation/plan.md", "We meet on Monday at noon\n").await;
+    let create = uses_document(
+        json!({ "action": "write", "path": "organisation/new.md", "markdown": "News\n" }),
+    );
+    let step = json!({ "calls": [edits(&id, "Monday", "Friday")["calls"][0], create["calls"][0]] });
+    app.model().script([step, says("Done")]).await;
+    let mut chat = ada.chat().await;
+    chat.say("Update").await;
+
+    let gate = chat.gate().await;
+    assert_eq!(each(&gate["changes"], "path"), ["organisation/new.md", "organisation/plan.md"]);
+    assert_eq!(each(&gate["changes"][1]["diff"][0]["spans"], "text")[1..3], ["Monday", "Friday"]);
+    assert_eq!(ada.markdown(&id).await, "We meet on Monday at noon\n");
+
+    ada.open(&id).await.types(0, " in Oslo").await;
+    ada.decide(&gate, "approve", json!({})).await.ok();
+    chat.finishes().await;
+    assert_eq!(ada.markdown(&id).await, "We meet on Friday at noon in Oslo\n");
+    assert_eq!(each(&ada.get("/documents?prefix=organisation/").await.ok(), "id").len(), 2);
+}
+
+#[tokio::test]
+async fn agents_must_ask_until_a_person_allows_it_for_the_chat() {
+    let app = TestApp::with_model().await;
+    let ada = app.member("Ada").await;
+    let id = ada.document("user/plan.md", "Count 0\n").await;
+    ada.patch(&format!("/documents/{id}"), json!({ "agentsMustAsk": true })).await.ok();
+    let steps = [
+        edits(&id, "0", "9"),
+        edits(&id, "0", "1"),
+        edits(&id, "1", "2"),
+        edits(&id, "2", "3"),
+        says("Done"),
+    ];
+    app.model().script(steps).await;
+    let mut chat = ada.chat().await;
+    chat.say("Count").await;
+
+    ada.decide(&chat.gate().await, "reject", json!({ "text": "One at a time" })).await.ok();
+    assert_eq!(
+        app.model().was_told(2).await,
+        "Error: Nothing was written. Ada declined. One at a time"
+    );
+    ada.decide(&chat.gate().await, "approve", json!({})).await.ok();
+    ada.decide(&chat.gate().await, "approve", json!({ "remember": "chat" })).await.ok();
+    chat.finishes().await;
+    assert_eq!(ada.markdown(&id).await, "Count 3\n");
+
+    app.model().script([edits(&id, "3", "4")]).await;
+    let mut another = ada.chat().await;
+    another.say("Count").await;
+    assert_eq!(another.gate().await["state"], "pending");
+}

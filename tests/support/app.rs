@@ -1,0 +1,156 @@
+use std::process::Stdio;
+
+use diesel::{Connection, SqliteConnection, connection::SimpleConnection};
+use tempfile::TempDir;
+use tokio::{
+    io::{AsyncBufReadExt, BufReader, Lines},
+    process::{Child, ChildStdout, Command},
+};
+
+use super::{User, Value, eventually, model::ScriptedModel, text};
+
+/// A server process with a data folder of its own.
+pub struct TestApp {
+    pub url: String,
+    pub data: TempDir,
+    flags: Vec<String>,
+    process: Child,
+    stdout: Lines<BufReader<ChildStdout>>,
+    model: Option<ScriptedModel>,
+}
+
+impl TestApp {
+    pub async fn start() -> Self {
+        Self::with_flags(&[]).await
+    }
+
+    pub async fn with_flags(flags: &[&str]) -> Self {
+        let data = TempDir::new().unwrap();
+        let flags: Vec<String> = flags.iter().map(|flag| flag.to_string()).collect();
+        // Each server has a loopback address to itself, so its port is still free after a restart.
+        let [a, b, c, ..] = uuid::Uuid::new_v4().into_bytes();
+        let address = if cfg!(target_os = "linux") {
+            format!("127.{a}.{b}.{}", c % 250 + 2)
+        } else {
+            "127.0.0.1".into()
+        };
+        let (process, stdout, url) = launch(&data, &format!("{address}:0"), &flags).await;
+        Self { url, data, flags, process, stdout, model: None }
+    }
+
+    /// Connected to a scripted model through the OpenAI API.
+    pub async fn with_model() -> Self {
+        Self::with_model_and(&[]).await
+    }
+
+    pub async fn with_model_and(flags: &[&str]) -> Self {
+        let model = ScriptedModel::start().await;
+        let flags = [&["--model-url", &model.url, "--model", "scripted"], flags].concat();
+        let app = Self::with_flags(&flags).await;
+        Self { model: Some(model), ..app }
+    }
+
+    /// With a scripted model that runs, but is not connected.
+    pub async fn beside_a_model() -> Self {
+        Self { model: Some(ScriptedModel::start().await), ..Self::start().await }
+    }
+
+    pub fn model(&self) -> &ScriptedModel {
+        self.model.as_ref().expect("start the app with a model")
+    }
+
+    /// The binary, set to this app's data folder.
+    pub fn command(&self) -> Command {
+        command(&self.data)
+    }
+
+    pub async fn run(&self, args: &[&str]) -> String {
+        let output = self.command().args(args).output().await.unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap().trim().to_owned()
+    }
+
+    pub async fn member(&self, name: &str) -> User {
+        self.add(&["user", "add", name]).await
+    }
+
+    pub async fn admin(&self, name: &str) -> User {
+        self.add(&["user", "add", name, "--admin"]).await
+    }
+
+    async fn add(&self, args: &[&str]) -> User {
+        let added: Value = serde_json::from_str(&self.run(args).await).unwrap();
+        User::new(&self.url, text(&added["id"]), text(&added["token"]))
+    }
+
+    /// The next line that the server printed.
+    pub async fn printed(&mut self) -> String {
+        eventually("a line", self.stdout.next_line()).await.unwrap().unwrap()
+    }
+
+    /// Kills the server with SIGKILL, and starts it again at the same address.
+    pub async fn crash_and_restart(&mut self) {
+        self.process.kill().await.unwrap();
+        self.relaunch().await;
+    }
+
+    /// Asks the server to stop with SIGTERM, and starts it again at the same address.
+    pub async fn stop_and_restart(&mut self) {
+        let pid = self.process.id().unwrap().to_string();
+        Command::new("kill").args(["-TERM", &pid]).status().await.unwrap();
+        assert!(eventually("the server's exit", self.process.wait()).await.unwrap().success());
+        self.relaunch().await;
+    }
+
+    async fn relaunch(&mut self) {
+        let address = self.url.trim_start_matches("http://");
+        (self.process, self.stdout, _) = launch(&self.data, address, &self.flags).await;
+    }
+
+    /// A connection of the test's own, with which to look into storage or to break it.
+    pub fn database(&self) -> SqliteConnection {
+        let file = self.data.path().join("crewroom.db");
+        let mut database = SqliteConnection::establish(file.to_str().unwrap()).unwrap();
+        database.batch_execute("PRAGMA busy_timeout = 10000").unwrap();
+        database
+    }
+
+    pub fn sql(&self, statements: &str) {
+        self.database().batch_execute(statements).unwrap();
+    }
+
+    /// The number that an SQL expression gives.
+    pub fn number(&self, expression: &str) -> i64 {
+        use diesel::{RunQueryDsl, dsl::sql, sql_types::BigInt};
+        diesel::select(sql::<BigInt>(&format!("({expression})")))
+            .get_result(&mut self.database())
+            .unwrap()
+    }
+}
+
+fn command(data: &TempDir) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_crewroom"));
+    command
+        .env_clear()
+        .env("CREWROOM_DATA", data.path())
+        .env("CREWROOM_LOG", "warn")
+        .kill_on_drop(true);
+    command
+}
+
+async fn launch(
+    data: &TempDir,
+    address: &str,
+    flags: &[String],
+) -> (Child, Lines<BufReader<ChildStdout>>, String) {
+    let mut process = command(data)
+        .args(["--listen", address])
+        .args(flags)
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut stdout = BufReader::new(process.stdout.take().unwrap()).lines();
+    let line =
+        eventually("the server", stdout.next_line()).await.unwrap().expect("the server exited");
+    (process, stdout, line.trim_start_matches("Crewroom is at ").to_owned())
+}

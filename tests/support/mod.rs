@@ -1,0 +1,42 @@
+//! The vocabulary of the tests. Everything here waits for an event, never for a time.
+
+mod app;
+mod chat;
+mod editor;
+mod model;
+mod socket;
+mod tab;
+mod user;
+
+use std::time::Duration;
+
+pub use app::TestApp;
+pub use editor::Editor;
+pub use model::{calls, says, uses_document};
+pub use serde_json::{Value, json};
+pub use socket::Socket;
+pub use user::{Reply, User};
+
+/// Only turns a hang into a failure that says what was awaited.
+pub async fn eventually<T>(what: &str, event: impl Future<Output = T>) -> T {
+    let outcome = tokio::time::timeout(Duration::from_secs(60), event).await;
+    outcome.unwrap_or_else(|_| panic!("gave up waiting for {what}"))
+}
+
+pub fn text(value: &Value) -> String {
+    value.as_str().unwrap_or_else(|| panic!("{value} is not a string")).to_owned()
+}
+
+/// One field of each item of a list.
+pub fn each(list: &Value, field: &str) -> Vec<String> {
+    let items = list.as_array().or(list["items"].as_array()).expect("a list");
+    items.iter().map(|item| text(item.pointer(&format!("/{field}")).expect(field))).collect()
+}
+
+pub fn uuid() -> String {
+    uuid::Uuid::new_v4().to_string()
+}
+
+pub fn http() -> reqwest::Client {
+    outbound::http::client().unwrap().build().unwrap()
+}
