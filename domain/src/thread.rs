@@ -68,6 +68,25 @@ pub struct Message {
     pub turn_id: TurnId,
     pub created_at: Timestamp,
     pub tools: Vec<ToolCall>,
+    /// Of the model call that made this message.
+    pub usage: Option<Usage>,
+}
+
+/// Tokens, as the model's server counted them. Zero where it did not say.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Usage {
+    pub input_tokens: i64,
+    pub output_tokens: i64,
+}
+
+impl std::iter::Sum for Usage {
+    fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
+        all.fold(Self::default(), |sum, more| Self {
+            input_tokens: sum.input_tokens + more.input_tokens,
+            output_tokens: sum.output_tokens + more.output_tokens,
+        })
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]

@@ -3,7 +3,7 @@ use domain::{
     event::{Event, Topic},
     id::{MessageId, ThreadId, TurnId},
     page::{Page, Window},
-    thread::{Message, Speaker},
+    thread::{Message, Speaker, Usage},
 };
 
 use crate::{
@@ -21,6 +21,8 @@ struct Row {
     role: Str<Speaker>,
     text: String,
     author_name: Option<String>,
+    input_tokens: Option<i64>,
+    output_tokens: Option<i64>,
     created_at: At,
 }
 
@@ -38,6 +40,8 @@ pub fn add(tx: &mut Tx, thread: ThreadId, message: Message) -> Result<()> {
             messages::role.eq(Str(message.role)),
             messages::text.eq(&message.text),
             messages::author_name.eq(&message.author_name),
+            messages::input_tokens.eq(message.usage.map(|it| it.input_tokens)),
+            messages::output_tokens.eq(message.usage.map(|it| it.output_tokens)),
             messages::created_at.eq(At(message.created_at)),
         ))
         .execute(tx.conn)?;
@@ -78,6 +82,16 @@ pub fn history(db: &mut Db, thread: ThreadId, turn: TurnId) -> Result<Vec<Messag
     with_calls(db, rows)
 }
 
+/// What all the thread's replies used.
+pub fn usage(db: &mut Db, thread: ThreadId) -> Result<Usage> {
+    let rows = of(Str(thread)).select((messages::input_tokens, messages::output_tokens));
+    Ok(rows.load(db.conn)?.into_iter().filter_map(counted).sum())
+}
+
+fn counted((input, output): (Option<i64>, Option<i64>)) -> Option<Usage> {
+    Some(Usage { input_tokens: input?, output_tokens: output? })
+}
+
 fn with_calls(db: &mut Db, rows: Vec<Row>) -> Result<Vec<Message>> {
     let message = |row: Row| {
         let tools = match row.role.0 {
@@ -92,6 +106,7 @@ fn with_calls(db: &mut Db, rows: Vec<Row>) -> Result<Vec<Message>> {
             turn_id: row.turn_id.0,
             created_at: row.created_at.0,
             tools,
+            usage: counted((row.input_tokens, row.output_tokens)),
         })
     };
     rows.into_iter().map(message).collect()

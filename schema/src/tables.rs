@@ -217,6 +217,8 @@ diesel::table! {
         role -> Text,
         text -> Text,
         author_name -> Nullable<Text>,
+        input_tokens -> Nullable<BigInt>,
+        output_tokens -> Nullable<BigInt>,
         created_at -> BigInt,
     }
 }

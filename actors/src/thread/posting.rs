@@ -62,6 +62,7 @@ pub fn post(
         turn_id,
         created_at: tx.now,
         tools: Vec::new(),
+        usage: None,
     };
     messages::add(tx, id, message)?;
     Ok(Receipt { message_id, project_id: run.project_id, run_id: run.id })

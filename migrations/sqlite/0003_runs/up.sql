@@ -50,6 +50,9 @@ CREATE TABLE messages (
     role          TEXT NOT NULL,
     text          TEXT NOT NULL,
     author_name   TEXT,
+    -- What the model call that made this message used.
+    input_tokens  INTEGER,
+    output_tokens INTEGER,
     created_at    INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX messages_by_thread ON messages (thread_id);

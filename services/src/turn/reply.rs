@@ -7,10 +7,10 @@ use domain::{
     access::Permission,
     id::{CallId, MessageId},
     prompt,
-    thread::{Message, Speaker},
+    thread::{Message, Speaker, Usage},
     turn::{CallState, ToolCall, TurnState},
 };
-use outbound::model::{self, Call, Request};
+use outbound::model::{self, Call, Reply, Request};
 use schema::{messages, turns};
 
 use super::{Driver, Position};
@@ -64,14 +64,20 @@ impl Driver {
                 Some(Ok(reply)) if reply.text.trim().is_empty() && reply.calls.is_empty() => {
                     return Err(Refusal::ModelFailed("The model's reply was empty.".into()));
                 }
-                Some(Ok(reply)) => return record(acting, reply.text, reply.calls).await,
+                Some(Ok(reply)) => return record(acting, reply).await,
                 Some(Err(error)) if error.is_transient() && attempt < ATTEMPTS => {
                     error.retry_after().unwrap_or(FIRST_BACKOFF * 2_u32.pow(attempt - 1))
                 }
                 Some(Err(error)) => return Err(models::failed(error)),
                 // What was said before a Stop stays in the chat.
                 None if said.trim().is_empty() => return Ok(()),
-                None => return record(acting, said, Vec::new()).await,
+                None => {
+                    return record(
+                        acting,
+                        Reply { text: said, calls: Vec::new(), usage: Default::default() },
+                    )
+                    .await;
+                }
             };
             let _ = tokio::time::timeout(pause.min(LONGEST_BACKOFF), self.permit.interrupted(turn))
                 .await;
@@ -80,7 +86,11 @@ impl Driver {
     }
 }
 
-async fn record(acting: &Acting, text: String, calls: Vec<Call>) -> Result<()> {
+async fn record(acting: &Acting, Reply { text, calls, usage }: Reply) -> Result<()> {
+    let usage = Some(Usage {
+        input_tokens: usage.input_tokens.into(),
+        output_tokens: usage.output_tokens.into(),
+    });
     let (id, thread, turn_id) = (MessageId::generate(), acting.thread, acting.turn);
     let pending = |call: Call| ToolCall {
         id: CallId::generate(),
@@ -101,7 +111,8 @@ async fn record(acting: &Acting, text: String, calls: Vec<Call>) -> Result<()> {
             turns::ensure_open(tx, turn_id)?;
         }
         let role = Speaker::Assistant;
-        let message = Message { id, role, text, author_name, turn_id, created_at: tx.now, tools };
+        let message =
+            Message { id, role, text, author_name, turn_id, created_at: tx.now, tools, usage };
         messages::add(tx, thread, message)
     });
     stored.await
