@@ -139,7 +139,7 @@ test("signing out clears the copies, and another tab offers its unsent text", as
   await typeAfter(page, "Private.", " Unsent.");
   const other = await page.context().newPage();
   await other.goto("/trash");
-  await expect(other.getByText("edits to a document that were never sent")).toBeVisible();
+  await expect(other.getByText("edits to Plan.md that may not have been saved")).toBeVisible();
 
   await other.getByRole("button", { name: /Ada/ }).click();
   await menuItem(other, "Sign out").click();
@@ -147,4 +147,39 @@ test("signing out clears the copies, and another tab offers its unsent text", as
   const file = await downloaded(page, () => button(page, "Download").click());
   expect(file.toString()).toBe("Private. Unsent.");
   await expect.poll(() => offlineCopies(page)).toEqual([]);
+});
+
+test("failing storage and a refused edit are told, and the text is offered", async ({
+  page,
+  ada,
+}) => {
+  const line = await Line.of(page);
+  const id = await openNew(page, ada, "---\nowner: Ada\n---\nSmall.\n");
+  line.notify(id, { crewroom: "storage", ok: false });
+  await expect(page.getByRole("alert")).toContainText("cannot save");
+  line.notify(id, { crewroom: "storage", ok: true });
+  await expect(page.getByRole("alert")).toBeHidden();
+
+  line.losing = true;
+  await typeAfter(page, "Small.", " Huge.");
+  await line.cut(4413);
+  await expect(page.getByRole("alert")).toContainText("larger than the server allows");
+  const file = await downloaded(page, () => button(page, "Download").click());
+  expect(file.toString()).toBe("---\nowner: Ada\n---\n\nSmall. Huge.");
+  line.losing = false;
+  line.mend();
+  await button(page, "Discard").click();
+  await expect(saveMark(page)).toHaveText("Saved");
+  await expect(editor(page)).toHaveText("Small.");
+});
+
+test("a draft in the Markdown view outlives its document", async ({ page, ada }) => {
+  const id = await openNew(page, ada, "Old.\n");
+  await button(page, "Show Markdown").click();
+  await page.getByRole("textbox", { name: "Markdown source" }).fill("# New\n");
+  await ada.call("DELETE", `/documents/${id}`);
+  await button(page, "Copy text").click();
+  expect(await clipboardText(page)).toBe("# New\n");
+  await button(page, "Discard").click();
+  await expect(page.getByText("This document is not here")).toBeVisible();
 });

@@ -1,5 +1,7 @@
 /** What the browser tests of documents share. */
+import { MessageType } from "@hocuspocus/provider";
 import { expect, type Locator, type Page, type WebSocketRoute } from "@playwright/test";
+import * as encoding from "lib0/encoding";
 import { editor } from "./screens";
 import type { TestUser } from "./server";
 
@@ -82,8 +84,6 @@ export async function downloaded(page: Page, action: () => Promise<void>) {
 export const offlineCopies = (page: Page) =>
   page.evaluate(async () => (await indexedDB.databases()).map(({ name }) => name));
 
-const SYNC_STATUS = 8;
-
 /** The network between a page's editor and the server, which a test can cut or slow down. */
 export class Line {
   private up = true;
@@ -101,9 +101,19 @@ export class Line {
     return line;
   }
 
-  async cut() {
+  async cut(code?: number) {
     this.up = false;
-    await Promise.all(this.sockets.splice(0).map((socket) => socket.close()));
+    await Promise.all(this.sockets.splice(0).map((socket) => socket.close({ code })));
+  }
+
+  /** Hands the page a notice that the server sends only when its disk fails. */
+  notify(room: string, notice: object) {
+    const frame = encoding.encode((encoder) => {
+      encoding.writeVarString(encoder, room);
+      encoding.writeVarUint(encoder, MessageType.Stateless);
+      encoding.writeVarString(encoder, JSON.stringify(notice));
+    });
+    this.sockets.at(-1)?.send(Buffer.from(frame));
   }
 
   mend() {
@@ -113,12 +123,12 @@ export class Line {
   private carry(socket: WebSocketRoute) {
     if (!this.up) return socket.close();
     const server = socket.connectToServer();
-    this.sockets.push(socket, server);
+    this.sockets.push(server, socket);
     socket.onMessage((frame) => this.losing || server.send(frame));
     server.onMessage((frame) => {
       // A frame is the length of the room's name, that name, and then its type.
       const bytes = Buffer.from(frame);
-      const isAcknowledgement = bytes[1 + bytes.readUInt8(0)] === SYNC_STATUS;
+      const isAcknowledgement = bytes[1 + bytes.readUInt8(0)] === MessageType.SyncStatus;
       if (this.holding && isAcknowledgement) this.held.push(() => socket.send(frame));
       else socket.send(frame);
     });

@@ -2,18 +2,19 @@ import { Button } from "@mantine/core";
 import { IconFileOff } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
-import { useEffect, useReducer, type ReactNode } from "react";
-import { isRefusal, meQuery, queryClient, type Document } from "../api";
+import { useEffect, useReducer, type ComponentProps, type ReactNode } from "react";
+import { isRefusal, meQuery, queryClient } from "../api";
 import { documentQuery } from "../files/queries";
 import { useTopic } from "../live";
 import { EmptyState, ErrorState, LoadingState, PageHeader } from "../ui";
 import { OpenDocument } from "./OpenDocument";
-import type { Session } from "./session/Session";
 import { useSession, useSessionState } from "./session/useSession";
+import { useDraft } from "./source/useDraft";
 
 export function DocumentPage({ documentId }: { documentId: string }) {
   const { data, error, isFetched, refetch } = useQuery(documentQuery(documentId));
   const [attempt, reopen] = useReducer((count: number) => count + 1, 0);
+  const drafting = useDraft();
   useTopic("inbox", ({ type }) => type === "projects.changed" && void refetch());
 
   if (!data && !isFetched)
@@ -37,6 +38,7 @@ export function DocumentPage({ documentId }: { documentId: string }) {
       key={`${attempt} ${data?.canEdit}`}
       documentId={documentId}
       document={document}
+      drafting={drafting}
       onReopen={reopen}
     />
   );
@@ -51,10 +53,7 @@ function Blank({ children }: { children: ReactNode }) {
   );
 }
 
-interface Props {
-  document?: Document;
-  onReopen: () => void;
-}
+type Props = Omit<ComponentProps<typeof OpenDocument>, "session">;
 
 function WithSession({ documentId, ...props }: Props & { documentId: string }) {
   const session = useSession(documentId);
@@ -67,7 +66,8 @@ function WithSession({ documentId, ...props }: Props & { documentId: string }) {
   );
 }
 
-function Joined({ session, document, onReopen }: Props & { session: Session }) {
+function Joined(props: ComponentProps<typeof OpenDocument>) {
+  const { session, document, drafting } = props;
   const { ending, unsent } = useSessionState(session);
   useEffect(() => {
     if (!ending) return;
@@ -75,9 +75,8 @@ function Joined({ session, document, onReopen }: Props & { session: Session }) {
     void queryClient.invalidateQueries({ queryKey: affected.queryKey });
   }, [ending, session]);
 
-  if (unsent || (document && ending !== "gone")) {
-    return <OpenDocument session={session} document={document} onReopen={onReopen} />;
-  }
+  if (unsent || drafting.draft || (document && ending !== "gone"))
+    return <OpenDocument {...props} />;
   const trash = (
     <Button variant="default" component={Link} to="/trash">
       Look in the trash

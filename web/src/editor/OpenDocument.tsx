@@ -1,7 +1,7 @@
 import { Text } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { IconCloudOff, IconHistory, IconMarkdown } from "@tabler/icons-react";
-import { useBlocker } from "@tanstack/react-router";
+
 import { EditorContent } from "@tiptap/react";
 import type { Document } from "../api";
 import { nameOf, parentOf, scopeOf } from "../files/paths";
@@ -18,6 +18,7 @@ import type { Session } from "./session/Session";
 import { SessionNotices } from "./session/SessionNotices";
 import { useSessionState } from "./session/useSession";
 import { SourceView } from "./source/SourceView";
+import type { Drafting } from "./source/useDraft";
 import { useSource } from "./source/useSource";
 import { Toolbar } from "./toolbar/Toolbar";
 import { ToolButton } from "./toolbar/ToolButton";
@@ -27,21 +28,18 @@ interface Props {
   session: Session;
   /** Missing when all that is left of it is this browser's unsent text. */
   document?: Document;
+  drafting: Drafting;
   onReopen: () => void;
 }
 
-export function OpenDocument({ session, document, onReopen }: Props) {
+export function OpenDocument({ session, document, drafting, onReopen }: Props) {
   const state = useSessionState(session);
   const writable = Boolean(document?.canEdit) && !state.readOnly && !state.ending;
   const { editor, editable, unreadable } = useDocumentEditor(session, writable && state.loaded);
-  const [showsSource, sourceView] = useDisclosure();
+  const hasDraft = drafting.draft !== undefined;
+  const [showsSource, sourceView] = useDisclosure(hasDraft);
   const [showsHistory, history] = useDisclosure();
-  const source = useSource(session, showsSource);
-  const hasDraft = source.draft !== undefined;
-  useBlocker({
-    disabled: !hasDraft,
-    shouldBlockFn: () => !confirm("Leave without saving your changes to the Markdown source?"),
-  });
+  const source = useSource(session, showsSource, drafting);
 
   return (
     <>
@@ -65,7 +63,7 @@ export function OpenDocument({ session, document, onReopen }: Props) {
       </PageHeader>
       {editable && !showsSource && <Toolbar editor={editor} />}
       <SessionNotices session={session} unreadable={unreadable} onReopen={onReopen} />
-      {showsSource && <SourceView source={source} editable={writable || hasDraft} />}
+      {showsSource && <SourceView source={source} editable={writable} />}
       {!state.loaded && !state.ending && !showsSource && (
         <Waiting offline={state.connection === "offline"} />
       )}

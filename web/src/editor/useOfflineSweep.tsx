@@ -3,6 +3,7 @@ import { notifications } from "@mantine/notifications";
 import { useQuery } from "@tanstack/react-query";
 import { api, Problem, queryClient, useMe } from "../api";
 import { useOpenDocument, useOpenDocumentId } from "../files/mutations";
+import { nameOf } from "../files/paths";
 import { scopeQuery } from "../files/queries";
 import type { Scope } from "../files/scopes";
 import { copyName, hasUnsentEdits, offlineDocumentIds, removeCopy } from "./offline";
@@ -17,14 +18,14 @@ export function useOfflineSweep(scopes: Scope[]) {
   const open = useOpenDocument();
   const paths = scopes.map(({ path }) => path);
 
-  const offer = (id: string) => {
+  const offer = (id: string, path = "a document") => {
     const show = () => {
       notifications.hide(id);
       void open(id);
     };
     const message = (
       <Stack gap="xs" align="start">
-        This browser holds edits to a document that were never sent.
+        This browser holds edits to {nameOf(path)} that may not have been saved.
         <Button variant="default" onClick={show}>
           Open the document
         </Button>
@@ -40,11 +41,11 @@ export function useOfflineSweep(scopes: Scope[]) {
       const lists = await Promise.all(
         paths.map((path) => queryClient.fetchQuery(scopeQuery(path))),
       );
-      const listed = new Set(lists.flat().map(({ id }) => id));
+      const listed = new Map(lists.flat().map(({ id, path }) => [id, path]));
       for (const id of await offlineDocumentIds(memberId)) {
         if (id === openId) continue;
         const name = copyName(memberId, id);
-        if (hasUnsentEdits(name)) offer(id);
+        if (hasUnsentEdits(name)) offer(id, listed.get(id));
         else if (!listed.has(id) && (await isGone(id))) await removeCopy(name);
       }
       return null;

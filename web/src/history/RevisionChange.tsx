@@ -38,7 +38,7 @@ export function RevisionChange({ document, revision, isCurrent }: Props) {
         ({ author, typed }, index) =>
           typed && (
             <Text key={index} size="xs" c="dimmed" lineClamp={3}>
-              {authorLabel(author)} typed <q>{typed}</q>
+              {authorLabel(author)} typed <q>{typed.trim()}</q>
             </Text>
           ),
       )}

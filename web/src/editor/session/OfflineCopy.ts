@@ -10,6 +10,8 @@ import { hasUnsentEdits, removeCopy } from "../offline";
 export class OfflineCopy {
   private readonly database: IndexeddbPersistence;
   private unconfirmed: Uint8Array[] = [];
+  /** What an earlier page left in the mark, and this one has taken over. */
+  private inherited: string | null = null;
 
   constructor(
     private readonly name: string,
@@ -25,8 +27,8 @@ export class OfflineCopy {
     // Signing out in another tab deletes the database, and writing to it would then throw.
     connection.addEventListener("versionchange", () => void this.database.destroy());
     await this.database.whenSynced;
-    const lastEdits = localStorage.getItem(this.name);
-    if (lastEdits) Y.applyUpdate(this.doc, fromBase64(lastEdits));
+    this.inherited = localStorage.getItem(this.name);
+    if (this.inherited) Y.applyUpdate(this.doc, fromBase64(this.inherited));
   }
 
   isOriginOf(origin: unknown): boolean {
@@ -40,7 +42,9 @@ export class OfflineCopy {
 
   noteConfirmed() {
     this.unconfirmed = [];
-    localStorage.removeItem(this.name);
+    // Another tab may have closed since, and left edits that this one never had.
+    const left = localStorage.getItem(this.name);
+    if (!left || left === this.inherited) localStorage.removeItem(this.name);
   }
 
   async discard() {

@@ -6,6 +6,7 @@ import {
   IconEye,
   IconPlugConnected,
 } from "@tabler/icons-react";
+import classes from "../DocumentPage.module.css";
 import type { SessionState } from "./Session";
 
 const MARKS = {
@@ -35,13 +36,14 @@ export function SaveMark({ state, editable }: { state: SessionState; editable: b
         aria-label="Save status"
         aria-live={mark === "Offline" ? "polite" : "off"}
         gap={4}
-        miw={60}
+        className={classes.saveMark}
+        data-quiet={mark.startsWith("Sav") || undefined}
         fz="xs"
         c={colour}
         wrap="nowrap"
       >
         <Icon size={14} />
-        {mark}
+        <span>{mark}</span>
       </Group>
     </Tooltip>
   );

@@ -1,21 +1,16 @@
 import { useThrottledCallback } from "@mantine/hooks";
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { useEffect, useState } from "react";
+import { useEffect } from "react";
 import { hasCode, queryClient } from "../../api";
 import type { Session } from "../session/Session";
 import { fromField, toField } from "./lineEndings";
 import { readMarkdown, writeMarkdown, type Markdown } from "./markdown";
-
-/** The member's text, and the version that they started from. */
-interface Draft {
-  text: string;
-  base: Markdown;
-}
+import type { Draft, Drafting } from "./useDraft";
 
 /** The Markdown view's state. It follows the document until the member types, and again after a save. */
-export function useSource(session: Session, shown: boolean) {
+export function useSource(session: Session, shown: boolean, { draft, setDraft }: Drafting) {
   const { documentId, doc } = session;
-  const [draft, setDraft] = useState<Draft>();
+
   const queryKey = ["markdown", documentId];
   const current = useQuery({
     queryKey,
