@@ -60,3 +60,18 @@ test("an API token works until it is revoked", async ({ page, server }) => {
   await expect(page.getByText("Backup script")).toHaveCount(0);
   expect(await status()).toBe(401);
 });
+
+test("a member added on the command line sets a password from a link", async ({
+  server,
+  browser,
+}) => {
+  await server.addUser("Grace");
+  const page = await browser.newPage();
+  await page.goto(
+    server.url + "/join" + new URL(await server.command("user", "link", "Grace")).hash,
+  );
+  await expect(page.getByRole("textbox", { name: "Name" })).toHaveValue("Grace");
+  await page.getByLabel(/^Password/).fill(PASSWORD);
+  await button(page, "Set password").click();
+  await expect(button(page, "Account: Grace")).toBeVisible();
+});

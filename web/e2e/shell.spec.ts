@@ -1,0 +1,49 @@
+import { expect, test } from "../test-support/fixtures";
+import { button, editor, messages, region, say } from "../test-support/screens";
+
+test("a new agent opens as its document, with a chat that is bound to it", async ({ page }) => {
+  await page.goto("/agents");
+  await button(page, "New agent").press("Enter");
+  await page.getByRole("textbox", { name: "Name" }).press("Escape");
+  await expect(button(page, "New agent")).toBeFocused();
+
+  await page.keyboard.press("Enter");
+  await page.getByRole("textbox", { name: "Name" }).fill("Meeting prep");
+  await page.keyboard.press("Enter");
+  await expect(editor(page)).toBeEditable();
+  await expect(page.getByText("Chat with Meeting prep")).toBeVisible();
+  await page.goBack();
+  await expect(page.getByRole("main").getByRole("link")).toContainText("Meeting prep");
+});
+
+test("a new project opens on its Flow, where a shared chat can be started", async ({
+  page,
+  model,
+}) => {
+  await model.script({ text: "Here is a plan." });
+  await page.goto("/");
+  await button(page, "New project").click();
+  await page.getByRole("textbox", { name: "Name" }).fill("Launch");
+  await button(page, "Create project").click();
+  await button(page, "New chat").click();
+  await page.getByLabel("Who can see it").selectOption("Shared with the project");
+  await say(page, "Plan the launch");
+  await expect(messages(page)).toContainText("Here is a plan.");
+  await expect(page.getByText("Shared", { exact: true })).toBeVisible();
+  await page.getByRole("main").getByRole("link", { name: "Launch" }).click();
+  await expect(region(page, "Open")).toContainText("Plan the launch");
+});
+
+test("the chosen theme outlives a reload", async ({ page }) => {
+  await page.goto("/settings/appearance");
+  await page.getByText("Dark").click();
+  await page.reload();
+  await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
+});
+
+test("an address that leads nowhere says so", async ({ page }) => {
+  await page.goto("/no/such/page");
+  await expect(page.getByText("There is no page here")).toBeVisible();
+  await page.goto(`/projects/${crypto.randomUUID()}/flow`);
+  await expect(page.getByText("This project is not available")).toBeVisible();
+});
