@@ -100,6 +100,10 @@ test("an agent file pasted into an empty document gives a header", async ({ page
   await expect(editor(page)).toHaveText("ScoutLook around.");
   await expect(region(page, "Properties")).toContainText("name · model");
   expect(await saved(page, ada, id)).toBe(file);
+
+  await page.keyboard.press("Control+A");
+  await paste(page, "---\nname: other\n---\n\nAgain.\n");
+  await expect(editor(page)).toHaveText("Again.");
 });
 
 test("two tabs that add a header at once end with one", async ({ page, ada }) => {

@@ -1,4 +1,5 @@
 import {
+  caretAfter,
   clipboardText,
   downloaded,
   Line,
@@ -182,4 +183,22 @@ test("a draft in the Markdown view outlives its document", async ({ page, ada })
   expect(await clipboardText(page)).toBe("# New\n");
   await button(page, "Discard").click();
   await expect(page.getByText("This document is not here")).toBeVisible();
+});
+
+test("a list that two people empty between them leaves the document editable", async ({
+  page,
+  ada,
+}) => {
+  const line = await Line.of(page);
+  const id = await openNew(page, ada, "Top\n\n- one\n- two\n\nEnd\n");
+  await line.cut();
+  await caretAfter(page, "one");
+  await page.keyboard.press("Shift+ArrowDown");
+  await page.keyboard.press("Backspace");
+  await replaceWords(ada, id, "- one\n", "");
+  line.mend();
+  await expect(editor(page)).toHaveText("TopEnd");
+  await expect(saveMark(page)).toHaveText("Saved");
+  await typeAfter(page, "End", "!");
+  expect(await saved(page, ada, id)).toBe("Top\n\nEnd!\n");
 });

@@ -3,6 +3,7 @@ import { ySyncPluginKey } from "@tiptap/y-tiptap";
 import { useEffect, useReducer } from "react";
 import { useMe } from "../api";
 import { editorExtensions } from "./extensions";
+import { mendContainers } from "./mendContainers";
 import classes from "./prose.module.css";
 import type { Session } from "./session/Session";
 import { openLink } from "./toolbar/links";
@@ -54,6 +55,10 @@ export function useDocumentEditor(session: Session, writable: boolean) {
   useEffect(() => {
     if (emptied) restart();
   }, [emptied]);
+
+  useEffect(() => {
+    if (unreadable && writable) mendContainers(session.fragment, editor.schema);
+  }, [unreadable, writable, session, editor]);
 
   const editable = writable && !unreadable;
   useEffect(() => {

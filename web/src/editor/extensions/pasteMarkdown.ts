@@ -1,20 +1,21 @@
 import { notifications } from "@mantine/notifications";
 import { Extension, type Editor } from "@tiptap/core";
 import { Plugin } from "@tiptap/pm/state";
-import { headerOf, isBodyEmpty } from "../header/sentinel";
+import { bodyStart, headerOf, isBodyEmpty } from "../header/sentinel";
 import type { Session } from "../session/Session";
 import { readMarkdown, writeMarkdown } from "../source/markdown";
 
 const OPENS_WITH_HEADER = /^\uFEFF?---[ \t]*\r?\n/;
 
 async function replaceDocument(editor: Editor, session: Session, text: string) {
+  const pastedOver = editor.state.doc;
   await session.settled();
   const { version } = await readMarkdown(session.documentId);
-  if (!isBodyEmpty(editor.state.doc)) throw new Error("The document is no longer empty.");
+  if (!editor.state.doc.eq(pastedOver)) throw new Error("The document changed meanwhile.");
   await writeMarkdown(session.documentId, text, version);
 }
 
-/** A whole file pasted into an empty document goes to the server, which alone parses Markdown. */
+/** A file pasted in place of the whole text goes to the server, which alone parses Markdown. */
 export const pasteMarkdown = (session: Session) =>
   Extension.create({
     name: "pasteMarkdown",
@@ -26,9 +27,12 @@ export const pasteMarkdown = (session: Session) =>
       const plugin = new Plugin({
         props: {
           handlePaste({ state: { doc, selection } }, { clipboardData }) {
-            if (!isBodyEmpty(doc) || selection.$from.parent.type.spec.code) return false;
+            const coversAll = selection.from <= bodyStart(doc) && selection.to === doc.content.size;
+            if (!(coversAll || isBodyEmpty(doc)) || selection.$from.parent.type.spec.code)
+              return false;
             const text = clipboardData?.getData("text/plain") ?? "";
             const isPlainFile =
+              isBodyEmpty(doc) &&
               text.trim().includes("\n") &&
               !clipboardData?.getData("text/html") &&
               headerOf(doc) === null &&
