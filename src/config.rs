@@ -3,7 +3,7 @@
 use std::{net::SocketAddr, path::PathBuf};
 
 use anyhow::Context;
-use clap::Args;
+use clap::{ArgAction, Args, builder::BoolishValueParser};
 use domain::{limits::Limits, model::ModelApi};
 use services::{
     App, Options,
@@ -36,6 +36,11 @@ pub struct Config {
     /// The API that the model server speaks: openai or anthropic
     #[arg(long, env = "CREWROOM_MODEL_API", value_name = "API", default_value = "openai")]
     model_api: ModelApi,
+
+    /// Whether attempts to sign in are limited: on or off
+    #[arg(long, env = "CREWROOM_RATE_LIMIT", value_name = "ON|OFF", default_value = "on")]
+    #[arg(action = ArgAction::Set, value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    pub rate_limit: bool,
 
     /// How much to log: error, warn, info or debug
     #[arg(long, env = "CREWROOM_LOG", value_name = "LEVEL", default_value = "info")]

@@ -14,7 +14,7 @@ use tracing_subscriber::{filter::Targets, prelude::*};
 
 use crate::{
     config::Config,
-    http::{self, Site},
+    http::{self, Site, Throttle},
     ws,
 };
 
@@ -25,8 +25,11 @@ pub async fn serve(config: Config) -> anyhow::Result<()> {
     let app = config.open()?;
     let _only_server = lock(&config.data.folder()?)?;
 
-    let shared = (Data::new(app.clone()), Data::new(Site::new(config.public_url.clone())));
-    let server = HttpServer::new(move || http::application(shared.0.clone(), shared.1.clone()))
+    let (served, site) = (Data::new(app.clone()), Data::new(Site::new(config.public_url.clone())));
+    let throttle = Data::new(Throttle::new(config.rate_limit));
+    let application =
+        move || http::application(served.clone(), site.clone()).app_data(throttle.clone());
+    let server = HttpServer::new(application)
         .on_connect(ws::remember_connection)
         .backlog(4096)
         .disable_signals()

@@ -74,6 +74,15 @@ async fn a_password_signs_in_until_signing_out_or_a_new_password() {
 }
 
 #[tokio::test]
+async fn guessing_one_members_password_is_throttled() {
+    let app = TestApp::start().await;
+    let guesses =
+        futures_util::future::join_all((0..20).map(|_| sign_in(&app, "Ada", "guess"))).await;
+    guesses.iter().find(|reply| reply.status != 401).unwrap().refused(429, "rate_limited");
+    sign_in(&app, "Bob", "guess").await.refused(401, "wrong_password");
+}
+
+#[tokio::test]
 async fn a_token_is_stored_hashed_and_revoking_it_closes_its_sockets() {
     let app = TestApp::start().await;
     let (ada, bob) = (app.member("Ada").await, app.member("Bob").await);

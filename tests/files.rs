@@ -115,10 +115,12 @@ async fn typing_becomes_searchable_by_itself() {
     let (mut editor, mut tree) = (ada.open(&id).await, ada.watch("files:user").await);
     editor.types(0, " Café").await;
     tree.until("file.changed").await;
-    ada.history(&id).await;
 
     let hits = ada.get("/search?q=cafe+MEE").await.ok();
     assert_eq!(hits["items"][0]["snippet"][2], json!({ "text": "Café", "matched": true }));
+
+    ada.edit(&id, "Café", "library").await.ok();
+    assert_eq!(each(&ada.get("/search?q=library").await.ok(), "document/id"), [id]);
 }
 
 #[tokio::test]

@@ -1,9 +1,10 @@
 //! Full-text search, on SQLite's FTS5.
 
 use diesel::{
+    dsl::sql,
     prelude::*,
     sql_query,
-    sql_types::{BigInt, Text},
+    sql_types::{BigInt, Bool, Text},
 };
 use domain::{
     document::{Entry, SnippetPart},
@@ -23,6 +24,15 @@ const MARK: &str = "\u{FDD0}";
 
 pub fn is_indexed(db: &mut Db, id: DocumentId) -> Result<bool> {
     Ok(documents::table.find(Str(id)).select(documents::indexed).first(db.conn)?)
+}
+
+/// The documents in `scopes` whose current Markdown is not indexed yet.
+pub fn unindexed(db: &mut Db, scopes: &[Scope]) -> Result<Vec<DocumentId>> {
+    // Written out, because SQLite uses the partial index only for a literal.
+    let behind = documents::table.filter(sql::<Bool>("indexed = 0"));
+    let rows: Vec<(Str<DocumentId>, Str<Scope>)> =
+        behind.select((documents::id, documents::scope)).load(db.conn)?;
+    Ok(rows.into_iter().filter(|(_, scope)| scopes.contains(&scope.0)).map(|it| it.0.0).collect())
 }
 
 /// Indexes the document's current Markdown.

@@ -18,9 +18,8 @@ use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::{
-    ApiResult, Site,
-    auth::Auth,
-    auth::{cookie, set_cookie},
+    ApiResult, Site, Throttle,
+    auth::{Auth, cookie, set_cookie},
 };
 
 pub fn routes(api: &mut ServiceConfig) {
@@ -77,9 +76,11 @@ struct Credentials {
 async fn sign_in(
     app: Data<App>,
     site: Data<Site>,
+    throttle: Data<Throttle>,
     request: HttpRequest,
     Json(body): Json<Credentials>,
 ) -> ApiResult<HttpResponse> {
+    throttle.sign_in(&body.name)?;
     Ok(signed_in(&site, &request, accounts::sign_in(&app, body.name, body.password).await?))
 }
 

@@ -17,6 +17,7 @@ mod projects;
 mod runs;
 mod site;
 mod threads;
+mod throttle;
 mod tokens;
 
 use actix_web::{
@@ -31,6 +32,7 @@ use domain::Refusal;
 pub use problem::{ApiResult, Problem};
 use services::App;
 pub use site::Site;
+pub use throttle::Throttle;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::ws;

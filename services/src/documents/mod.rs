@@ -128,6 +128,12 @@ pub async fn search(
 ) -> Result<Page<SearchHit>> {
     domain::limits::within("A search", query.len(), 1024)?;
     let (scopes, window) = (caller.scopes(), paging.window()?);
+    // Indexing waits for a pause in the writes, but a search must find what has been written.
+    let readable = scopes.clone();
+    let behind = app.store.read(move |db| search::unindexed(db, &readable)).await?;
+    if !behind.is_empty() {
+        app.store.write(|tx| behind.into_iter().try_for_each(|id| search::index(tx, id))).await?;
+    }
     let page = app.store.read(move |db| search::find(db, &scopes, &query, &window)).await?;
     Ok(page.map(|(entry, snippet)| SearchHit { document: entry.shown_to(Some(caller)), snippet }))
 }
