@@ -2,7 +2,7 @@
 
 use bytes::Bytes;
 use diesel::{
-    dsl::max,
+    dsl::{exists, max, not},
     prelude::*,
     result::{DatabaseErrorKind::ForeignKeyViolation, Error::DatabaseError},
 };
@@ -80,6 +80,15 @@ pub fn compact(tx: &mut Tx, document: DocumentId, state: &[u8], until: i64) -> R
     let own = document_log::table.filter(document_log::document_id.eq(Str(document)));
     diesel::delete(own.filter(document_log::id.le(until))).execute(tx.conn)?;
     Ok(())
+}
+
+/// Whether the stored Markdown reflects all that clients have logged.
+pub fn is_settled(db: &mut Db, document: DocumentId) -> Result<bool> {
+    let later_typing = document_log::table
+        .filter(document_log::document_id.eq(Str(document)))
+        .filter(document_log::id.gt(crate::documents::settled(db, document)?))
+        .filter(document_log::typed);
+    Ok(diesel::select(not(exists(later_typing))).get_result(db.conn)?)
 }
 
 /// The documents whose Markdown or search entry a crash left behind their log.

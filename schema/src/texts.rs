@@ -22,6 +22,12 @@ pub fn get(db: &mut Db, document: DocumentId, version: &Version) -> Result<Strin
     Ok(markdown.ok_or_else(|| Refusal::UnknownBase(version.clone()))?)
 }
 
+/// The document's Markdown as it was last rendered.
+pub fn current(db: &mut Db, document: DocumentId) -> Result<Text> {
+    let version = documents::get_any(db, document)?.version;
+    Ok(Text { markdown: get(db, document, &version)?, version })
+}
+
 pub fn keep(tx: &mut Tx, document: DocumentId, text: &Text) -> Result<()> {
     diesel::insert_or_ignore_into(table)
         .values((

@@ -135,7 +135,7 @@ async fn move_all(app: &App, caller: &Caller, moves: Vec<(Entry, DocPath)>) -> R
         tell_sockets(app, from.id, from.id != to.id, type_changed).await?;
         if from.id != to.id {
             // People could type until just now.
-            let last = app.actors.documents.open(from.id).await?.read().await?;
+            let last = super::current_text(app, from.id).await?;
             if last.version != to.version {
                 let late = Change::Replace { base: to.version.clone(), markdown: last.markdown };
                 super::write(app, caller, to.id, late, None).await?;

@@ -140,6 +140,21 @@ pub async fn search(
 
 pub async fn read(app: &App, caller: &Caller, id: DocumentId) -> Result<Text> {
     entry(app, caller, id, Permission::Read).await?;
+    current_text(app, id).await
+}
+
+/// A closed document whose text has been read before is answered from storage, with no CRDT loaded.
+async fn current_text(app: &App, id: DocumentId) -> Result<Text> {
+    if app.actors.documents.if_live(id).await.is_none() {
+        let stored = app.store.read(move |db| {
+            let text = texts::current(db, id)?;
+            let ready = log::is_settled(db, id)? && texts::is_lent(db, id, &text.version)?;
+            Ok(ready.then_some(text))
+        });
+        if let Some(text) = stored.await? {
+            return Ok(text);
+        }
+    }
     app.actors.documents.open(id).await?.read().await
 }
 

@@ -79,8 +79,7 @@ impl Scribe {
     /// Loads the document as far as its stored Markdown reflects it.
     pub fn load(id: DocumentId, env: Env) -> Result<Self> {
         let (current, seen, snapshot, mut rows) = env.store.blocking_read(|db| {
-            let version = documents::get_any(db, id)?.version;
-            let current = Text { markdown: texts::get(db, id, &version)?, version };
+            let current = texts::current(db, id)?;
             Ok((
                 current,
                 documents::settled(db, id)?,
