@@ -37,6 +37,10 @@ pub struct Config {
     #[arg(long, env = "CREWROOM_MODEL_API", value_name = "API", default_value = "openai")]
     model_api: ModelApi,
 
+    /// That model's context window, before which long chats are summarised [default: 100000]
+    #[arg(long, env = "CREWROOM_MODEL_CONTEXT", value_name = "TOKENS", requires = "model")]
+    model_context: Option<u32>,
+
     /// Whether attempts to sign in are limited: on or off
     #[arg(long, env = "CREWROOM_RATE_LIMIT", value_name = "ON|OFF", default_value = "on")]
     #[arg(action = ArgAction::Set, value_parser = BoolishValueParser::new(), hide_possible_values = true)]
@@ -94,6 +98,14 @@ limit_flags! {
     image: "max-image", "CREWROOM_MAX_IMAGE";
     /// Model calls in one turn
     turn_steps: "max-turn-steps", "CREWROOM_MAX_TURN_STEPS";
+    /// Characters of an agent's memory in its prompt
+    memory_chars: "max-memory-chars", "CREWROOM_MAX_MEMORY_CHARS";
+    /// Characters of an agent's workspace in its prompt
+    workspace_chars: "max-workspace-chars", "CREWROOM_MAX_WORKSPACE_CHARS";
+    /// Tokens of an agent that is attached to a chat
+    attached_agent_tokens: "max-attached-agent-tokens", "CREWROOM_MAX_ATTACHED_AGENT_TOKENS";
+    /// Tokens of a document that is attached to a chat
+    attached_file_tokens: "max-attached-file-tokens", "CREWROOM_MAX_ATTACHED_FILE_TOKENS";
 }
 
 impl Config {
@@ -101,10 +113,15 @@ impl Config {
         let model = self.model_url.clone().zip(self.model.clone()).map(|(url, name)| {
             // A key in a flag would show in the process list.
             let key = std::env::var("CREWROOM_MODEL_KEY").ok();
-            Connection { endpoint: Endpoint { api: self.model_api, url, key }, name }
+            Connection {
+                endpoint: Endpoint { api: self.model_api, url, key },
+                name,
+                context_tokens: self.model_context,
+            }
         });
         if let Some(model) = &model {
             model.endpoint.checked().context("--model-url is wrong")?;
+            model.context_window().context("--model-context is wrong")?;
         }
         App::open(Options { data: self.data.folder()?, limits: self.limits.limits(), model })
     }

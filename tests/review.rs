@@ -1,9 +1,5 @@
 use crate::support::*;
 
-fn edits(id: &str, find: &str, replace: &str) -> Value {
-    uses_document(json!({ "action": "edit", "id": id, "find": find, "replace": replace }))
-}
-
 #[tokio::test]
 async fn a_private_runs_writes_to_a_wider_audience_wait_at_one_gate() {
     let app = TestApp::with_model().await;
@@ -60,4 +56,36 @@ async fn agents_must_ask_until_a_person_allows_it_for_the_chat() {
     let mut another = ada.chat().await;
     another.say("Count").await;
     assert_eq!(another.gate().await["state"], "pending");
+}
+
+#[tokio::test]
+async fn always_covers_one_agent_in_one_folder_for_one_member_until_it_is_revoked() {
+    let app = TestApp::with_model().await;
+    let (ada, bob) = (app.member("Ada").await, app.member("Bob").await);
+    let scout = ada.agent("").await.publish(json!({})).await;
+    let held = async |agent: &Agent, path: &str| {
+        app.model().script([writes(path, "x")]).await;
+        let mut chat = agent.chat().await;
+        chat.say("Write").await;
+        (chat.gate().await, chat)
+    };
+    let (gate, mut chat) = held(&scout, "organisation/briefs/1").await;
+    app.model().script([says("Done")]).await;
+    ada.decide(&gate, "approve", json!({ "remember": "always" })).await.ok();
+    chat.finishes().await;
+
+    succeeded(&scout.chat().await.has_model(&app, writes("organisation/Briefs/2", "x")).await);
+    held(&scout, "organisation/other/3").await;
+    held(&scout.for_member(&bob), "organisation/briefs/3").await;
+    held(&ada.agent("").await, "organisation/briefs/3").await;
+
+    let approvals = scout.get("/approvals").await;
+    assert_eq!(each(&approvals, "folder"), ["organisation/briefs/"]);
+    assert_eq!(scout.for_member(&bob).get("/approvals").await["items"], json!([]));
+    let route = scout.route(&format!("/approvals/{}", each(&approvals, "id")[0]));
+    bob.delete(&route).await.refused(404, "not_found");
+    ada.delete(&route).await.ok();
+    app.model().script([writes("organisation/briefs/1", "y")]).await;
+    chat.say("Again").await;
+    chat.gate().await;
 }

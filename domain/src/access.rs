@@ -8,17 +8,21 @@ use std::collections::BTreeMap;
 use crate::{
     Refusal, Result,
     account::{Me, Role},
+    agent::{
+        Agent,
+        folder::{self, FileNamespace},
+    },
     document::Entry,
-    id::{ProjectId, UserId},
-    path::{DocumentType, Scope},
+    grant::{self, Grants},
+    id::{AgentId, DocumentId, ProjectId, UserId},
+    named_enum,
+    path::{DocPath, Scope, fold, key_prefixes},
     run::{Run, Visibility},
     thread::Thread,
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Permission {
-    Read,
-    Write,
+named_enum! {
+    pub enum Permission { Read, Write }
 }
 
 /// A member with their roles as they were a moment ago. It is loaded for each request and each
@@ -29,11 +33,37 @@ pub struct Caller {
     roles: BTreeMap<ProjectId, Role>,
     /// Set when acting for a run that is shared with this project.
     shared_with: Option<ProjectId>,
+    editable: Vec<Editable>,
+    /// Set when acting as an agent.
+    reach: Option<Reach>,
 }
+
+/// An organisation agent or playbook of which the member is the publisher or a named editor.
+#[derive(Clone, Copy, Debug)]
+pub struct Editable {
+    pub document: DocumentId,
+    pub agent: Option<AgentId>,
+}
+
+#[derive(Clone, Debug)]
+struct Reach {
+    agent: AgentId,
+    /// Its own document and its playbook.
+    readable: Vec<DocPath>,
+    grants: Grants,
+}
+
+const BEYOND_GRANTS: Refusal = Refusal::Forbidden(
+    "This is outside the agent's grants. Only a person can widen them, in its Connections.",
+);
 
 impl Caller {
     pub fn new(me: Me, roles: BTreeMap<ProjectId, Role>) -> Self {
-        Self { me, roles, shared_with: None }
+        Self { me, roles, shared_with: None, editable: Vec::new(), reach: None }
+    }
+
+    pub fn editor_of(self, editable: Vec<Editable>) -> Self {
+        Self { editable, ..self }
     }
 
     pub fn id(&self) -> UserId {
@@ -50,6 +80,30 @@ impl Caller {
         Ok(self)
     }
 
+    /// Cuts access down to the agent's grants, its own folders, and reading what instructs it.
+    pub fn as_agent(self, agent: &Agent) -> Self {
+        let reach = Some(Reach {
+            agent: agent.id,
+            readable: agent
+                .playbook_path()
+                .into_iter()
+                .chain([agent.document.path.clone()])
+                .collect(),
+            grants: agent.grants.clone(),
+        });
+        Self { reach, ..self }
+    }
+
+    /// The most that an agent which this caller creates may start with.
+    pub fn grants(&self) -> &Grants {
+        self.reach.as_ref().map_or(&Grants::INHERIT, |reach| &reach.grants)
+    }
+
+    /// The scope that has the same audience as the caller's work. Agents' memory lives there.
+    pub fn home(&self) -> Scope {
+        self.shared_with.map_or(Scope::User(self.id()), Scope::Project)
+    }
+
     /// Whether writing in `scope` shows text to someone who cannot see the run that writes it.
     pub fn widens_audience(&self, scope: Scope) -> bool {
         match scope {
@@ -62,8 +116,35 @@ impl Caller {
     /// Every scope that the caller may read.
     pub fn scopes(&self) -> Vec<Scope> {
         let own = self.shared_with.is_none().then_some(Scope::User(self.id()));
-        let projects = self.roles.keys().copied().map(Scope::Project);
+        let projects = self.projects().map(Scope::Project);
         own.into_iter().chain([Scope::Organisation]).chain(projects).collect()
+    }
+
+    pub fn projects(&self) -> impl Iterator<Item = ProjectId> {
+        self.roles.keys().copied()
+    }
+
+    /// Key prefixes, in order, of all that the caller may read whose path starts with `prefix`.
+    /// For an agent they can take in a little more, so check each document as well.
+    pub fn key_prefixes(&self, prefix: &str) -> Vec<String> {
+        let (scopes, limited) = (self.scopes(), self.reach.as_ref());
+        let wanted = key_prefixes(&scopes, prefix);
+        let Some((reach, Some(grants))) = limited.map(|it| (it, &it.grants.files)) else {
+            return wanted;
+        };
+        let granted = grants.iter().map(|grant| fold(grant.target.trim_start_matches('*')));
+        let roots = granted
+            .flat_map(|target| key_prefixes(&scopes, &target))
+            .chain(scopes.iter().map(|scope| folder::key_prefix(*scope, reach.agent)))
+            .chain(reach.readable.iter().map(DocPath::key));
+        let narrower = |root: String| match wanted.iter().any(|it| root.starts_with(it)) {
+            true => Some(root),
+            false => wanted.iter().find(|it| it.starts_with(&root)).cloned(),
+        };
+        let mut prefixes: Vec<_> = roots.filter_map(narrower).collect();
+        prefixes.sort();
+        prefixes.dedup_by(|later, earlier| later.starts_with(earlier.as_str()));
+        prefixes
     }
 
     pub fn admin(&self) -> Result<()> {
@@ -72,6 +153,13 @@ impl Caller {
 
     pub fn project(&self, id: ProjectId, need: Permission) -> Result<Permission> {
         require(self.in_project(id), need, "project")
+    }
+
+    /// A project's Board. For an agent, its `boards` grant must allow it too.
+    pub fn board(&self, project: ProjectId, need: Permission) -> Result<()> {
+        self.project(project, need)?;
+        let granted = grant::allows(&self.grants().boards, &project.to_string(), need);
+        granted.then_some(()).ok_or(BEYOND_GRANTS)
     }
 
     /// Owners manage a project's members, and anyone may leave.
@@ -88,16 +176,24 @@ impl Caller {
         require(self.in_scope(scope), need, "folder")
     }
 
+    /// A path at which there may be no document yet.
+    pub fn path(&self, path: &DocPath, need: Permission) -> Result<Permission> {
+        let held = require(self.at_path(path), need, "folder")?;
+        self.within_reach(path, need).map(|()| held)
+    }
+
     pub fn document(&self, entry: &Entry, need: Permission) -> Result<Permission> {
-        let scope = entry.path.scope();
-        let steers_everyone =
-            scope == Scope::Organisation && entry.path.document_type() != DocumentType::Document;
-        let held = if steers_everyone && !self.me.admin && entry.created_by != self.id() {
-            Some(Permission::Read)
-        } else {
-            self.in_scope(scope)
+        let is_named = self.editable.iter().any(|it| it.document == entry.id);
+        let held = match entry.path.steers_everyone() && !is_named && !self.names_editors(entry) {
+            true => Some(Permission::Read),
+            false => self.at_path(&entry.path),
         };
-        require(held, need, "document")
+        let held = require(held, need, "document")?;
+        self.within_reach(&entry.path, need).map(|()| held)
+    }
+
+    pub fn names_editors(&self, entry: &Entry) -> bool {
+        self.me.admin || entry.created_by == self.id()
     }
 
     pub fn run(&self, run: &Run, need: Permission) -> Result<Permission> {
@@ -117,6 +213,26 @@ impl Caller {
             None => (thread.owner_id == self.id()).then_some(Permission::Write),
         };
         require(held, need, "thread")
+    }
+
+    /// An organisation agent's `config/` is changed by those who may change the agent.
+    fn at_path(&self, path: &DocPath) -> Option<Permission> {
+        let is_guarded = path.scope() == Scope::Organisation
+            && !self.me.admin
+            && folder::owner(path).is_some_and(|(agent, inside)| {
+                folder::classify(inside).0 == FileNamespace::Config
+                    && !self.editable.iter().any(|it| it.agent == Some(agent))
+            });
+        if is_guarded { Some(Permission::Read) } else { self.in_scope(path.scope()) }
+    }
+
+    fn within_reach(&self, path: &DocPath, need: Permission) -> Result<()> {
+        let allowed = self.reach.as_ref().is_none_or(|Reach { agent, readable, grants }| {
+            folder::owner(path).is_some_and(|(owner, _)| owner == *agent)
+                || (need == Permission::Read && readable.iter().any(|it| it.key() == path.key()))
+                || grant::allows(&grants.files, &path.to_string(), need)
+        });
+        allowed.then_some(()).ok_or(BEYOND_GRANTS)
     }
 
     fn in_project(&self, id: ProjectId) -> Option<Permission> {

@@ -9,6 +9,7 @@ use crate::{
     Refusal, Result, Timestamp,
     access::{Caller, Permission},
     digest,
+    header::HeaderChanges,
     id::{AgentId, DocumentId, TurnId, UserId},
     path::{DocPath, DocumentType},
 };
@@ -114,6 +115,8 @@ pub enum Change {
         markdown: String,
     },
     Patch(Patch),
+    /// Sets and removes keys of an agent's header, as it is by then.
+    Header(Box<HeaderChanges>),
     /// Brings back an earlier text, as a new edit.
     Restore(Version),
     /// Takes back what an agent wrote in one turn, and keeps what came after.

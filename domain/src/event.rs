@@ -83,6 +83,8 @@ pub enum Event {
     NotificationRemoved { id: GateId },
     #[serde(rename = "thread.opened")]
     ThreadOpened(Thread),
+    #[serde(rename = "thread.removed")]
+    ThreadRemoved { id: ThreadId },
     #[serde(rename = "projects.changed")]
     ProjectsChanged {},
 

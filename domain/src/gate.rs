@@ -19,10 +19,11 @@ named_enum! {
 }
 
 named_enum! {
-    /// How far an approval of held writes reaches: those writes, or those documents for the
-    /// rest of the thread.
+    /// How far an approval of held writes reaches: those writes, those documents for the
+    /// rest of the thread, or their folders whenever this agent writes there. For the coordinator,
+    /// and for a document that is set to "agents must ask", `Always` is the same as `Chat`.
     #[derive(Default)]
-    pub enum Remember { #[default] Once, Chat }
+    pub enum Remember { #[default] Once, Chat, Always }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]

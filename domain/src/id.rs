@@ -33,7 +33,7 @@ macro_rules! ids {
     )*};
 }
 
-ids!(AgentId, CallId, DocumentId, GateId, ImageId, MessageId, ModelId);
+ids!(AgentId, ApprovalId, CallId, DocumentId, GateId, ImageId, MessageId, ModelId);
 ids!(ProjectId, RevisionId, RunId, ThreadId, TokenId, TurnId, UserId);
 
 impl ModelId {

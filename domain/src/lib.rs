@@ -6,10 +6,12 @@
 pub mod access;
 pub mod account;
 pub mod agent;
+pub mod context;
 pub mod diff;
 pub mod document;
 pub mod event;
 pub mod gate;
+pub mod grant;
 pub mod header;
 pub mod history;
 pub mod id;
@@ -18,9 +20,11 @@ pub mod model;
 pub mod once;
 pub mod page;
 pub mod path;
+pub mod playbook;
 pub mod prompt;
 mod refusal;
 pub mod run;
+pub mod skill;
 pub mod thread;
 pub mod turn;
 

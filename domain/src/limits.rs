@@ -16,6 +16,11 @@ pub struct Limits {
     pub image: usize,
     /// Model calls in one turn.
     pub turn_steps: usize,
+    /// These four cut a part of a prompt short, and refuse nothing.
+    pub memory_chars: usize,
+    pub workspace_chars: usize,
+    pub attached_agent_tokens: usize,
+    pub attached_file_tokens: usize,
 }
 
 impl Limits {
@@ -29,6 +34,10 @@ impl Limits {
         json_body: 8 * MIB,
         image: 16 * MIB,
         turn_steps: 50,
+        memory_chars: 6_000,
+        workspace_chars: 24_000,
+        attached_agent_tokens: 3_000,
+        attached_file_tokens: 4_000,
     };
 }
 

@@ -127,6 +127,11 @@ impl DocPath {
         }
     }
 
+    /// Whether this is an organisation agent or playbook, which only some may change.
+    pub fn steers_everyone(&self) -> bool {
+        self.scope == Scope::Organisation && self.document_type() != DocumentType::Document
+    }
+
     /// Where this document, which is inside the folder `from`, goes when that becomes `to`.
     pub fn rebase(&self, from: &Self, to: &Self) -> Result<Self> {
         let inside: Vec<_> = self.name.split('/').skip(from.name.split('/').count()).collect();

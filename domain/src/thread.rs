@@ -5,6 +5,7 @@ use utoipa::ToSchema;
 
 use crate::{
     Refusal, Result, Timestamp,
+    context::{ContextItem, ContextKind},
     event::Event,
     id::{AgentId, DocumentId, MessageId, ProjectId, RunId, ThreadId, TurnId, UserId},
     named_enum,
@@ -28,6 +29,21 @@ pub struct Thread {
     /// A thread gets its run with its first message.
     pub run_id: Option<RunId>,
     pub can_post: bool,
+    /// Besides the bound agent and the document that it sits beside.
+    pub context: Vec<ContextItem>,
+}
+
+/// A line of a member's list of chats.
+#[derive(Debug, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ThreadSummary {
+    pub thread: Thread,
+    pub updated_at: Timestamp,
+}
+
+named_enum! {
+    /// What opening an agent does to the chat beside it.
+    pub enum BindOutcome { Stayed, Bound, Forked }
 }
 
 impl Thread {
@@ -42,6 +58,7 @@ impl Thread {
             project_id: None,
             run_id: None,
             can_post: true,
+            context: Vec::new(),
         }
     }
 
@@ -50,7 +67,16 @@ impl Thread {
         if self.run_id.is_some() && self.agent_id != Some(agent) {
             return Err(Refusal::ThreadAlreadyBound);
         }
-        Ok(Self { agent_id: Some(agent), agent_name: Some(agent_name), ..self.clone() })
+        let thread = self.clone().detach(ContextKind::Agent, &agent.to_string());
+        Ok(Self { agent_id: Some(agent), agent_name: Some(agent_name), ..thread })
+    }
+
+    pub fn on_opening(&self, agent: AgentId) -> BindOutcome {
+        match self.run_id {
+            _ if self.agent_id == Some(agent) => BindOutcome::Stayed,
+            None => BindOutcome::Bound,
+            Some(_) => BindOutcome::Forked,
+        }
     }
 }
 

@@ -3,16 +3,19 @@
 use diesel::{dsl::exists, prelude::*};
 use domain::{
     Refusal,
+    agent::folder,
     document::{Entry, Version},
     event::{Event, Topic},
+    grant::Grants,
     id::{AgentId, DocumentId, UserId},
     page::{Page, Window},
     path::{DocPath, Scope},
 };
 
 use crate::{
-    Db, Result, Tx,
+    Db, Result, Tx, agents,
     column::{At, Str, some},
+    editors,
     tables::{documents, vacated_paths},
 };
 
@@ -94,28 +97,23 @@ pub fn was_vacated(db: &mut Db, path: &DocPath) -> Result<bool> {
     Ok(diesel::select(exists(vacated_paths::table.find(path.key()))).get_result(db.conn)?)
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Listing {
-    All,
-    Agents,
+/// The agents' documents in `scopes`.
+pub fn agents_in(db: &mut Db, scopes: &[Scope]) -> Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    for scope in scopes.iter().filter(|scope| !matches!(scope, Scope::Project(_))) {
+        entries.extend(under(db, &format!("{scope}/playbooks/"))?);
+    }
+    entries.retain(|entry| entry.agent_id.is_some());
+    Ok(entries)
 }
 
 /// The documents whose keys start with one of `prefixes`, which must be in order.
-pub fn list(
-    db: &mut Db,
-    prefixes: &[String],
-    only: Listing,
-    window: &Window<String>,
-) -> Result<Page<Entry>> {
+pub fn list(db: &mut Db, prefixes: &[String], window: &Window<String>) -> Result<Page<Entry>> {
     let mut entries = Vec::new();
     for prefix in prefixes {
-        let mut query = live()
+        let query = live()
             .filter(documents::key.between(prefix, format!("{prefix}{}", char::MAX)))
-            .filter(documents::key.gt(window.after.as_deref().unwrap_or_default()))
-            .into_boxed();
-        if only == Listing::Agents {
-            query = query.filter(documents::agent_id.is_not_null());
-        }
+            .filter(documents::key.gt(window.after.as_deref().unwrap_or_default()));
         let wanted = window.limit() - entries.len() as i64;
         for row in
             query.order(documents::key).limit(wanted).select(Row::as_select()).load(db.conn)?
@@ -150,6 +148,7 @@ pub fn trash(db: &mut Db, scopes: &[Scope], window: &Window<DocumentId>) -> Resu
 pub fn add(tx: &mut Tx, entry: &Entry) -> Result<()> {
     claim(tx, entry)?;
     diesel::insert_into(documents::table).values(Row::from(entry)).execute(tx.conn)?;
+    seat_publisher(tx, entry)?;
     announce(tx, entry)
 }
 
@@ -167,7 +166,24 @@ pub fn update(tx: &mut Tx, before: &Entry, after: &Entry) -> Result<()> {
     if let Some(former) = before.agent_id.filter(|id| after.agent_id != Some(*id)) {
         tx.emit(Topic::Agent(former), Event::AgentChanged {})?;
     }
+    // A move makes an agent of text that anyone may have written, so it grants nothing.
+    if after.agent_id.is_some() && after.agent_id != before.agent_id {
+        agents::set_grants(tx, after.id, &Grants::NOTHING)?;
+    }
+    if let Some(left) = owner(before).filter(|agent| owner(after) != Some(*agent)) {
+        agents::tell_of_file(tx, left, after, true)?;
+    }
+    seat_publisher(tx, after)?;
     announce(tx, after)
+}
+
+fn seat_publisher(tx: &mut Tx, entry: &Entry) -> Result<()> {
+    if entry.path.steers_everyone() { editors::add(tx, entry.id, entry.created_by) } else { Ok(()) }
+}
+
+/// The agent whose folder holds the document.
+fn owner(entry: &Entry) -> Option<AgentId> {
+    folder::owner(&entry.path).map(|(agent, _)| agent)
 }
 
 /// Deletes a document for good, with its log, history and images.
@@ -213,5 +229,8 @@ pub fn announce(tx: &mut Tx, entry: &Entry) -> Result<()> {
         tx.emit(Topic::Agent(agent), Event::AgentChanged {})?;
     }
     let (document, removed) = (entry.shown_to(None), entry.deleted_at.is_some());
+    if let Some(agent) = owner(entry) {
+        agents::tell_of_file(tx, agent, entry, removed)?;
+    }
     tx.emit(Topic::Files(entry.path.scope()), Event::FileChanged { document, removed })
 }

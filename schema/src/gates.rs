@@ -100,6 +100,7 @@ pub fn save(tx: &mut Tx, run: &Run, gate: &Gate) -> Result<()> {
         .do_update()
         .set(&row)
         .execute(tx.conn)?;
+    crate::approvals::keep(tx, run, gate)?;
     let event =
         if gate.state == GateState::Pending { Event::GateOpened } else { Event::GateClosed };
     tx.emit_to(Topic::Flow(run.project_id), run.audience(), event(gate.clone()))

@@ -46,3 +46,12 @@ pub fn used_in(db: &mut Db, document: DocumentId, markdown: &str) -> Result<Vec<
     ids.retain(|id| markdown.contains(&id.to_string()));
     Ok(ids)
 }
+
+/// Gives a copy of a document the images that its `markdown` refers to.
+pub fn copy(tx: &mut Tx, original: DocumentId, copy: DocumentId, markdown: &str) -> Result<()> {
+    for id in used_in(tx, original, markdown)? {
+        let image = get(tx, id, original)?;
+        add(tx, id, copy, &image)?;
+    }
+    Ok(())
+}

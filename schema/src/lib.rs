@@ -4,9 +4,12 @@
 //! which also writes. A query that changes something that subscribers can see emits the event
 //! for it in the same transaction.
 
+pub mod agents;
+pub mod approvals;
 pub mod calls;
 mod column;
 pub mod documents;
+pub mod editors;
 pub mod events;
 pub mod gates;
 pub mod images;
@@ -22,6 +25,7 @@ pub mod runs;
 pub mod search;
 pub mod settings;
 mod store;
+pub mod summaries;
 mod tables;
 pub mod texts;
 pub mod threads;

@@ -9,7 +9,9 @@ use domain::{
 use crate::{
     Db, Result, Tx, calls,
     column::{At, Str},
+    summaries,
     tables::{messages, turns},
+    threads,
 };
 
 #[derive(Queryable, Selectable)]
@@ -32,6 +34,8 @@ fn of(thread: Str<ThreadId>) -> _ {
 }
 
 pub fn add(tx: &mut Tx, thread: ThreadId, message: Message) -> Result<()> {
+    // The end of a stopped reply can arrive after its thread was deleted.
+    threads::get(tx, thread)?;
     diesel::insert_into(messages::table)
         .values((
             messages::id.eq(Str(message.id)),
@@ -82,10 +86,11 @@ pub fn history(db: &mut Db, thread: ThreadId, turn: TurnId) -> Result<Vec<Messag
     with_calls(db, rows)
 }
 
-/// What all the thread's replies used.
+/// What all the thread's model calls used, those that summarised it included.
 pub fn usage(db: &mut Db, thread: ThreadId) -> Result<Usage> {
     let rows = of(Str(thread)).select((messages::input_tokens, messages::output_tokens));
-    Ok(rows.load(db.conn)?.into_iter().filter_map(counted).sum())
+    let replies = rows.load(db.conn)?.into_iter().filter_map(counted);
+    Ok(replies.chain(summaries::find(db, thread)?.map(|summary| summary.usage)).sum())
 }
 
 fn counted((input, output): (Option<i64>, Option<i64>)) -> Option<Usage> {

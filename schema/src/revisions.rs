@@ -10,7 +10,7 @@ use domain::{
 };
 
 use crate::{
-    Db, Result, Tx,
+    Db, Result, Tx, agents,
     column::{At, Json, Str, some},
     tables::revisions,
 };
@@ -62,6 +62,9 @@ fn of(document: Str<DocumentId>) -> _ {
 
 /// Adds a revision, or folds it into the latest one if it is more of the same typing.
 pub fn record(tx: &mut Tx, document: DocumentId, mut revision: Revision) -> Result<()> {
+    for agent in revision.contributions.iter().filter_map(|it| it.author.agent_id) {
+        agents::note_edit(tx, agent, document)?;
+    }
     let newest_first = of(Str(document)).order(revisions::number.desc());
     let latest = newest_first.select(Row::as_select()).first(tx.conn).optional()?;
     if let Some(latest) = latest.map(Revision::from).filter(|it| revision.continues(it)) {

@@ -113,5 +113,6 @@ pub fn save(tx: &mut Tx, run: &Run) -> Result<()> {
         .do_update()
         .set(&row)
         .execute(tx.conn)?;
+    crate::agents::tell_of_run(tx, run)?;
     tx.emit_to(Topic::Flow(run.project_id), run.audience(), Event::RunChanged(run.clone()))
 }

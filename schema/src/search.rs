@@ -59,17 +59,22 @@ struct Hit {
     snippet: String,
 }
 
-/// The documents in `scopes` that hold every word of `query`, best first. The cursor is an offset.
+/// What matches every word of `query`. Quoted, each is text to FTS5 and never an operator.
+pub(crate) fn terms(query: &str) -> String {
+    let words = query.split(|c: char| c.is_whitespace() || c.is_control());
+    let words = words.filter(|word| word.contains(char::is_alphanumeric));
+    words.map(|word| format!("\"{}\"*", word.replace('"', "\"\""))).collect::<Vec<_>>().join(" ")
+}
+
+/// The documents under the key `prefixes` that hold every word of `query`, best first. The cursor
+/// is an offset.
 pub fn find(
     db: &mut Db,
-    scopes: &[Scope],
+    prefixes: &[String],
     query: &str,
     window: &Window<u32>,
 ) -> Result<Page<(Entry, Vec<SnippetPart>)>> {
-    // Quoted, each word is text to FTS5 and never an operator.
-    let words = query.split(|c: char| c.is_whitespace() || c.is_control());
-    let words = words.filter(|word| word.contains(char::is_alphanumeric));
-    let terms: Vec<_> = words.map(|word| format!("\"{}\"*", word.replace('"', "\"\""))).collect();
+    let terms = terms(query);
     if terms.is_empty() {
         return Ok(Page { items: Vec::new(), next_cursor: None });
     }
@@ -78,12 +83,13 @@ pub fn find(
         "SELECT d.id, snippet(document_search, 1, ?1, ?1, '…', 24) AS snippet
          FROM document_search CROSS JOIN documents d ON d.number = document_search.rowid
          WHERE document_search MATCH ?2 AND rank MATCH 'bm25(5.0, 1.0)'
-           AND d.deleted_at IS NULL AND d.scope IN (SELECT value FROM json_each(?3))
+           AND d.deleted_at IS NULL
+           AND EXISTS (SELECT 1 FROM json_each(?3) WHERE substr(d.key, 1, length(value)) = value)
          ORDER BY rank LIMIT ?4 OFFSET ?5",
     )
     .bind::<Text, _>(MARK)
-    .bind::<Text, _>(terms.join(" "))
-    .bind::<Text, _>(Json(scopes.iter().map(Scope::to_string).collect::<Vec<_>>()))
+    .bind::<Text, _>(terms)
+    .bind::<Text, _>(Json(prefixes))
     .bind::<BigInt, _>(window.limit())
     .bind::<BigInt, _>(i64::from(offset))
     .load(db.conn)?;

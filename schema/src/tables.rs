@@ -63,6 +63,7 @@ diesel::table! {
         api -> Text,
         url -> Text,
         sealed_key -> Nullable<Binary>,
+        context_tokens -> Nullable<BigInt>,
     }
 }
 
@@ -101,6 +102,9 @@ diesel::table! {
         name -> Text,
         key -> Text,
         agent_id -> Nullable<Text>,
+        file_grants -> Text,
+        board_grants -> Text,
+        mcp_grants -> Text,
         agents_must_ask -> Bool,
         version -> Text,
         settled -> BigInt,
@@ -114,6 +118,49 @@ diesel::table! {
 diesel::table! {
     vacated_paths (key) {
         key -> Text,
+    }
+}
+
+diesel::table! {
+    editors (user_id, document_id) {
+        user_id -> Text,
+        document_id -> Text,
+    }
+}
+
+diesel::table! {
+    agent_edits (agent_id, document_id) {
+        agent_id -> Text,
+        document_id -> Text,
+    }
+}
+
+diesel::table! {
+    approvals (id) {
+        id -> Text,
+        agent_id -> Text,
+        home -> Text,
+        folder -> Text,
+        folder_key -> Text,
+        approved_by -> Text,
+        created_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    model_aliases (alias) {
+        alias -> Text,
+        model_id -> Text,
+    }
+}
+
+diesel::table! {
+    summaries (thread_id) {
+        thread_id -> Text,
+        until -> Text,
+        text -> Text,
+        input_tokens -> BigInt,
+        output_tokens -> BigInt,
     }
 }
 
@@ -192,6 +239,9 @@ diesel::table! {
         agent_id -> Nullable<Text>,
         agent_name -> Nullable<Text>,
         document_id -> Nullable<Text>,
+        context -> Text,
+        used_at -> Nullable<BigInt>,
+        deleted -> Bool,
         project_id -> Nullable<Text>,
         run_id -> Nullable<Text>,
     }
@@ -266,11 +316,13 @@ diesel::table! {
 
 diesel::joinable!(memberships -> projects (project_id));
 diesel::joinable!(memberships -> users (user_id));
+diesel::joinable!(agent_edits -> documents (document_id));
+diesel::joinable!(editors -> documents (document_id));
 diesel::joinable!(document_log -> documents (document_id));
 diesel::joinable!(gates -> runs (run_id));
 diesel::joinable!(messages -> turns (turn_id));
 
 diesel::allow_tables_to_appear_in_same_query!(memberships, projects, users);
-diesel::allow_tables_to_appear_in_same_query!(document_log, documents);
+diesel::allow_tables_to_appear_in_same_query!(agent_edits, document_log, documents, editors);
 diesel::allow_tables_to_appear_in_same_query!(dismissals, gates, runs);
 diesel::allow_tables_to_appear_in_same_query!(messages, turns);

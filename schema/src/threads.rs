@@ -1,14 +1,22 @@
-use diesel::prelude::*;
+use diesel::{
+    dsl::sql,
+    prelude::*,
+    sql_types::{Bool, Text},
+};
 use domain::{
+    Refusal,
+    context::ContextItem,
     event::{Event, Topic},
     id::{AgentId, DocumentId, ProjectId, RunId, ThreadId, UserId},
-    thread::Thread,
+    page::{Page, Window},
+    thread::{Thread, ThreadSummary},
 };
 
 use crate::{
     Db, Result, Tx,
-    column::{Str, some},
-    tables::threads,
+    column::{At, Json, Str, some},
+    search,
+    tables::{messages, summaries, threads, tool_calls},
 };
 
 #[derive(Queryable, Selectable, Insertable, AsChangeset)]
@@ -22,6 +30,7 @@ struct Row {
     document_id: Option<Str<DocumentId>>,
     project_id: Option<Str<ProjectId>>,
     run_id: Option<Str<RunId>>,
+    context: Json<Vec<ContextItem>>,
 }
 
 impl From<Thread> for Row {
@@ -35,6 +44,7 @@ impl From<Thread> for Row {
             document_id: thread.document_id.map(Str),
             project_id: thread.project_id.map(Str),
             run_id: thread.run_id.map(Str),
+            context: Json(thread.context),
         }
     }
 }
@@ -48,23 +58,29 @@ impl From<Row> for Thread {
             document_id: some(row.document_id),
             project_id: some(row.project_id),
             run_id: some(row.run_id),
+            context: row.context.0,
             ..Self::new(row.id.0, row.owner_id.0)
         }
     }
 }
 
+#[diesel::dsl::auto_type(no_type_alias)]
+fn live() -> _ {
+    threads::table.filter(threads::deleted.eq(false))
+}
+
 pub fn find(db: &mut Db, id: ThreadId) -> Result<Option<Thread>> {
-    let row = threads::table.find(Str(id)).select(Row::as_select()).first(db.conn).optional()?;
+    let row = live().find(Str(id)).select(Row::as_select()).first(db.conn).optional()?;
     Ok(row.map(Thread::from))
 }
 
 pub fn get(db: &mut Db, id: ThreadId) -> Result<Thread> {
-    Ok(find(db, id)?.ok_or(domain::Refusal::NotFound("thread"))?)
+    Ok(find(db, id)?.ok_or(Refusal::NotFound("thread"))?)
 }
 
 /// The member's latest chat beside a document.
 pub fn beside(db: &mut Db, owner: UserId, document: DocumentId) -> Result<Option<Thread>> {
-    let row = threads::table
+    let row = live()
         .filter(threads::owner_id.eq(Str(owner)))
         .filter(threads::document_id.eq(Str(document)))
         .order(threads::number.desc())
@@ -75,7 +91,11 @@ pub fn beside(db: &mut Db, owner: UserId, document: DocumentId) -> Result<Option
 }
 
 pub fn add(tx: &mut Tx, thread: &Thread) -> Result<()> {
-    diesel::insert_into(threads::table).values(Row::from(thread.clone())).execute(tx.conn)?;
+    let row = Row::from(thread.clone());
+    // The id of a deleted thread stays taken.
+    if diesel::insert_or_ignore_into(threads::table).values(row).execute(tx.conn)? == 0 {
+        return Err(Refusal::NotFound("thread").into());
+    }
     tx.emit(Topic::Inbox(thread.owner_id), Event::ThreadOpened(thread.clone()))
 }
 
@@ -84,4 +104,72 @@ pub fn update(tx: &mut Tx, thread: &Thread) -> Result<()> {
         .set(Row::from(thread.clone()))
         .execute(tx.conn)?;
     tx.emit(Topic::Thread(thread.id), Event::ThreadChanged(thread.clone()))
+}
+
+/// Changes a thread as it is stored, and tells its owner's tabs too.
+pub fn amend(
+    tx: &mut Tx,
+    id: ThreadId,
+    change: impl FnOnce(Thread) -> domain::Result<Thread>,
+) -> Result<Thread> {
+    let thread = change(get(tx, id)?)?;
+    update(tx, &thread)?;
+    tx.emit(Topic::Inbox(thread.owner_id), Event::ThreadChanged(thread.clone()))?;
+    Ok(thread)
+}
+
+/// Moves a thread to the top of its owner's list.
+pub fn mark_used(tx: &mut Tx, id: ThreadId) -> Result<()> {
+    diesel::update(threads::table.find(Str(id)))
+        .set(threads::used_at.eq(At(tx.now)))
+        .execute(tx.conn)?;
+    let thread = get(tx, id)?;
+    tx.emit(Topic::Inbox(thread.owner_id), Event::ThreadChanged(thread))
+}
+
+/// The member's chats that have messages, last used first. The cursor is an offset.
+pub fn list(
+    db: &mut Db,
+    owner: UserId,
+    projects: &[ProjectId],
+    agent: Option<AgentId>,
+    words: &str,
+    window: &Window<u32>,
+) -> Result<Page<ThreadSummary>> {
+    let mut query = live()
+        .filter(threads::owner_id.eq(Str(owner)))
+        .filter(threads::project_id.eq_any(projects.iter().map(Str)))
+        .filter(threads::used_at.is_not_null())
+        .into_boxed();
+    if let Some(agent) = agent {
+        query = query.filter(threads::agent_id.eq(Str(agent)));
+    }
+    if let Some(terms) = Some(search::terms(words)).filter(|terms| !terms.is_empty()) {
+        let matches = sql::<Bool>("(threads.number IN (SELECT rowid FROM title_search(")
+            .bind::<Text, _>(terms.clone())
+            .sql(")) OR threads.id IN (SELECT m.thread_id FROM message_search(")
+            .bind::<Text, _>(terms)
+            .sql(") s CROSS JOIN messages m ON m.number = s.rowid))");
+        query = query.filter(matches);
+    }
+    let offset = window.after.unwrap_or(0);
+    let rows: Vec<(Row, At)> = query
+        .order((threads::used_at.desc(), threads::id.desc()))
+        .offset(offset.into())
+        .limit(window.limit())
+        .select((Row::as_select(), threads::used_at.assume_not_null()))
+        .load(db.conn)?;
+    let page = window.page(rows.into_iter().zip(1..).collect(), |(_, n)| offset.saturating_add(*n));
+    Ok(page.map(|((row, At(updated_at)), _)| ThreadSummary { thread: row.into(), updated_at }))
+}
+
+/// Erases what was said in a thread, none of whose turns may be open.
+pub fn delete(tx: &mut Tx, Thread { id, owner_id, .. }: &Thread) -> Result<()> {
+    diesel::delete(tool_calls::table.filter(tool_calls::thread_id.eq(Str(id)))).execute(tx.conn)?;
+    diesel::delete(messages::table.filter(messages::thread_id.eq(Str(id)))).execute(tx.conn)?;
+    diesel::delete(summaries::table.find(Str(id))).execute(tx.conn)?;
+    diesel::update(threads::table.find(Str(id)))
+        .set((threads::deleted.eq(true), threads::title.eq(None::<String>)))
+        .execute(tx.conn)?;
+    tx.emit(Topic::Inbox(*owner_id), Event::ThreadRemoved { id: *id })
 }

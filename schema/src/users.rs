@@ -10,7 +10,7 @@ use domain::{
 use crate::{
     Db, Result, Tx,
     column::Str,
-    projects,
+    editors, projects,
     tables::{memberships, users},
 };
 
@@ -50,7 +50,9 @@ pub fn caller(db: &mut Db, id: UserId) -> Result<Caller> {
         .filter(memberships::user_id.eq(Str(id)))
         .select((memberships::project_id, memberships::role))
         .load(db.conn)?;
-    Ok(Caller::new(get(db, id)?, roles.into_iter().map(|(id, role)| (id.0, role.0)).collect()))
+    let caller =
+        Caller::new(get(db, id)?, roles.into_iter().map(|(id, role)| (id.0, role.0)).collect());
+    Ok(caller.editor_of(editors::editable_by(db, id)?))
 }
 
 /// The member of this name, in any letter case, and their password's hash.

@@ -6,11 +6,13 @@
 pub mod accounts;
 pub mod agents;
 mod app;
+pub mod context;
 pub mod documents;
 pub mod gates;
 pub mod live;
 pub mod models;
 pub mod projects;
+pub mod prompts;
 pub mod rooms;
 pub mod runs;
 pub mod threads;

@@ -5,8 +5,9 @@ use domain::{
     access::Caller,
     id::ModelId,
     limits::label,
-    model::{Model, ModelApi},
+    model::{Model, ModelAlias, ModelApi, ModelInUse, resolve},
     page::{Page, Paging},
+    path::fold,
 };
 use outbound::model::{self, Api, Message, Request, Tool};
 use schema::{
@@ -19,6 +20,9 @@ use utoipa::ToSchema;
 
 use crate::App;
 
+const USUAL_WINDOW: u32 = 100_000;
+const SMALLEST_WINDOW: u32 = 4_000;
+
 /// A model server.
 #[derive(Clone, Deserialize, ToSchema)]
 pub struct Endpoint {
@@ -30,10 +34,24 @@ pub struct Endpoint {
 
 /// One model on a server.
 #[derive(Clone, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Connection {
     #[serde(flatten)]
     pub endpoint: Endpoint,
     pub name: String,
+    /// Its context window: 100,000 unless given.
+    pub context_tokens: Option<u32>,
+}
+
+impl Connection {
+    pub fn context_window(&self) -> Result<usize> {
+        match self.context_tokens.unwrap_or(USUAL_WINDOW) {
+            ..SMALLEST_WINDOW => {
+                Err(Refusal::invalid("A model needs a context of at least 4,000 tokens."))
+            }
+            tokens => Ok(tokens as usize),
+        }
+    }
 }
 
 #[derive(Serialize, ToSchema)]
@@ -59,7 +77,7 @@ impl Endpoint {
 }
 
 pub async fn list(app: &App, caller: &Caller, paging: Paging) -> Result<Page<Model>> {
-    let mut all: Vec<_> = connected(app).await?.into_iter().map(|(model, _)| model).collect();
+    let (mut all, _) = catalogue(app).await?;
     if caller.admin().is_err() {
         all.iter_mut().for_each(|model| model.url = None);
     }
@@ -71,7 +89,15 @@ pub async fn add(app: &App, caller: &Caller, new: Connection) -> Result<Model> {
     let (id, model::Endpoint { url, key, .. }) = (ModelId::generate(), new.endpoint.checked()?);
     let sealed_key = key.map(|key| app.vault.seal(&key)).transpose()?;
     let name = label("A model's name", &new.name)?;
-    let saved = Saved { id, name, api: new.endpoint.api, url, sealed_key };
+    new.context_window()?;
+    let saved = Saved {
+        id,
+        name,
+        api: new.endpoint.api,
+        url,
+        sealed_key,
+        context_tokens: new.context_tokens,
+    };
     app.store.write(move |tx| models::add(tx, &saved)).await?;
     Ok(find(app, id).await?.0)
 }
@@ -123,11 +149,44 @@ pub async fn test(app: &App, caller: &Caller, connection: Connection) -> Result<
     Ok(ModelTest { called_tool, detail: detail.into() })
 }
 
-/// The connected model of this name, or else the default one.
-pub(crate) async fn choose(app: &App, name: Option<&str>) -> Result<Connection> {
-    let named = |model: &Model| name.is_some_and(|name| model.name.eq_ignore_ascii_case(name));
-    let best = connected(app).await?.into_iter().max_by_key(|(it, _)| (named(it), it.is_default));
-    Ok(best.ok_or(Refusal::NoModel)?.1)
+pub async fn aliases(app: &App, _: &Caller, paging: Paging) -> Result<Page<ModelAlias>> {
+    paging.slice(catalogue(app).await?.1, |it| it.alias.clone())
+}
+
+pub async fn set_alias(app: &App, caller: &Caller, alias: &str, id: ModelId) -> Result<ModelAlias> {
+    caller.admin()?;
+    let (alias, model_name) = (fold(&label("An alias", alias)?), find(app, id).await?.0.name);
+    let set = move |tx: &mut schema::Tx| {
+        models::set_alias(tx, &alias, id).map(|()| ModelAlias { alias, model_id: id, model_name })
+    };
+    app.store.write(set).await
+}
+
+pub async fn remove_alias(app: &App, caller: &Caller, alias: &str) -> Result<()> {
+    caller.admin()?;
+    let alias = fold(alias.trim());
+    app.store.write(move |tx| models::remove_alias(tx, &alias)).await
+}
+
+/// Which model an agent gets whose header says `wanted`.
+pub(crate) async fn in_use(app: &App, wanted: Option<&str>) -> Result<Option<ModelInUse>> {
+    let (models, aliases) = catalogue(app).await?;
+    Ok(resolve(wanted, &models, &aliases))
+}
+
+pub(crate) async fn choose(app: &App, wanted: Option<&str>) -> Result<Connection> {
+    Ok(find(app, in_use(app, wanted).await?.ok_or(Refusal::NoModel)?.id).await?.1)
+}
+
+/// The connected models, and the aliases that lead to one of them.
+async fn catalogue(app: &App) -> Result<(Vec<Model>, Vec<ModelAlias>)> {
+    let all: Vec<_> = connected(app).await?.into_iter().map(|(model, _)| model).collect();
+    let named = |(alias, model_id)| {
+        let model_name = all.iter().find(|model| model.id == model_id)?.name.clone();
+        Some(ModelAlias { alias, model_id, model_name })
+    };
+    let aliases = app.store.read(models::aliases).await?.into_iter().filter_map(named).collect();
+    Ok((all, aliases))
 }
 
 pub(crate) fn failed(error: model::Error) -> Refusal {
@@ -144,10 +203,11 @@ async fn connected(app: &App) -> Result<Vec<(Model, Connection)>> {
     let read =
         app.store.read(|db| Ok((models::list(db)?, settings::get(db, settings::DEFAULT_MODEL)?)));
     let (saved, chosen) = read.await?;
-    let saved = saved.into_iter().map(|Saved { id, name, api, url, sealed_key }| {
-        let key = sealed_key.and_then(|sealed| app.vault.unseal(&sealed));
-        (id, Connection { endpoint: Endpoint { api, url, key }, name })
-    });
+    let saved =
+        saved.into_iter().map(|Saved { id, name, api, url, sealed_key, context_tokens }| {
+            let key = sealed_key.and_then(|sealed| app.vault.unseal(&sealed));
+            (id, Connection { endpoint: Endpoint { api, url, key }, name, context_tokens })
+        });
     let all: Vec<_> =
         app.flag_model.iter().map(|it| (ModelId::FROM_FLAGS, it.clone())).chain(saved).collect();
     let default = all.iter().position(|(id, _)| Some(id.to_string()) == chosen).unwrap_or(0);
@@ -160,6 +220,7 @@ async fn connected(app: &App) -> Result<Vec<(Model, Connection)>> {
             has_key: connection.endpoint.key.is_some(),
             is_default: position == default,
             from_flags: id == ModelId::FROM_FLAGS,
+            context_tokens: connection.context_tokens.unwrap_or(USUAL_WINDOW),
         };
         (model, connection)
     };

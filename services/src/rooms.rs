@@ -66,7 +66,7 @@ pub async fn join(
 }
 
 async fn at_path(app: &App, caller: &Caller, path: DocPath) -> Result<Entry> {
-    let may = caller.scope(path.scope(), Permission::Read)?;
+    let may = caller.path(&path, Permission::Read)?;
     let wanted = path.clone();
     if let Some(entry) = app.store.read(move |db| documents::at(db, &wanted)).await? {
         return Ok(entry);

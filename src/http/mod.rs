@@ -1,10 +1,12 @@
 //! The HTTP API, a file per resource. A handler extracts, calls one service, and answers.
 
 mod accounts;
+mod agent_settings;
 mod agents;
 mod assets;
 mod auth;
 mod body;
+mod chats;
 mod documents;
 mod files;
 mod gates;
@@ -52,7 +54,9 @@ fn routes(api: &mut ServiceConfig) {
         .configure(files::routes)
         .configure(history::routes)
         .configure(agents::routes)
+        .configure(agent_settings::routes)
         .configure(threads::routes)
+        .configure(chats::routes)
         .configure(runs::routes)
         .configure(gates::routes);
 }

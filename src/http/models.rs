@@ -4,10 +4,10 @@ use actix_web::{
 };
 use domain::{
     id::ModelId,
-    model::Model,
+    model::{Model, ModelAlias},
     page::{Page, Paging},
 };
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use services::{
     App,
     models::{self, Connection, Endpoint, ModelTest},
@@ -24,7 +24,10 @@ pub fn routes(api: &mut ServiceConfig) {
         .service(set_default_model)
         .service(discover_models)
         .service(test_model)
-        .service(test_saved_model);
+        .service(test_saved_model)
+        .service(list_aliases)
+        .service(set_alias)
+        .service(remove_alias);
 }
 
 /// The connected models.
@@ -103,4 +106,44 @@ async fn test_saved_model(
     id: Path<ModelId>,
 ) -> ApiResult<Json<ModelTest>> {
     Ok(Json(models::test_saved(&app, &caller, *id).await?))
+}
+
+/// The names that agents' headers can use for a model, besides its own.
+#[utoipa::path(params(Paging), responses((status = 200, body = Page<ModelAlias>)))]
+#[get("/model-aliases")]
+async fn list_aliases(
+    app: Data<App>,
+    caller: Auth,
+    Query(paging): Query<Paging>,
+) -> ApiResult<Json<Page<ModelAlias>>> {
+    Ok(Json(models::aliases(&app, &caller, paging).await?))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct AliasTarget {
+    model_id: ModelId,
+}
+
+/// Points an alias at a model. For admins.
+#[utoipa::path(responses((status = 200, body = ModelAlias)))]
+#[put("/model-aliases/{alias}")]
+async fn set_alias(
+    app: Data<App>,
+    caller: Auth,
+    alias: Path<String>,
+    body: Json<AliasTarget>,
+) -> ApiResult<Json<ModelAlias>> {
+    Ok(Json(models::set_alias(&app, &caller, &alias, body.model_id).await?))
+}
+
+/// Removes an alias. For admins.
+#[utoipa::path(responses((status = 204)))]
+#[delete("/model-aliases/{alias}")]
+async fn remove_alias(
+    app: Data<App>,
+    caller: Auth,
+    alias: Path<String>,
+) -> ApiResult<HttpResponse> {
+    Ok(no_content(models::remove_alias(&app, &caller, &alias).await?))
 }

@@ -75,8 +75,8 @@ async fn bind_thread(
     body: Json<NewBinding>,
 ) -> ApiResult<Json<Binding>> {
     let (thread, created) =
-        threads::bind(&app, &caller, *id, body.agent_id, body.name.as_deref()).await?;
-    let name = thread.title.or(thread.agent_name);
+        threads::binding::bind(&app, &caller, *id, body.agent_id, body.name.as_deref()).await?;
+    let name = thread.title.or(thread.agent_name.map(|agent| format!("Chat with {agent}")));
     Ok(Json(Binding { id: thread.id, agent_id: body.agent_id, name, created }))
 }
 

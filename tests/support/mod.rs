@@ -1,5 +1,6 @@
 //! The vocabulary of the tests. Everything here waits for an event, never for a time.
 
+mod agent;
 mod app;
 mod chat;
 mod editor;
@@ -10,7 +11,9 @@ mod user;
 
 use std::time::Duration;
 
+pub use agent::{Agent, edits, failed_with, reads, succeeded, writes};
 pub use app::TestApp;
+pub use chat::Chat;
 pub use editor::Editor;
 pub use model::{calls, says, uses_document};
 pub use serde_json::{Value, json};

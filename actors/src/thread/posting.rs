@@ -25,15 +25,25 @@ pub struct Post {
 
 #[derive(Command)]
 #[rtype("Result<Thread>")]
-struct Bind(AgentId, String);
+struct Bind {
+    agent: AgentId,
+    agent_name: String,
+    title: Option<String>,
+}
 
 impl Handle<ThreadActor> {
     pub async fn post(&self, post: Post) -> Result<Receipt> {
         self.ask(post).await
     }
 
-    pub async fn bind(&self, agent: AgentId, agent_name: String) -> Result<Thread> {
-        self.ask(Bind(agent, agent_name)).await
+    /// `title` is for a thread that has none.
+    pub async fn bind(
+        &self,
+        agent: AgentId,
+        agent_name: String,
+        title: Option<String>,
+    ) -> Result<Thread> {
+        self.ask(Bind { agent, agent_name, title }).await
     }
 }
 
@@ -65,6 +75,7 @@ pub fn post(
         usage: None,
     };
     messages::add(tx, id, message)?;
+    threads::mark_used(tx, id)?;
     Ok(Receipt { message_id, project_id: run.project_id, run_id: run.id })
 }
 
@@ -98,12 +109,19 @@ impl Handler<Post> for ThreadActor {
 impl Handler<Bind> for ThreadActor {
     type Result = ResponseFuture<Result<Thread>>;
 
-    fn handle(&mut self, Bind(agent, name): Bind, _: &mut Context<Self>) -> Self::Result {
+    fn handle(
+        &mut self,
+        Bind { agent, agent_name, title }: Bind,
+        _: &mut Context<Self>,
+    ) -> Self::Result {
         let id = self.view.thread.id;
         Box::pin(self.store.write(move |tx| {
-            let bound = threads::get(tx, id)?.bind(agent, name)?;
-            threads::update(tx, &bound)?;
-            Ok(bound)
+            threads::amend(tx, id, |thread| {
+                Ok(Thread {
+                    title: thread.title.clone().or(title),
+                    ..thread.bind(agent, agent_name)?
+                })
+            })
         }))
     }
 }

@@ -11,6 +11,8 @@
 mod buried;
 mod default_file;
 mod entries;
+mod form;
+mod guard;
 mod key;
 mod patch;
 #[cfg(test)]
@@ -24,6 +26,8 @@ use utoipa::ToSchema;
 
 pub use self::{
     default_file::{DefaultFileProblem, validate_default_file},
+    form::HeaderChanges,
+    guard::{pin, verify},
     patch::{Value, remove, set},
 };
 use self::{entries::Entry, key::Key};

@@ -7,6 +7,10 @@ CREATE TABLE documents (
     -- The scope and the name, in lower case.
     key             TEXT NOT NULL,
     agent_id        TEXT UNIQUE,
+    -- An agent's grants in force, as JSON. Null in the JSON inherits.
+    file_grants     TEXT NOT NULL DEFAULT '[]',
+    board_grants    TEXT NOT NULL DEFAULT '[]',
+    mcp_grants      TEXT NOT NULL DEFAULT '[]',
     agents_must_ask INTEGER NOT NULL,
     -- The latest Markdown, and the last row of document_log that it reflects.
     version         TEXT NOT NULL,
@@ -18,7 +22,6 @@ CREATE TABLE documents (
     deleted_at      INTEGER
 ) STRICT;
 CREATE UNIQUE INDEX documents_by_key ON documents (key) WHERE deleted_at IS NULL;
-CREATE INDEX agents_by_key ON documents (key, agent_id) WHERE deleted_at IS NULL AND agent_id IS NOT NULL;
 CREATE INDEX trash_by_scope ON documents (scope) WHERE deleted_at IS NOT NULL;
 CREATE INDEX unindexed_documents ON documents (id) WHERE indexed = 0;
 

@@ -24,10 +24,16 @@ CREATE TABLE threads (
     agent_id    TEXT,
     agent_name  TEXT,
     document_id TEXT,
+    context     TEXT NOT NULL,
+    -- When a person last posted to it.
+    used_at     INTEGER,
+    -- Its row stays, because its run and gates refer to it.
+    deleted     INTEGER NOT NULL DEFAULT 0,
     project_id  TEXT REFERENCES projects,
     run_id      TEXT REFERENCES runs
 ) STRICT;
 CREATE INDEX threads_by_owner ON threads (owner_id, document_id);
+CREATE INDEX threads_by_use ON threads (owner_id, used_at, id);
 CREATE INDEX threads_by_run ON threads (run_id);
 
 CREATE TABLE turns (

@@ -4,16 +4,18 @@
 //! from the text and leaves the old one in the trash, because a CRDT and its History hold words
 //! that were deleted, which the new audience was never meant to read.
 
+use actors::document::Write;
 use domain::{
     Refusal, Result,
     access::{Caller, Permission},
     document::{Change, Document, Entry},
+    grant::Grants,
     history::Author,
     id::DocumentId,
     page::{Page, Paging},
     path::DocPath,
 };
-use schema::{Tx, documents, images};
+use schema::{Tx, agents, documents};
 
 use super::{Seed, agent_id_at, entry};
 use crate::App;
@@ -78,6 +80,7 @@ pub async fn restore(
                 Refusal::InvalidPath("Restore it in its own scope, then move it.".into()).into()
             );
         }
+        by.path(&path, Permission::Write)?;
         let agent_id = agent_id_at(&path, before.agent_id);
         let after = Entry { path, agent_id, deleted_at: None, ..before.clone() };
         documents::update(tx, &before, &after)?;
@@ -111,7 +114,7 @@ async fn folder(app: &App, caller: &Caller, path: &str) -> Result<(DocPath, Vec<
 async fn move_all(app: &App, caller: &Caller, moves: Vec<(Entry, DocPath)>) -> Result<Vec<Entry>> {
     let mut planned = Vec::new();
     for (from, to) in &moves {
-        caller.scope(to.scope(), Permission::Write)?;
+        caller.path(to, Permission::Write)?;
         let copy = match to.scope() == from.path.scope() {
             true => None,
             false => Some(Seed::new(app, super::read(app, caller, from.id).await?.markdown).await?),
@@ -121,7 +124,7 @@ async fn move_all(app: &App, caller: &Caller, moves: Vec<(Entry, DocPath)>) -> R
     let author = Author::from(&caller.me);
     let committed = app.store.write(move |tx| {
         let each = |(id, to, copy): (_, DocPath, Option<Seed>)| match copy {
-            Some(copy) => transplant(tx, id, to, &copy, author.clone()),
+            Some(copy) => transplant(tx, id, to, copy, author.clone()),
             None => {
                 amend(tx, id, |it| (it.agent_id, it.path) = (agent_id_at(&to, it.agent_id), to))
             }
@@ -137,8 +140,15 @@ async fn move_all(app: &App, caller: &Caller, moves: Vec<(Entry, DocPath)>) -> R
             // People could type until just now.
             let last = super::current_text(app, from.id).await?;
             if last.version != to.version {
-                let late = Change::Replace { base: to.version.clone(), markdown: last.markdown };
-                super::write(app, caller, to.id, late, None).await?;
+                let change = Change::Replace { base: to.version.clone(), markdown: last.markdown };
+                let late = Write {
+                    change,
+                    author: Author::from(&caller.me),
+                    consent: false,
+                    once: None,
+                    tool: None,
+                };
+                super::submit(app, caller, to.id, late).await?;
             }
         }
     }
@@ -150,23 +160,18 @@ fn transplant(
     tx: &mut Tx,
     id: DocumentId,
     to: DocPath,
-    copy: &Seed,
+    copy: Seed,
     by: Author,
 ) -> schema::Result<Entry> {
     let (old, now) = (documents::get(tx, id)?, tx.now);
+    let grants = if old.agent_id.is_some() { agents::grants(tx, id)? } else { Grants::NOTHING };
     amend(tx, id, |entry| (entry.deleted_at, entry.agent_id) = (Some(now), None))?;
-    let (new, _) = copy.plant(tx, to, by, None)?;
-    for image in images::used_in(tx, id, &copy.text.markdown)? {
-        let content = images::get(tx, image, id)?;
-        images::add(tx, image, new.id, &content)?;
-    }
-    amend(tx, new.id, |entry| {
-        entry.agent_id = agent_id_at(&entry.path, old.agent_id.or(entry.agent_id));
-        entry.agents_must_ask = old.agents_must_ask;
-    })
+    let (new, _) =
+        copy.copy_of(id).with_agent_id(old.agent_id).within(grants).plant(tx, to, by, None)?;
+    amend(tx, new.id, |entry| entry.agents_must_ask = old.agents_must_ask)
 }
 
-async fn trash_all(app: &App, ids: Vec<DocumentId>) -> Result<usize> {
+pub(crate) async fn trash_all(app: &App, ids: Vec<DocumentId>) -> Result<usize> {
     let doomed = ids.clone();
     let trashed = app.store.write(move |tx| {
         let now = Some(tx.now);

@@ -1,27 +1,28 @@
 //! Creating, finding, reading and writing documents.
 
+pub mod editors;
 pub mod export;
 pub mod files;
 pub mod history;
 pub mod images;
 
-use actors::document::{Write, check_size};
+use actors::{
+    agent::declared_grants,
+    document::{Write, check_size},
+};
 use domain::{
     Refusal, Result,
     access::{Caller, Permission},
     document::{Change, Document, Entry, SearchHit, Text, Written},
+    grant::Grants,
     history::{Author, Contribution, Revision, RevisionKind},
     id::{AgentId, DocumentId, RevisionId, TurnId},
     once::Once,
     page::{Page, Paging},
-    path::{DocPath, DocumentType, key_prefixes},
+    path::{DocPath, DocumentType},
 };
 use markdoc::{Markdown, Replica};
-use schema::{
-    Tx,
-    documents::{self, Listing},
-    log, revisions, search, texts,
-};
+use schema::{Tx, agents, documents, log, revisions, search, texts};
 
 use crate::{App, blocking};
 
@@ -29,6 +30,10 @@ use crate::{App, blocking};
 pub(crate) struct Seed {
     pub text: Text,
     state: Vec<u8>,
+    /// The document whose images it may use.
+    original: Option<DocumentId>,
+    agent: Option<AgentId>,
+    most_grants: Grants,
 }
 
 impl Seed {
@@ -37,9 +42,29 @@ impl Seed {
         blocking(|| {
             let replica = Replica::new();
             Markdown::new("").write(replica.doc(), &markdown).map_err(Refusal::invalid)?;
-            Ok(Self { text: markdown.into(), state: replica.state() })
+            Ok(Self {
+                text: markdown.into(),
+                state: replica.state(),
+                original: None,
+                agent: None,
+                most_grants: Grants::INHERIT,
+            })
         })
         .await
+    }
+
+    pub fn copy_of(self, original: DocumentId) -> Self {
+        Self { original: Some(original), ..self }
+    }
+
+    /// The id that it gets if it is an agent, in place of a new one.
+    pub fn with_agent_id(self, agent: Option<AgentId>) -> Self {
+        Self { agent, ..self }
+    }
+
+    /// If it is an agent, it starts with what its header declares, but with these grants at most.
+    pub fn within(self, most_grants: Grants) -> Self {
+        Self { most_grants, ..self }
     }
 
     /// Stores it as a new document, and returns that with its first revision.
@@ -52,7 +77,7 @@ impl Seed {
     ) -> schema::Result<(Entry, RevisionId)> {
         let entry = Entry {
             id: DocumentId::generate(),
-            agent_id: agent_id_at(&path, None),
+            agent_id: agent_id_at(&path, self.agent),
             path,
             version: self.text.version.clone(),
             agents_must_ask: false,
@@ -75,6 +100,13 @@ impl Seed {
         texts::lend(tx, entry.id, &self.text)?;
         revisions::record(tx, entry.id, revision)?;
         search::index(tx, entry.id)?;
+        if entry.agent_id.is_some() {
+            let grants = self.most_grants.following(&declared_grants(&self.text.markdown), &[]);
+            agents::set_grants(tx, entry.id, &grants)?;
+        }
+        if let Some(original) = self.original {
+            schema::images::copy(tx, original, entry.id, &self.text.markdown)?;
+        }
         Ok((entry, first))
     }
 }
@@ -86,7 +118,7 @@ fn agent_id_at(path: &DocPath, had: Option<AgentId>) -> Option<AgentId> {
 
 pub async fn create(app: &App, caller: &Caller, path: &str, markdown: String) -> Result<Document> {
     let path = DocPath::parse(path, caller.id())?;
-    caller.scope(path.scope(), Permission::Write)?;
+    caller.path(&path, Permission::Write)?;
     let (seed, author) = (Seed::new(app, markdown).await?, Author::from(&caller.me));
     let (entry, _) = app.store.write(move |tx| seed.plant(tx, path, author, None)).await?;
     Ok(entry.shown_to(Some(caller)))
@@ -114,9 +146,9 @@ pub async fn list(
     prefix: &str,
     paging: Paging,
 ) -> Result<Page<Document>> {
-    let (prefixes, window) = (key_prefixes(&caller.scopes(), prefix), paging.window()?);
-    let page =
-        app.store.read(move |db| documents::list(db, &prefixes, Listing::All, &window)).await?;
+    let (prefixes, window) = (caller.key_prefixes(prefix), paging.window()?);
+    let mut page = app.store.read(move |db| documents::list(db, &prefixes, &window)).await?;
+    page.items.retain(|entry| caller.document(entry, Permission::Read).is_ok());
     Ok(page.map(|entry| entry.shown_to(Some(caller))))
 }
 
@@ -127,14 +159,14 @@ pub async fn search(
     paging: Paging,
 ) -> Result<Page<SearchHit>> {
     domain::limits::within("A search", query.len(), 1024)?;
-    let (scopes, window) = (caller.scopes(), paging.window()?);
+    let (scopes, prefixes, window) = (caller.scopes(), caller.key_prefixes(""), paging.window()?);
     // Indexing waits for a pause in the writes, but a search must find what has been written.
-    let readable = scopes.clone();
-    let behind = app.store.read(move |db| search::unindexed(db, &readable)).await?;
+    let behind = app.store.read(move |db| search::unindexed(db, &scopes)).await?;
     if !behind.is_empty() {
         app.store.write(|tx| behind.into_iter().try_for_each(|id| search::index(tx, id))).await?;
     }
-    let page = app.store.read(move |db| search::find(db, &scopes, &query, &window)).await?;
+    let mut page = app.store.read(move |db| search::find(db, &prefixes, &query, &window)).await?;
+    page.items.retain(|(entry, _)| caller.document(entry, Permission::Read).is_ok());
     Ok(page.map(|(entry, snippet)| SearchHit { document: entry.shown_to(Some(caller)), snippet }))
 }
 
@@ -144,7 +176,7 @@ pub async fn read(app: &App, caller: &Caller, id: DocumentId) -> Result<Text> {
 }
 
 /// A closed document whose text has been read before is answered from storage, with no CRDT loaded.
-async fn current_text(app: &App, id: DocumentId) -> Result<Text> {
+pub(crate) async fn current_text(app: &App, id: DocumentId) -> Result<Text> {
     if app.actors.documents.if_live(id).await.is_none() {
         let stored = app.store.read(move |db| {
             let text = texts::current(db, id)?;
@@ -158,7 +190,7 @@ async fn current_text(app: &App, id: DocumentId) -> Result<Text> {
     app.actors.documents.open(id).await?.read().await
 }
 
-/// A member's own write.
+/// A member's own write. It can widen an agent's grants if it is a form's, or a whole text's.
 pub async fn write(
     app: &App,
     caller: &Caller,
@@ -166,8 +198,14 @@ pub async fn write(
     change: Change,
     once: Option<Once>,
 ) -> Result<Written> {
-    submit(app, caller, id, Write { change, author: Author::from(&caller.me), once, tool: None })
-        .await
+    let consent = matches!(change, Change::Header(_) | Change::Replace { .. });
+    submit(
+        app,
+        caller,
+        id,
+        Write { change, author: Author::from(&caller.me), consent, once, tool: None },
+    )
+    .await
 }
 
 pub(crate) async fn submit(

@@ -4,10 +4,10 @@ use actors::document::{ToolWrite, Write};
 use domain::{
     Refusal, Result,
     access::Permission,
-    document::{Change, Entry, Patch, Text, Version},
+    document::{Change, Document, Entry, Patch, Text, Version},
     id::{CallId, DocumentId},
     page::{Page, Paging},
-    path::DocPath,
+    path::{DocPath, DocumentType},
     turn::{Outcome, ToolCall},
 };
 use outbound::model::Tool;
@@ -40,6 +40,7 @@ pub fn definition() -> Tool {
                 "find": text("For `edit`, the text to replace."),
                 "replace": text("For `edit`, the new text."),
                 "query": text("For `search`, the words to find."),
+                "cursor": text("For `list` and `search`, to go on from the last result."),
             },
             "required": ["action"],
         }),
@@ -61,6 +62,7 @@ enum Action {
 struct Place {
     id: Option<String>,
     path: Option<String>,
+    cursor: Option<String>,
 }
 
 pub enum Target {
@@ -93,25 +95,20 @@ pub struct Writing {
 
 pub async fn intent(acting: &Acting, call: &ToolCall) -> Result<Intent> {
     let (Acting { app, caller, .. }, place) = (acting, arguments::<Place>(call)?);
+    let cursor = place.cursor.clone().filter(|cursor| !cursor.is_empty());
     let content = match arguments(call)? {
         Action::List {} => {
-            let page =
-                documents::list(app, caller, &place.path.unwrap_or_default(), Paging::default())
-                    .await?;
-            return Ok(listing(page.map(|it| format!("{} (id {})", it.path, it.id))));
+            let (prefix, paging) =
+                (place.path.unwrap_or_default(), Paging { cursor, page_size: None });
+            return Ok(listing(documents::list(app, caller, &prefix, paging).await?.map(named)));
         }
         Action::Search { query } => {
             let page =
-                documents::search(app, caller, query, Paging { cursor: None, page_size: Some(20) })
+                documents::search(app, caller, query, Paging { cursor, page_size: Some(20) })
                     .await?;
             return Ok(listing(page.map(|hit| {
                 let snippet: String = hit.snippet.into_iter().map(|part| part.text).collect();
-                format!(
-                    "{} (id {}): {}",
-                    hit.document.path,
-                    hit.document.id,
-                    snippet.replace('\n', " ")
-                )
+                format!("{}: {}", named(hit.document), snippet.replace('\n', " "))
             })));
         }
         Action::Read {} => {
@@ -127,7 +124,15 @@ pub async fn intent(acting: &Acting, call: &ToolCall) -> Result<Intent> {
         Action::Edit { find, replace } => Content::Patch(Patch::Edit { find, replace }),
         Action::Append { markdown } => Content::Patch(Patch::Append(markdown)),
     };
-    let target = locate(acting, place, Permission::Write).await?;
+    writing(acting, call, locate(acting, place, Permission::Write).await?, content).await
+}
+
+pub async fn writing(
+    Acting { app, .. }: &Acting,
+    call: &ToolCall,
+    target: Target,
+    content: Content,
+) -> Result<Intent> {
     let seen = match &target {
         Target::New(_) => None,
         Target::Existing(entry) => {
@@ -139,7 +144,7 @@ pub async fn intent(acting: &Acting, call: &ToolCall) -> Result<Intent> {
 }
 
 async fn locate(
-    Acting { app, caller, .. }: &Acting,
+    acting @ Acting { app, caller, .. }: &Acting,
     place: Place,
     need: Permission,
 ) -> Result<Target> {
@@ -149,8 +154,15 @@ async fn locate(
         return documents::entry(app, caller, id, need).await.map(Target::Existing);
     }
     let path = place.path.ok_or_else(|| Refusal::invalid("Give the document's `id` or `path`."))?;
-    let path = DocPath::parse(&path, caller.id())?;
-    caller.scope(path.scope(), need)?;
+    at(acting, DocPath::parse(&path, caller.id())?, need).await
+}
+
+pub async fn at(
+    Acting { app, caller, .. }: &Acting,
+    path: DocPath,
+    need: Permission,
+) -> Result<Target> {
+    caller.path(&path, need)?;
     let wanted = path.clone();
     match app.store.read(move |db| schema::documents::at(db, &wanted)).await? {
         Some(entry) => caller.document(&entry, need).map(|_| Target::Existing(entry)),
@@ -158,14 +170,19 @@ async fn locate(
     }
 }
 
+fn named(Document { path, id, agent_id, .. }: Document) -> String {
+    let agent = agent_id.map(|agent| format!(", agent id {agent}")).unwrap_or_default();
+    format!("{path} (id {id}{agent})")
+}
+
 fn listing(Page { items, next_cursor }: Page<String>) -> Intent {
     let lines = if items.is_empty() { "No documents.".into() } else { items.join("\n") };
-    let more = if next_cursor.is_some() { "\nThere are more. Narrow the request." } else { "" };
-    Intent::Answered(Outcome::done(lines + more))
+    let more = next_cursor.map(|cursor| format!("\nThere are more, with this cursor: {cursor}"));
+    Intent::Answered(Outcome::done(lines + &more.unwrap_or_default()))
 }
 
 /// Shows the model a text. If it sees all of it, that becomes the base of its next write.
-fn shown(id: DocumentId, Text { version, mut markdown }: Text) -> Outcome {
+pub fn shown(id: DocumentId, Text { version, mut markdown }: Text) -> Outcome {
     let whole = markdown.len() <= LONGEST_READ;
     if !whole {
         markdown.truncate(markdown.floor_char_boundary(LONGEST_READ));
@@ -175,6 +192,14 @@ fn shown(id: DocumentId, Text { version, mut markdown }: Text) -> Outcome {
         markdown.push_str("[The document is empty.]");
     }
     Outcome { document: Some(id), seen: whole.then_some(version), ..Outcome::done(markdown) }
+}
+
+/// Refuses a malformed agent. The document's actor does the same to the text that it has merged.
+pub fn verify(path: &DocPath, before: Option<&str>, after: &str) -> Result<()> {
+    match path.document_type() {
+        DocumentType::Agent => actors::agent::verify(before, after),
+        _ => Ok(()),
+    }
 }
 
 /// Tells the model of an overlap, with the text to try again on.
@@ -211,8 +236,13 @@ impl Writing {
                     Content::Patch(patch) => Change::Patch(patch),
                 };
                 let tool = Some(ToolWrite { turn, call, seen: self.seen });
-                match documents::submit(app, caller, id, Write { change, author, once: None, tool })
-                    .await
+                match documents::submit(
+                    app,
+                    caller,
+                    id,
+                    Write { change, author, consent: false, once: None, tool },
+                )
+                .await
                 {
                     Err(Refusal::MergeConflict { current, version }) => {
                         report_conflict(acting, call, id, Text { version, markdown: current }).await
@@ -228,7 +258,8 @@ impl Writing {
                         return Err(Refusal::NotFound("document"));
                     }
                 };
-                let seed = Seed::new(app, markdown).await?;
+                verify(&path, None, &markdown)?;
+                let seed = Seed::new(app, markdown).await?.within(caller.grants().clone());
                 let created = app.store.write(move |tx| {
                     let (entry, revision) = seed.plant(tx, path, author, Some(turn))?;
                     calls::finish(

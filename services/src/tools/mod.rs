@@ -4,8 +4,11 @@
 //! the model reads it and can try again.
 
 mod asking;
+mod context;
 mod document;
+mod memory;
 mod review;
+mod skills;
 
 use std::sync::Arc;
 
@@ -28,7 +31,7 @@ use crate::App;
 /// An agent at work for a member, in one turn.
 pub struct Acting {
     pub app: App,
-    /// The member's access, cut down to the run's audience.
+    /// The member's access, cut down to the run's audience and the agent's grants.
     pub caller: Caller,
     /// `None` for the coordinator.
     pub agent: Option<Arc<Agent>>,
@@ -45,12 +48,22 @@ pub enum Step {
 /// What a call turns out to be, once its arguments are read.
 enum Intent {
     Answered(Outcome),
+    /// It has committed its effect and its result.
+    Done,
     Ask(Ask),
     Write(Box<document::Writing>),
 }
 
-pub fn definitions() -> Vec<Tool> {
-    vec![document::definition(), asking::ask_user(), asking::request_approval()]
+pub fn definitions(agent: Option<&Agent>) -> Vec<Tool> {
+    let mut tools = vec![
+        document::definition(),
+        asking::ask_user(),
+        asking::request_approval(),
+        context::definition(),
+        skills::definition(),
+    ];
+    tools.extend(agent.is_some_and(Agent::remembers).then(memory::definition));
+    tools
 }
 
 /// Runs what can run, in order, and opens gates for the rest.
@@ -77,6 +90,7 @@ pub async fn run_all(acting: &Acting, open: Vec<ToolCall>) -> Result<Step> {
 async fn start(acting: &Acting, call: &ToolCall, review: &mut review::Review) -> Result<Step> {
     match intent(acting, call).await? {
         Intent::Answered(outcome) => acting.finish(call.id, outcome).await,
+        Intent::Done => Ok(Step::Finished),
         Intent::Ask(ask) => acting.open_gate(vec![call.id], ask).await,
         Intent::Write(write) if review::is_needed(acting, &write).await? => {
             review.hold(acting, *write).await
@@ -112,6 +126,9 @@ async fn resume(acting: &Acting, call: &ToolCall, gate: GateId) -> Result<Step> 
 async fn intent(acting: &Acting, call: &ToolCall) -> Result<Intent> {
     match call.name.as_str() {
         document::NAME => document::intent(acting, call).await,
+        context::NAME => context::intent(acting, call).await,
+        memory::NAME => memory::intent(acting, call).await,
+        skills::NAME => skills::intent(acting, call).await,
         asking::ASK_USER => asking::question(arguments(call)?).map(Intent::Ask),
         asking::REQUEST_APPROVAL => asking::approval(arguments(call)?).map(Intent::Ask),
         other => Err(Refusal::invalid(format!("There is no tool named {other}."))),

@@ -7,15 +7,15 @@ use actors::document::check_size;
 use domain::{
     Refusal, Result, diff,
     document::Text,
-    gate::{Ask, GateState, HeldChange, Remember},
+    gate::{Ask, Gate, GateState, HeldChange, Remember},
     id::{CallId, DocumentId},
     path::fold,
 };
-use schema::{gates, texts};
+use schema::{approvals, gates, texts};
 
 use super::{
     Acting, Step,
-    document::{Content, Target, Writing, report_conflict},
+    document::{Content, Target, Writing, report_conflict, verify},
 };
 use crate::{blocking, documents};
 
@@ -25,13 +25,21 @@ pub async fn is_needed(acting: &Acting, write: &Writing) -> Result<bool> {
     if !must_ask && !acting.caller.widens_audience(path.scope()) {
         return Ok(false);
     }
-    let (run, path) = (acting.run.id, fold(&path.to_string()));
-    let earlier = acting.app.store.read(move |db| gates::of_run(db, run)).await?;
-    let mut standing = earlier.iter().filter(|gate| {
-        (gate.thread_id, gate.state, gate.remember)
-            == (acting.thread, GateState::Approved, Remember::Chat)
+    let (run, thread, home, path) =
+        (acting.run.id, acting.thread, acting.caller.home(), path.to_string());
+    // An approval of a whole folder does not override what someone set on one document.
+    let agent = acting.agent.as_ref().map(|agent| agent.id).filter(|_| !must_ask);
+    let is_approved = acting.app.store.read(move |db| {
+        let covers = |gate: &Gate| {
+            (gate.thread_id, gate.state) == (thread, GateState::Approved)
+                && (gate.remember == Remember::Chat
+                    || (gate.remember == Remember::Always && agent.is_none()))
+                && gate.ask.changes.iter().any(|change| fold(&change.path) == fold(&path))
+        };
+        Ok(gates::of_run(db, run)?.iter().any(covers)
+            || agent.map_or(Ok(false), |agent| approvals::cover(db, agent, home, &path))?)
     });
-    Ok(!standing.any(|gate| gate.ask.changes.iter().any(|change| fold(&change.path) == path)))
+    Ok(!is_approved.await?)
 }
 
 /// The held writes of one step, tried out on copies so that the gate can show their effect.
@@ -73,6 +81,7 @@ impl Review {
             }
         };
         check_size(&acting.app.limits, &draft.after, &draft.before.markdown)?;
+        verify(write.target.path(), draft.document.map(|_| &*draft.before.markdown), &draft.after)?;
         self.drafts.insert(key, draft);
         self.calls.push(write.call);
         Ok(Step::Waiting)

@@ -121,11 +121,8 @@ impl Driver {
             Next::CallModel => None,
         };
 
-        let caller = member.acting_in(&at.run)?;
-        let agent = match at.thread.agent_id {
-            Some(agent) => Some(agents::current(&self.app, &caller, agent).await?),
-            None => None,
-        };
+        let (caller, agent) =
+            agents::acting(&self.app, member.acting_in(&at.run)?, at.thread.agent_id).await?;
         let acting = tools::Acting {
             app: self.app.clone(),
             caller,

@@ -1,59 +1,111 @@
 //! One model call of a turn: its request, its stream, and the message that it leaves.
 
-use std::{collections::HashSet, time::Duration};
+use std::time::Duration;
 
 use domain::{
     Refusal, Result,
-    access::Permission,
     id::{CallId, MessageId},
-    prompt,
+    prompt::compaction::{self, Summary},
     thread::{Message, Speaker, Usage},
     turn::{CallState, ToolCall, TurnState},
 };
 use outbound::model::{self, Call, Reply, Request};
-use schema::{messages, turns};
+use schema::{messages, summaries, turns};
 
 use super::{Driver, Position};
 use crate::{
-    documents, models,
-    tools::{self, Acting},
+    models::{self, Connection},
+    prompts::Briefing,
+    tools::Acting,
 };
 
 const ATTEMPTS: u32 = 4;
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);
 const LONGEST_BACKOFF: Duration = Duration::from_secs(60);
 
+/// Whether tabs see a reply as it streams.
+#[derive(Clone, Copy, PartialEq)]
+enum Voice {
+    Aloud,
+    Silent,
+}
+
 impl Driver {
     pub(super) async fn reply(
         &mut self,
         at: &Position,
         acting: &Acting,
-        history: Vec<Message>,
+        mut history: Vec<Message>,
     ) -> Result<()> {
-        let (app, turn) = (&acting.app, acting.turn);
-        let header = acting.agent.as_ref().map(|agent| agent.header_for_chat()).transpose()?;
-        let connection = models::choose(app, header.and_then(|it| it.model.as_deref())).await?;
-        let endpoint = connection.endpoint.checked()?;
-        let open = match at.thread.document_id {
-            Some(id) => documents::entry(app, &acting.caller, id, Permission::Read).await.ok(),
-            None => None,
-        };
-        let request = Request {
-            model: connection.name,
-            system: prompt::system(&acting.caller, acting.agent.as_deref(), open.as_ref()),
-            messages: transcript(history),
-            tools: tools::definitions(),
-        };
+        let Acting { app, caller, agent, thread, .. } = acting;
+        let header = agent.as_ref().map(|agent| agent.header_for_chat()).transpose()?;
+        let model = models::choose(app, header.and_then(|it| it.model.as_deref())).await?;
+        let briefing = Briefing::new(app, caller, agent.as_deref(), &at.thread).await;
 
+        let thread = *thread;
+        let mut summary = app.store.read(move |db| summaries::find(db, thread)).await?;
+        history.drain(..summary.as_ref().map_or(0, |summary| summary.covers(&history)));
+        let due =
+            compaction::due(&history, briefing.tokens(summary.as_ref()), model.context_window()?);
+        let recent = history.split_off(due);
+        while !history.is_empty() {
+            summary = Some(self.summarise(at, &model, summary, &mut history).await?);
+        }
+
+        let messages = briefing.transcript(summary.as_ref(), recent);
+        let Briefing { system, tools, .. } = briefing;
+        let request = Request { model: model.name.clone(), system, messages, tools };
+        record(acting, self.ask(at, &model, &request, Voice::Aloud).await?).await
+    }
+
+    /// Takes as many of `older` as the model can read at once, and folds them into the summary.
+    async fn summarise(
+        &mut self,
+        at: &Position,
+        model: &Connection,
+        earlier: Option<Summary>,
+        older: &mut Vec<Message>,
+    ) -> Result<Summary> {
+        let (text, taken) = compaction::request(earlier.as_ref(), older, model.context_window()?);
+        let request = Request {
+            model: model.name.clone(),
+            system: compaction::INSTRUCTIONS.into(),
+            messages: vec![model::Message::User(text)],
+            tools: Vec::new(),
+        };
+        let Reply { text, usage, .. } = self.ask(at, model, &request, Voice::Silent).await?;
+        let usage = earlier.map(|it| it.usage).into_iter().chain([counted(usage)]).sum();
+        let (summary, turn) = (Summary { until: older[taken - 1].id, text, usage }, at.turn.id);
+        older.drain(..taken);
+        self.app
+            .store
+            .write(move |tx| {
+                let thread = turns::ensure_open(tx, turn)?;
+                summaries::save(tx, thread, &summary).map(|()| summary)
+            })
+            .await
+    }
+
+    /// Calls the model, and tries again for as long as that may help.
+    async fn ask(
+        &mut self,
+        at: &Position,
+        model: &Connection,
+        request: &Request,
+        voice: Voice,
+    ) -> Result<Reply> {
+        let (endpoint, turn) = (model.endpoint.checked()?, at.turn.id);
         let mut attempt = 1;
         loop {
             if attempt > 1 || at.turn.state != TurnState::Running || self.announced != Some(turn) {
                 self.announce(at).await?;
             }
             let mut said = String::new();
-            let streamed = app.model_client.reply(&endpoint, &request, |text| {
-                said.push_str(text);
-                self.permit.say(turn, text);
+            let streamed = self.app.model_client.reply(&endpoint, request, |text| {
+                if voice == Voice::Aloud {
+                    said.push_str(text);
+                    self.permit.say(turn, text);
+                }
             });
             let streamed = tokio::select! {
                 biased;
@@ -64,19 +116,15 @@ impl Driver {
                 Some(Ok(reply)) if reply.text.trim().is_empty() && reply.calls.is_empty() => {
                     return Err(Refusal::ModelFailed("The model's reply was empty.".into()));
                 }
-                Some(Ok(reply)) => return record(acting, reply).await,
+                Some(Ok(reply)) => return Ok(reply),
                 Some(Err(error)) if error.is_transient() && attempt < ATTEMPTS => {
                     error.retry_after().unwrap_or(FIRST_BACKOFF * 2_u32.pow(attempt - 1))
                 }
                 Some(Err(error)) => return Err(models::failed(error)),
                 // What was said before a Stop stays in the chat.
-                None if said.trim().is_empty() => return Ok(()),
+                None if said.trim().is_empty() => return Err(Refusal::TurnEnded),
                 None => {
-                    return record(
-                        acting,
-                        Reply { text: said, calls: Vec::new(), usage: Default::default() },
-                    )
-                    .await;
+                    return Ok(Reply { text: said, calls: Vec::new(), usage: Default::default() });
                 }
             };
             let _ = tokio::time::timeout(pause.min(LONGEST_BACKOFF), self.permit.interrupted(turn))
@@ -87,10 +135,7 @@ impl Driver {
 }
 
 async fn record(acting: &Acting, Reply { text, calls, usage }: Reply) -> Result<()> {
-    let usage = Some(Usage {
-        input_tokens: usage.input_tokens.into(),
-        output_tokens: usage.output_tokens.into(),
-    });
+    let usage = Some(counted(usage));
     let (id, thread, turn_id) = (MessageId::generate(), acting.thread, acting.turn);
     let pending = |call: Call| ToolCall {
         id: CallId::generate(),
@@ -118,25 +163,6 @@ async fn record(acting: &Acting, Reply { text, calls, usage }: Reply) -> Result<
     stored.await
 }
 
-/// The thread as a provider wants it: each call followed by its result, under an id of its own.
-fn transcript(history: Vec<Message>) -> Vec<model::Message> {
-    let (mut transcript, mut used) = (Vec::new(), HashSet::new());
-    for Message { role, text, tools, .. } in history {
-        if role == Speaker::User {
-            transcript.push(model::Message::User(text));
-            continue;
-        }
-        let pair = |call: ToolCall| {
-            // Some servers number each reply's calls from zero again.
-            let unique = used.insert(call.model_call_id.clone());
-            let id = if unique { call.model_call_id } else { call.id.to_string() };
-            let (text, failed) = (call.result.unwrap_or_default(), call.state != CallState::Done);
-            let result = model::Message::ToolResult { call_id: id.clone(), text, failed };
-            (Call { id, name: call.name, arguments: call.arguments }, result)
-        };
-        let (calls, results): (_, Vec<_>) = tools.into_iter().map(pair).unzip();
-        transcript.push(model::Message::Assistant { text, calls });
-        transcript.extend(results);
-    }
-    transcript
+fn counted(model::Usage { input_tokens, output_tokens }: model::Usage) -> Usage {
+    Usage { input_tokens: input_tokens.into(), output_tokens: output_tokens.into() }
 }

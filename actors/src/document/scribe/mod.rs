@@ -4,6 +4,7 @@
 //! If a commit fails after that Y.Doc has changed, the scribe is thrown away and the next job loads
 //! another: there is nothing to roll back, and nobody saw anything.
 
+mod header;
 mod typing;
 mod writing;
 
@@ -11,12 +12,13 @@ use bytes::Bytes;
 use domain::{
     Result,
     document::Text,
+    grant::GrantKind,
     history::Author,
-    id::{DocumentId, UserId},
+    id::{AgentId, DocumentId, UserId},
 };
 use markdoc::{Markdown, Replica};
 use schema::{
-    Tx, documents,
+    Tx, agents, documents,
     log::{self, Source},
     revisions, search, texts,
 };
@@ -24,7 +26,7 @@ use serde_json::Value;
 pub use writing::{ToolWrite, Write, check_size};
 
 use super::damaged;
-use crate::runtime::Env;
+use crate::{agent::declared_grants, runtime::Env};
 
 /// A log shorter than this is not worth compacting.
 const SHORT_LOG: usize = 500;
@@ -32,6 +34,8 @@ const SHORT_LOG: usize = 500;
 pub(super) struct Scribe {
     id: DocumentId,
     env: Env,
+    /// As of the start of this job.
+    agent: Option<AgentId>,
     replica: Replica,
     markdown: Markdown,
     current: Text,
@@ -98,6 +102,7 @@ impl Scribe {
         Ok(Self {
             id,
             env,
+            agent: None,
             replica,
             markdown: Markdown::new(&current.markdown),
             current,
@@ -150,25 +155,29 @@ impl Scribe {
         Ok(())
     }
 
-    /// Makes `text` the document's Markdown, in one transaction with `also`.
+    /// Makes `text` the document's Markdown, in one transaction with `also`. An agent's grants in
+    /// force follow it, and widen only in the kinds that a person has `decided`.
     fn commit(
         &mut self,
         text: Text,
-        edit: Option<log::Update>,
+        edits: Vec<log::Update>,
+        decided: Vec<GrantKind>,
         also: impl FnOnce(&mut Tx) -> schema::Result<()> + Send + 'static,
     ) -> Result<()> {
         let (id, seen, before) = (self.id, self.seen, self.current.version.clone());
-        let (text, edit) = self.env.store.blocking_write(move |tx| {
+        let declared = self.agent.map(|_| declared_grants(&text.markdown));
+        let (text, edits) = self.env.store.blocking_write(move |tx| {
             also(tx)?;
-            if !edit.as_slice().is_empty() {
-                log::append(tx, id, Source::Server, edit.as_slice())?;
+            if !edits.is_empty() {
+                log::append(tx, id, Source::Server, &edits)?;
             }
+            declared.iter().try_for_each(|it| agents::follow_header(tx, id, it, &decided))?;
             texts::renew(tx, id, &before)?;
             texts::keep(tx, id, &text)?;
             documents::settle(tx, id, &text.version, seen)?;
-            Ok((text, edit))
+            Ok((text, edits))
         })?;
-        self.effects.extend(edit.map(|edit| Effect::Edited(edit.bytes)));
+        self.effects.extend(edits.into_iter().map(|edit| Effect::Edited(edit.bytes)));
         (self.current, self.ahead) = (text, false);
         Ok(())
     }

@@ -21,10 +21,11 @@ impl Scribe {
     /// Applies the log rows that are new, and records what they did. Every job starts with this.
     pub fn catch_up(&mut self) -> Result<()> {
         let (id, seen) = (self.id, self.seen);
-        let rows = self.env.store.blocking_read(|db| {
-            documents::get_any(db, id)?;
-            log::after(db, id, seen)
-        })?;
+        let (entry, rows) = self
+            .env
+            .store
+            .blocking_read(|db| Ok((documents::get_any(db, id)?, log::after(db, id, seen)?)))?;
+        self.agent = entry.agent_id;
         self.logged.count(&rows);
         self.seen = rows.last().map_or(seen, |row| row.id);
         let typed = rows.iter().filter(|row| row.source == Source::Clients);
@@ -35,13 +36,20 @@ impl Scribe {
 
         self.ahead = true;
         let lost = self.apply(&typed)?;
-        let repair = markdoc::repair(self.replica.doc());
-        let text = Text::from(self.markdown.read(self.replica.doc()));
+        let mut repairs = Vec::from_iter(markdoc::repair(self.replica.doc()));
+        let mut markdown = self.markdown.read(self.replica.doc());
+        if let Some(pinned) = self.pinned(&markdown)
+            && let Ok(edit) = self.markdown.write(self.replica.doc(), &pinned)
+        {
+            repairs.extend(edit.update);
+            markdown = pinned;
+        }
+        let text = Text::from(markdown);
         let (parent, version) = (self.current.version.clone(), text.version.clone());
         let typists = if parent == version { Vec::new() } else { typists(&typed) };
         let recovered = lost.clone();
-        let repair = repair.map(|bytes| Update { author: None, bytes: bytes.into() });
-        self.commit(text, repair, move |tx| {
+        let repairs = repairs.into_iter().map(|bytes| Update { author: None, bytes: bytes.into() });
+        self.commit(text, repairs.collect(), Vec::new(), move |tx| {
             if !typists.is_empty() {
                 let typing = revision(tx, RevisionKind::Typed, version, typists)?;
                 revisions::record(tx, id, Revision { parent: Some(parent), ..typing })?;

@@ -19,6 +19,8 @@ use super::{Effect, Scribe};
 pub struct Write {
     pub change: Change,
     pub author: Author,
+    /// A person chose this text, and so it may widen an agent's grants.
+    pub consent: bool,
     pub once: Option<Once>,
     pub tool: Option<ToolWrite>,
 }
@@ -44,7 +46,10 @@ pub fn check_size(limits: &Limits, markdown: &str, replaces: &str) -> Result<()>
 }
 
 impl Scribe {
-    pub fn write(&mut self, Write { change, author, once, tool }: Write) -> Result<Written> {
+    pub fn write(
+        &mut self,
+        Write { change, author, consent, once, tool }: Write,
+    ) -> Result<Written> {
         if let Some(once) = &once
             && let Some(first) = self.env.store.blocking_read(|db| receipts::find(db, once))?
         {
@@ -52,7 +57,11 @@ impl Scribe {
         }
         let (kind, target) = self.resolve(&change, tool.is_some())?;
         check_size(&self.env.limits, &target, &self.current.markdown)?;
-        let target = Text::from(target);
+        if tool.is_some() && self.agent.is_some() {
+            crate::agent::verify(Some(&self.current.markdown), &target)?;
+        }
+        let decided = if consent { self.decided_grants(&change, &target) } else { Vec::new() };
+        let target = Text::from(self.pinned(&target).unwrap_or(target));
         let (sent, known) = self.texts_known_after(change, tool.as_ref(), &target);
         let written = Written { version: sent.as_ref().unwrap_or(&target).version.clone() };
 
@@ -73,7 +82,7 @@ impl Scribe {
 
         let (id, receipt, lent) =
             (self.id, written.clone(), sent.unwrap_or_else(|| target.clone()));
-        self.commit(target, update, move |tx| {
+        self.commit(target, Vec::from_iter(update), decided, move |tx| {
             documents::get(tx, id)?;
             texts::lend(tx, id, &lent)?;
             if let Some(tool) = tool {
@@ -98,6 +107,9 @@ impl Scribe {
         let merged = match change {
             Change::Patch(patch) => {
                 return Ok((RevisionKind::Written, patch.apply(&self.current.markdown)?));
+            }
+            Change::Header(changes) => {
+                return Ok((RevisionKind::Written, self.with_header_changes(changes)));
             }
             Change::Restore(version) => return Ok((RevisionKind::Restored, self.text(version)?)),
             // A merge keeps the document's line endings, which suits a model. A person gets theirs.
@@ -154,7 +166,7 @@ impl Scribe {
                 let read = tool.and_then(|tool| self.text(tool.seen.as_ref()?).ok());
                 (None, read.and_then(|read| patch.apply(&read).ok()).map(Text::from))
             }
-            Change::Restore(_) | Change::Undo(_) => (None, None),
+            Change::Header(_) | Change::Restore(_) | Change::Undo(_) => (None, None),
         }
     }
 

@@ -1,9 +1,12 @@
+pub mod binding;
+pub mod rail;
+
 use actors::thread::Post;
 use domain::{
     Refusal, Result,
     access::{Caller, Permission},
-    id::{AgentId, DocumentId, ThreadId},
-    limits::{label, within},
+    id::{DocumentId, ThreadId},
+    limits::within,
     once::Once,
     page::{Page, Paging},
     run::{Command, Run},
@@ -17,6 +20,13 @@ pub(crate) struct Opened {
     pub thread: Thread,
     pub run: Option<Run>,
     pub permission: Permission,
+}
+
+impl Opened {
+    /// The access that a turn of the caller's has here, before any agent's grants.
+    pub fn acting(&self, caller: &Caller) -> Result<Caller> {
+        self.run.iter().try_fold(caller.clone(), Caller::acting_in)
+    }
 }
 
 pub(crate) async fn open(
@@ -71,22 +81,6 @@ pub async fn begin(
             Ok(new)
         })
         .await
-}
-
-/// Binds the thread, creating it if its id is new. Also says whether it was.
-pub async fn bind(
-    app: &App,
-    caller: &Caller,
-    id: ThreadId,
-    agent: AgentId,
-    title: Option<&str>,
-) -> Result<(Thread, bool)> {
-    let title = title.map(|title| label("A thread's name", title)).transpose()?;
-    let agent = agents::current(app, caller, agent).await?;
-    agent.header_for_chat()?;
-    let created = create_if_new(app, Thread { title, ..Thread::new(id, caller.id()) }).await?;
-    open(app, caller, id, Permission::Write).await?;
-    Ok((app.actors.threads.open(id).await?.bind(agent.id, agent.name()).await?, created))
 }
 
 /// Adds a message and starts its turn, or queues it behind the turn that is going.

@@ -1,0 +1,151 @@
+//! What is stored of an agent beside its text: the grants in force, its edits and its runs.
+
+use diesel::{dsl::max, prelude::*};
+use domain::{
+    Timestamp,
+    access::Caller,
+    agent::folder,
+    document::Entry,
+    event::{Event, Topic},
+    grant::{GrantKind, Grants},
+    id::{AgentId, DocumentId, RunId},
+    page::{Page, Window},
+    path::Scope,
+    run::Run,
+};
+
+use crate::{
+    Backend, Db, Result, Tx,
+    column::{At, Json, Str, all},
+    projects,
+    runs::visible_to,
+    tables::{agent_edits, documents, runs},
+};
+
+pub fn grants(db: &mut Db, document: DocumentId) -> Result<Grants> {
+    let (Json(files), Json(boards), Json(mcp_servers)) = documents::table
+        .find(Str(document))
+        .select((documents::file_grants, documents::board_grants, documents::mcp_grants))
+        .first(db.conn)?;
+    Ok(Grants { files, boards, mcp_servers })
+}
+
+pub fn set_grants(tx: &mut Tx, document: DocumentId, grants: &Grants) -> Result<()> {
+    diesel::update(documents::table.find(Str(document)))
+        .set((
+            documents::file_grants.eq(Json(&grants.files)),
+            documents::board_grants.eq(Json(&grants.boards)),
+            documents::mcp_grants.eq(Json(&grants.mcp_servers)),
+        ))
+        .execute(tx.conn)?;
+    announce(tx, document)
+}
+
+/// Brings the grants in force into line with a header that now declares `declared`.
+pub fn follow_header(
+    tx: &mut Tx,
+    document: DocumentId,
+    declared: &Grants,
+    consented: &[GrantKind],
+) -> Result<()> {
+    let before = grants(tx, document)?;
+    let after = before.following(declared, consented);
+    if after == before { Ok(()) } else { set_grants(tx, document, &after) }
+}
+
+/// Says that something stored beside the document has changed, if it is an agent's.
+pub(crate) fn announce(tx: &mut Tx, document: DocumentId) -> Result<()> {
+    let agent = crate::documents::get_any(tx, document)?.agent_id;
+    agent.map_or(Ok(()), |agent| tx.emit(Topic::Agent(agent), Event::AgentChanged {}))
+}
+
+/// Tells those of the agent's watchers who may read `scope`.
+pub(crate) fn tell(tx: &mut Tx, agent: AgentId, scope: Scope, event: Event) -> Result<()> {
+    let audiences = match scope {
+        Scope::Organisation => vec![None],
+        Scope::User(member) => vec![Some(member)],
+        Scope::Project(id) => {
+            projects::members(tx, id)?.iter().map(|it| Some(it.user_id)).collect()
+        }
+    };
+    audiences.into_iter().try_for_each(|to| tx.emit_to(Topic::Agent(agent), to, event.clone()))
+}
+
+pub(crate) fn tell_of_file(tx: &mut Tx, agent: AgentId, file: &Entry, removed: bool) -> Result<()> {
+    tell(
+        tx,
+        agent,
+        file.path.scope(),
+        Event::FileChanged { document: file.shown_to(None), removed },
+    )
+}
+
+pub(crate) fn tell_of_run(tx: &mut Tx, run: &Run) -> Result<()> {
+    run.agent_id.map_or(Ok(()), |agent| tell(tx, agent, home(run), Event::RunChanged(run.clone())))
+}
+
+/// The scope that has the same audience as the run.
+pub(crate) fn home(run: &Run) -> Scope {
+    run.audience().map_or(Scope::Project(run.project_id), Scope::User)
+}
+
+pub(crate) fn note_edit(tx: &mut Tx, agent: AgentId, document: DocumentId) -> Result<()> {
+    let entry = crate::documents::get_any(tx, document)?;
+    if folder::owner(&entry.path).is_some_and(|(owner, _)| owner == agent) {
+        return Ok(());
+    }
+    diesel::insert_or_ignore_into(agent_edits::table)
+        .values((agent_edits::agent_id.eq(Str(agent)), agent_edits::document_id.eq(Str(document))))
+        .execute(tx.conn)?;
+    tell_of_file(tx, agent, &entry, false)
+}
+
+/// The documents in `scopes` that the agent wrote while they were outside its folders, by path.
+pub fn edited(db: &mut Db, agent: AgentId, scopes: &[Scope]) -> Result<Vec<Entry>> {
+    let ids = agent_edits::table
+        .inner_join(documents::table)
+        .filter(agent_edits::agent_id.eq(Str(agent)))
+        .filter(documents::deleted_at.is_null())
+        .filter(documents::scope.eq_any(scopes.iter().map(Str)))
+        .order(documents::key)
+        .select(documents::id)
+        .load(db.conn)?;
+    all(ids).into_iter().map(|id| crate::documents::get(db, id)).collect()
+}
+
+fn visible_runs(agent: AgentId, reader: &Caller) -> runs::BoxedQuery<'static, Backend> {
+    runs::table
+        .filter(runs::agent_id.eq(Str(agent)))
+        .filter(runs::project_id.eq_any(reader.projects().map(Str).collect::<Vec<_>>()))
+        .filter(visible_to(Str(reader.id())))
+        .into_boxed()
+}
+
+/// The agent's runs that `reader` may see, newest first.
+pub fn runs(
+    db: &mut Db,
+    agent: AgentId,
+    reader: &Caller,
+    window: &Window<RunId>,
+) -> Result<Page<Run>> {
+    let mut query = visible_runs(agent, reader);
+    if let Some(after) = window.after {
+        query = query.filter(runs::id.lt(Str(after)));
+    }
+    let ids = query.order(runs::id.desc()).limit(window.limit()).select(runs::id).load(db.conn)?;
+    let found = all(ids).into_iter().map(|id| crate::runs::get(db, id)).collect::<Result<_>>()?;
+    Ok(window.page(found, |run: &Run| run.id))
+}
+
+pub fn runs_since(db: &mut Db, agent: AgentId, reader: &Caller, since: Timestamp) -> Result<i64> {
+    Ok(visible_runs(agent, reader)
+        .filter(runs::created_at.ge(At(since)))
+        .count()
+        .get_result(db.conn)?)
+}
+
+pub fn last_run_at(db: &mut Db, agent: AgentId, reader: &Caller) -> Result<Option<Timestamp>> {
+    let last: Option<At> =
+        visible_runs(agent, reader).select(max(runs::created_at)).first(db.conn)?;
+    Ok(last.map(|at| at.0))
+}

@@ -1,0 +1,50 @@
+//! Who may change an organisation agent or playbook, besides the admins.
+
+use diesel::prelude::*;
+use domain::{
+    access::Editable,
+    document::Entry,
+    id::{DocumentId, UserId},
+};
+
+use crate::{
+    Db, Result, Tx,
+    column::{Str, all, some},
+    tables::{documents, editors},
+};
+
+pub(crate) fn editable_by(db: &mut Db, user: UserId) -> Result<Vec<Editable>> {
+    let rows = editors::table
+        .inner_join(documents::table)
+        .filter(editors::user_id.eq(Str(user)))
+        .select((documents::id, documents::agent_id))
+        .load(db.conn)?;
+    Ok(rows
+        .into_iter()
+        .map(|(Str(document), agent)| Editable { document, agent: some(agent) })
+        .collect())
+}
+
+/// The publisher is among them.
+pub fn of(db: &mut Db, document: DocumentId) -> Result<Vec<UserId>> {
+    let own = editors::table.filter(editors::document_id.eq(Str(document)));
+    Ok(all(own.select(editors::user_id).load(db.conn)?))
+}
+
+pub(crate) fn add(tx: &mut Tx, document: DocumentId, user: UserId) -> Result<()> {
+    diesel::insert_or_ignore_into(editors::table)
+        .values((editors::user_id.eq(Str(user)), editors::document_id.eq(Str(document))))
+        .execute(tx.conn)?;
+    Ok(())
+}
+
+/// Makes `named` the editors, with the publisher.
+pub fn set(tx: &mut Tx, entry: &Entry, named: &[UserId]) -> Result<()> {
+    diesel::delete(editors::table.filter(editors::document_id.eq(Str(entry.id))))
+        .execute(tx.conn)?;
+    for user in named.iter().chain([&entry.created_by]) {
+        crate::users::get(tx, *user)?;
+        add(tx, entry.id, *user)?;
+    }
+    crate::documents::announce(tx, entry)
+}

@@ -1,0 +1,35 @@
+use diesel::prelude::*;
+use domain::{id::ThreadId, prompt::compaction::Summary, thread::Usage};
+
+use crate::{Db, Result, Tx, column::Str, tables::summaries};
+
+pub fn find(db: &mut Db, thread: ThreadId) -> Result<Option<Summary>> {
+    let row = summaries::table
+        .find(Str(thread))
+        .select((
+            summaries::until,
+            summaries::text,
+            summaries::input_tokens,
+            summaries::output_tokens,
+        ))
+        .first(db.conn)
+        .optional()?;
+    Ok(row.map(|(Str(until), text, input_tokens, output_tokens)| Summary {
+        until,
+        text,
+        usage: Usage { input_tokens, output_tokens },
+    }))
+}
+
+pub fn save(tx: &mut Tx, thread: ThreadId, summary: &Summary) -> Result<()> {
+    diesel::replace_into(summaries::table)
+        .values((
+            summaries::thread_id.eq(Str(thread)),
+            summaries::until.eq(Str(summary.until)),
+            summaries::text.eq(&summary.text),
+            summaries::input_tokens.eq(summary.usage.input_tokens),
+            summaries::output_tokens.eq(summary.usage.output_tokens),
+        ))
+        .execute(tx.conn)?;
+    Ok(())
+}

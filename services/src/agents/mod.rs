@@ -1,0 +1,111 @@
+//! Finding agents, and showing them.
+
+pub mod creating;
+pub mod files;
+pub mod settings;
+
+use std::sync::Arc;
+
+use domain::{
+    Refusal, Result, Timestamp,
+    access::{Caller, Permission},
+    agent::{Activity, Agent, AgentDetail, AgentSummary, Shadowing, folder, memory::MemoryKind},
+    document::Entry,
+    id::AgentId,
+    page::{Page, Paging},
+    run::Run,
+};
+use jiff::SignedDuration;
+use schema::{Db, agents, documents, texts};
+
+use crate::{App, documents::settle_if_open, models};
+
+/// An organisation agent that one of the caller's own shadows is listed only if asked for.
+pub async fn list(
+    app: &App,
+    caller: &Caller,
+    include_shadowed: bool,
+    paging: Paging,
+) -> Result<Page<AgentSummary>> {
+    let (reader, now) = (caller.clone(), Timestamp::now());
+    app.store
+        .read(move |db| {
+            let all = documents::agents_in(db, &reader.scopes())?;
+            let is_shown =
+                |it: &&Entry| include_shadowed || Shadowing::of(it, &all).shadowed_by.is_none();
+            let Page { items, next_cursor } =
+                paging.slice(all.iter().filter(is_shown).collect(), |it| it.path.key())?;
+            let each = |entry: &Entry| {
+                let agent = actors::agent::read(db, entry.clone())?;
+                summarise(db, &reader, &agent, &all, now)
+            };
+            Ok(Page {
+                items: items.into_iter().map(each).collect::<schema::Result<_>>()?,
+                next_cursor,
+            })
+        })
+        .await
+}
+
+pub async fn get(app: &App, caller: &Caller, id: AgentId) -> Result<AgentDetail> {
+    let agent = current(app, caller, id).await?;
+    let model = models::in_use(app, agent.shown_header().model.as_deref()).await?;
+    let (reader, now) = (caller.clone(), Timestamp::now());
+    app.store
+        .read(move |db| {
+            let all = documents::agents_in(db, &reader.scopes())?;
+            let summary = summarise(db, &reader, &agent, &all, now)?;
+            Ok(agent.detail(summary, model, documents::at(db, &agent.playbook_path()?)?))
+        })
+        .await
+}
+
+/// Those that the caller may see, newest first.
+pub async fn runs(app: &App, caller: &Caller, id: AgentId, paging: Paging) -> Result<Page<Run>> {
+    current(app, caller, id).await?;
+    let (reader, window) = (caller.clone(), paging.window()?);
+    app.store.read(move |db| agents::runs(db, id, &reader, &window)).await
+}
+
+/// The agent as its document reads now, what people have just typed included.
+pub(crate) async fn current(app: &App, caller: &Caller, id: AgentId) -> Result<Arc<Agent>> {
+    let actor = app.actors.agents.open(id).await?;
+    let document = actor.get().await?.document.clone();
+    caller.document(&document, Permission::Read).map_err(|_| Refusal::NotFound("agent"))?;
+    settle_if_open(app, document.id).await?;
+    actor.get().await
+}
+
+/// The member's access cut down to the agent's reach, with that agent. `None` is the coordinator.
+pub(crate) async fn acting(
+    app: &App,
+    member: Caller,
+    id: Option<AgentId>,
+) -> Result<(Caller, Option<Arc<Agent>>)> {
+    let Some(id) = id else { return Ok((member, None)) };
+    let agent = current(app, &member, id).await?;
+    Ok((member.as_agent(&agent), Some(agent)))
+}
+
+fn summarise(
+    db: &mut Db,
+    reader: &Caller,
+    agent: &Agent,
+    all: &[Entry],
+    now: Timestamp,
+) -> schema::Result<AgentSummary> {
+    let days_ago = |days: i64| now - SignedDuration::from_hours(24 * days);
+    let mut activity = Activity {
+        last_run_at: agents::last_run_at(db, agent.id, reader)?,
+        run_count_7d: agents::runs_since(db, agent.id, reader, days_ago(7))?,
+        run_count_30d: agents::runs_since(db, agent.id, reader, days_ago(30))?,
+        memory_chars: 0,
+    };
+    for kind in MemoryKind::ALL {
+        let path = folder::path(reader.home(), agent.id, &kind.relative_path())?;
+        if let Some(Entry { id, version, .. }) = documents::at(db, &path)? {
+            activity.memory_chars += texts::get(db, id, &version)?.chars().count();
+        }
+    }
+    Ok(agent.summary(reader, activity, Shadowing::of(&agent.document, all)))
+}

@@ -1,0 +1,58 @@
+//! A member's list of chats: searching, renaming and deleting them.
+
+use domain::{
+    Refusal, Result,
+    access::{Caller, Permission},
+    id::{AgentId, ThreadId},
+    limits::{label, within},
+    page::{Page, Paging},
+    run::Command,
+    thread::{Thread, ThreadSummary},
+};
+use schema::{threads, turns};
+
+use super::open;
+use crate::App;
+
+/// With `words`, only the chats that have them all in their title or in one message.
+pub async fn list(
+    app: &App,
+    caller: &Caller,
+    agent: Option<AgentId>,
+    words: String,
+    paging: Paging,
+) -> Result<Page<ThreadSummary>> {
+    within("A search", words.len(), 1024)?;
+    let (owner, window) = (caller.id(), paging.window()?);
+    let projects: Vec<_> = caller.projects().collect();
+    app.store.read(move |db| threads::list(db, owner, &projects, agent, &words, &window)).await
+}
+
+pub async fn rename(app: &App, caller: &Caller, id: ThreadId, title: &str) -> Result<Thread> {
+    open(app, caller, id, Permission::Write).await?;
+    let title = Some(label("A thread's name", title)?);
+    app.store.write(move |tx| threads::amend(tx, id, |thread| Ok(Thread { title, ..thread }))).await
+}
+
+/// Ends the chat's run and erases its messages. What it wrote in documents stays.
+pub async fn delete(app: &App, caller: &Caller, id: ThreadId) -> Result<()> {
+    let opened = open(app, caller, id, Permission::Write).await?;
+    if let Some(run) = opened.run {
+        if run.audience().is_none() {
+            return Err(Refusal::Forbidden(
+                "A chat that is shared with a project cannot be deleted.",
+            ));
+        }
+        match app.actors.runs.open(run.id).await?.execute(Command::Cancel).await {
+            Ok(_) | Err(Refusal::RunEnded) => {}
+            Err(refusal) => return Err(refusal),
+        }
+    }
+    let deleted = app.store.write(move |tx| {
+        turns::stop_all(tx, id)?;
+        threads::delete(tx, &opened.thread)
+    });
+    deleted.await?;
+    app.watchers.access_changed(caller.id());
+    Ok(())
+}
