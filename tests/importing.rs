@@ -32,7 +32,8 @@ async fn an_agent_file_saved_in_any_ordinary_way_imports_as_the_clean_one_does()
         CLEAN.replace("name: ", "name:\t"),
         CLEAN.replace("name:", "Name:"),
     ] {
-        let (agent, document) = import(&ada, "Scout.MD", &variant).await;
+        let (mut agent, document) = import(&ada, "Scout.MD", &variant).await;
+        agent["header"]["agentId"] = clean["agentId"].clone();
         assert_eq!(agent["header"], clean["header"], "{variant:?}");
         assert_eq!(body(ada.open(&document).await.xml()), clean_body, "{variant:?}");
     }
@@ -41,8 +42,8 @@ async fn an_agent_file_saved_in_any_ordinary_way_imports_as_the_clean_one_does()
 #[tokio::test]
 async fn a_file_with_no_header_is_named_after_the_file() {
     let app = TestApp::start().await;
-    let (agent, _) = import(&app.member("Ada").await, "note-taker.md", "Take notes.\n").await;
-    assert_eq!(agent["name"], "note-taker");
+    let (agent, _) = import(&app.member("Ada").await, "Note taker.md", "Take notes.\n").await;
+    assert_eq!(agent["name"], "Note taker");
 }
 
 #[tokio::test]
@@ -56,12 +57,14 @@ async fn every_public_agent_file_comes_back_byte_for_byte() {
         if path.is_dir() {
             pending.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
         } else if path.extension().is_some_and(|it| it == "md") {
-            import(
-                &ada,
-                path.file_name().unwrap().to_str().unwrap(),
-                &fs::read_to_string(&path).unwrap(),
-            )
-            .await;
+            let markdown = fs::read_to_string(&path).unwrap();
+            let (agent, _) =
+                import(&ada, path.file_name().unwrap().to_str().unwrap(), &markdown).await;
+            let header = domain::header::parse(markdoc::split(&markdown).header.unwrap()).unwrap();
+            assert_eq!(
+                [&agent["name"], &agent["description"]],
+                [&json!(header.name), &json!(header.description)]
+            );
             imported += 1;
         }
     }
