@@ -44,7 +44,7 @@ async fn the_form_sets_adds_and_removes_keys_and_leaves_every_other_byte() {
 async fn a_form_save_merges_with_typing_in_the_header_and_the_body() {
     let app = TestApp::start().await;
     let ada = app.member("Ada").await;
-    let scout = ada.agent("").await;
+    let scout = ada.agent("memory_inject: true\ndescription: One\n").await;
     let mut editor = ada.open(&scout.document).await;
     let in_flight = [editor.type_offline(0, " Two"), editor.type_offline(1, " Daily.")];
 
@@ -53,10 +53,10 @@ async fn a_form_save_merges_with_typing_in_the_header_and_the_body() {
         editor.send_update(&update).await;
     }
     editor.saved().await;
-    editor.sees("memory_inject").await;
+    editor.sees("memory_inject: false").await;
     assert_eq!(
         scout.markdown().await,
-        "---\nname: Scout Two\nmemory_inject: false\n---\nWatch the market. Daily.\n"
+        "---\nname: Scout\nmemory_inject: false\ndescription: One Two\n---\nWatch the market. Daily.\n"
     );
 }
 
