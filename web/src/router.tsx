@@ -62,8 +62,14 @@ const pages = [
   }),
   createRoute({
     getParentRoute,
+    path: "/projects/$projectId/board",
+    validateSearch: ({ task }): { task?: string } => ({ task: task as string | undefined }),
+    component: lazyRouteComponent(() => import("./board/BoardPage"), "BoardPage"),
+  }),
+  createRoute({
+    getParentRoute,
     path: "/projects/$projectId/runs/$runId",
-    validateSearch: ({ gate }): { gate?: string } => ({ gate: gate as string | undefined }),
+    validateSearch: (search): { gate?: string; thread?: string; message?: string } => search,
     component: lazyRouteComponent(() => import("./runs/RunPage"), "RunPage"),
   }),
   createRoute({

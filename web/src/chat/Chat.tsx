@@ -3,13 +3,17 @@
  * exactly as it does in every other tab.
  */
 import { Text } from "@mantine/core";
-import { IconLock, IconMessage } from "@tabler/icons-react";
+import { IconMessage } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import { useRef } from "react";
 import { api, useDraftKey } from "../api";
 import { answerGate } from "../gates/answer";
 import { useGates } from "../gates/useGates";
 import { useThread, type ThreadState } from "../live";
+import { LostAccess } from "../runs/LostAccess";
+import { RunNotice } from "../runs/RunNotice";
+import { takesMessages } from "../runs/stages";
+import { useRun } from "../runs/useRun";
 import { EmptyState, LoadingState } from "../ui";
 import classes from "./Chat.module.css";
 import { Composer } from "./Composer";
@@ -25,18 +29,13 @@ interface Props {
 
 export function Chat({ threadId, reviewing }: Props) {
   const { state, denied } = useThread(threadId);
-  if (denied) {
-    return (
-      <EmptyState icon={IconLock} title="You cannot read this chat">
-        Your access has changed. Ask an owner of the project to add you again.
-      </EmptyState>
-    );
-  }
+  if (denied) return <LostAccess />;
   return state ? <OpenChat state={state} reviewing={reviewing} /> : <LoadingState />;
 }
 
 function OpenChat({ state, reviewing }: { state: ThreadState; reviewing?: string }) {
   const { thread, messages, turn } = state;
+  const run = useRun(thread.projectId, thread.runId).data;
   const gates = useGates(thread.projectId, thread.runId).data ?? [];
   const question = gates.find(
     (gate) => gate.kind === "question" && gate.state === "pending" && gate.sessionId === thread.id,
@@ -83,9 +82,10 @@ function OpenChat({ state, reviewing }: { state: ThreadState; reviewing?: string
         )}
       </div>
       <div className={classes.foot}>
-        {thread.canPost ? (
+        {run && <RunNotice run={run} turn={turn} />}
+        {run && !takesMessages(run) ? null : thread.canPost ? (
           <>
-            <NoModelNotice />
+            {run?.executor !== "external" && <NoModelNotice />}
             <Composer
               placeholder={placeholder()}
               onSend={send}

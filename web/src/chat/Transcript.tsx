@@ -1,11 +1,13 @@
-import { Button, Group, Loader, Text } from "@mantine/core";
+import { Button, Loader, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { Fragment, useDeferredValue } from "react";
-import { api, listAll, type Gate, type Message, type Thread, type Turn } from "../api";
+import type { Gate, Message, Thread, Turn } from "../api";
 import { GateCard, GateStatus } from "../gates/GateCard";
-import type { ThreadState } from "../live";
-import { AgentAvatar, MemberAvatar, TimeAgo } from "../ui";
+import { placeGates } from "../gates/placeGates";
+import { loadEarlierMessages, type ThreadState } from "../live";
+import { useRetry } from "../runs/useRun";
 import { Markdown } from "../ui/Markdown";
+import { Byline, Failure, MessageText } from "./ChatMessage";
 import { speakerOf } from "./speaker";
 import { ToolCallView } from "./ToolCallView";
 import classes from "./Transcript.module.css";
@@ -16,18 +18,17 @@ interface Props {
   reviewing?: string;
 }
 
+/** Calls that are shown as the gate that they opened. */
+const GATE_TOOLS = ["ask_user", "request_approval"];
+
 export function Transcript({ state, gates, reviewing }: Props) {
-  const { thread, turn, hasEarlier } = state;
-  const path = { id: thread.id };
-  const history = useMutation({
-    mutationFn: () =>
-      listAll((query) => api.GET("/threads/{id}/messages", { params: { path, query } })),
-  });
-  // Where both have a message, the live one is the newer.
-  const byId = new Map([...(history.data ?? []), ...state.messages].map((item) => [item.id, item]));
-  const messages = [...byId.values()];
+  const { thread, messages, turn, hasEarlier } = state;
   const agent = speakerOf(thread);
   const replying = turn && !["done", "waiting"].includes(turn.state);
+  const gatesAfter = placeGates(
+    messages,
+    gates.filter((gate) => gate.sessionId === thread.id),
+  );
   return (
     <div
       role="log"
@@ -35,76 +36,54 @@ export function Transcript({ state, gates, reviewing }: Props) {
       aria-busy={turn?.state === "running"}
       className={classes.transcript}
     >
-      {hasEarlier && !history.data && (
-        <Button variant="subtle" loading={history.isPending} onClick={() => history.mutate()}>
-          Show earlier messages
-        </Button>
-      )}
+      {hasEarlier && messages[0] && <Earlier thread={thread} than={messages[0]} />}
       {messages.map((message, index) => (
         <Fragment key={message.id}>
-          {message.role === "user" ? (
-            <>
-              <Byline name={message.authorName ?? "Member"} time={message.createdAt} />
-              <div className={classes.said}>{message.text}</div>
-            </>
-          ) : (
-            <>
-              {messages[index - 1]?.role !== "assistant" && (
-                <Byline agent name={agent} time={message.createdAt} />
-              )}
-              <Reply message={message} gates={gates} reviewing={reviewing} />
-            </>
+          {(message.role === "user" || messages[index - 1]?.role !== "assistant") && (
+            <Byline agent={agent} message={message} thread={thread} />
           )}
+          <MessageText message={message} />
+          {message.tools
+            .filter((call) => !(call.requestId && GATE_TOOLS.includes(call.name)))
+            .map((call) => (
+              <ToolCallView key={call.id} call={call} />
+            ))}
+          {message.role === "user" && gatesAfter.has(message.id) && <Byline agent={agent} />}
+          {gatesAfter
+            .get(message.id)
+            ?.map((gate) =>
+              gate.requestId === reviewing ? (
+                <GateStatus key={gate.requestId} gate={gate} />
+              ) : (
+                <GateCard key={gate.requestId} gate={gate} inChat />
+              ),
+            )}
         </Fragment>
       ))}
-      {replying && messages.at(-1)?.role !== "assistant" && <Byline agent name={agent} />}
+      {replying && messages.at(-1)?.role !== "assistant" && <Byline agent={agent} />}
       {replying && <TurnView thread={thread} turn={turn} />}
     </div>
   );
 }
 
-function Byline({ name, time, agent }: { name: string; time?: string; agent?: boolean }) {
-  const Avatar = agent ? AgentAvatar : MemberAvatar;
-  return (
-    <div className={classes.byline}>
-      <Avatar name={name} size={20} />
-      <b>{name}</b>
-      {time && <TimeAgo time={time} />}
-    </div>
-  );
-}
-
-const GATE_TOOLS = ["ask_user", "request_approval"];
-
-function Reply({
-  message: { text, tools },
-  gates,
-  reviewing,
-}: Omit<Props, "state"> & { message: Message }) {
-  // One gate may hold several writes, so gates follow the calls instead of sitting in them.
-  const own = gates.filter((gate) => tools.some((call) => call.requestId === gate.requestId));
-  const calls = tools.filter((call) => !(call.requestId && GATE_TOOLS.includes(call.name)));
-  return (
-    <>
-      {text && <Markdown text={text} />}
-      {calls.map((call) => (
-        <ToolCallView key={call.id} call={call} />
-      ))}
-      {own.map((gate) =>
-        gate.requestId === reviewing ? (
-          <GateStatus key={gate.requestId} gate={gate} />
-        ) : (
-          <GateCard key={gate.requestId} gate={gate} inChat />
-        ),
-      )}
-    </>
+function Earlier({ thread, than }: { thread: Thread; than: Message }) {
+  const { mutate, isError, isPending } = useMutation({
+    mutationFn: () => loadEarlierMessages(thread.id, than.id),
+    meta: { inlineError: true },
+  });
+  return isError ? (
+    <Failure retrying={isPending} onRetry={() => mutate()}>
+      Could not load earlier messages.
+    </Failure>
+  ) : (
+    <Button variant="subtle" mt={8} loading={isPending} onClick={() => mutate()}>
+      Show earlier messages
+    </Button>
   );
 }
 
 function TurnView({ thread, turn }: { thread: Thread; turn: Turn }) {
-  const retry = useMutation({
-    mutationFn: () => api.POST("/threads/{id}/retry", { params: { path: { id: thread.id } } }),
-  });
+  const retry = useRetry(thread.id);
   // A long reply is parsed again for each piece, so pieces are skipped when they come too fast.
   const text = useDeferredValue(turn.text);
   return (
@@ -119,16 +98,12 @@ function TurnView({ thread, turn }: { thread: Thread; turn: Turn }) {
         </Text>
       )}
       {turn.state === "failed" && (
-        <Group role="alert" gap="xs" wrap="nowrap" className={classes.failure}>
-          <Text size="sm" flex={1}>
-            {turn.failure?.detail}
-          </Text>
-          {thread.canPost && (
-            <Button variant="default" loading={retry.isPending} onClick={() => retry.mutate()}>
-              Retry
-            </Button>
-          )}
-        </Group>
+        <Failure
+          retrying={retry.isPending}
+          onRetry={thread.canPost ? () => retry.mutate() : undefined}
+        >
+          {turn.failure?.detail}
+        </Failure>
       )}
     </>
   );

@@ -1,53 +1,71 @@
-import { IconLock } from "@tabler/icons-react";
-import type { ReactNode } from "react";
-import type { Gate, Run } from "../api";
-import { speakerOf } from "../chat/speaker";
-import { GateIcon, GateLink } from "../gates/GateLink";
-import type { FlowState } from "../live";
+/** Flow has no store of its own. Each column is a view of the inbox, the gates or the runs. */
+import { Button } from "@mantine/core";
+import { IconInbox } from "@tabler/icons-react";
+import { useMutation } from "@tanstack/react-query";
+import { useState, type ReactNode } from "react";
+import { GateIcon } from "../gates/GateLink";
+import { loadMoreRuns, useInbox, type FlowState } from "../live";
 import { latestFirst } from "../runs/order";
-import { RunLink } from "../runs/RunLink";
-import { RunMenu } from "../runs/RunMenu";
-import { RunStateIcon, RunStateLabel } from "../runs/state";
-import { AgentAvatar, TimeAgo } from "../ui";
-import classes from "./Columns.module.css";
+import { COLUMN_OF } from "../runs/stages";
+import { RunStateIcon } from "../runs/state";
+import { Lane, Lanes } from "../ui/Lanes";
+import { GateTile, RunTile, TaskTile } from "./tiles";
 
-const RUN_COLUMNS: { title: string; states: [Run["state"], ...Run["state"][]]; empty: string }[] = [
-  { title: "Open", states: ["idle"], empty: "Chats that are between turns." },
-  { title: "Working", states: ["active", "blocked"], empty: "Runs that an agent is working on." },
-  {
-    title: "Done",
-    states: ["completed", "failed", "cancelled", "indeterminate"],
-    empty: "Runs that have ended.",
-  },
-];
+const RUN_COLUMNS = [
+  { column: "open", title: "Open", icon: "idle", empty: "Chats that are between turns." },
+  { column: "working", title: "Working", icon: "active", empty: "Runs that an agent is on now." },
+  { column: "done", title: "Done", icon: "completed", empty: "Runs that have ended." },
+] as const;
 
-export function Columns({ flow: { gates, runs } }: { flow: FlowState }) {
-  const sorted = latestFirst(runs);
+/** How many cards a column shows at first, and how many more each time that it is asked. */
+const STEP = 50;
+
+export function Columns({ projectId, flow }: { projectId: string; flow: FlowState }) {
+  const inbox = useInbox().state?.notifications ?? [];
+  const runs = latestFirst(flow.runs);
+  const titles = new Map(runs.map((run) => [run.runId, run.title]));
   return (
-    <div className={classes.board}>
+    <Lanes>
+      <Column
+        title="Needs attention"
+        icon={<IconInbox size={14} color="var(--cr-accent)" aria-hidden />}
+        empty="Tasks that others have added to the Board."
+      >
+        {inbox
+          .filter((item) => item.kind === "task")
+          .filter((item) => item.projectId === projectId)
+          .map((item) => (
+            <TaskTile key={item.id} item={item} />
+          ))}
+      </Column>
       <Column
         title="Needs input"
         icon={<GateIcon kind="approval" size={14} />}
         empty="Questions and approvals that wait for a person."
       >
-        {gates.map((gate) => (
-          <GateTile
-            key={gate.requestId}
-            gate={gate}
-            run={runs.find((run) => run.runId === gate.runId)}
-          />
+        {flow.gates.map((gate) => (
+          <GateTile key={gate.requestId} gate={gate} runTitle={titles.get(gate.runId)} />
         ))}
       </Column>
-      {RUN_COLUMNS.map(({ title, states, empty }) => (
-        <Column key={title} title={title} icon={<RunStateIcon state={states[0]} />} empty={empty}>
-          {sorted
-            .filter((run) => states.includes(run.state))
-            .map((run) => (
-              <RunTile key={run.runId} run={run} />
-            ))}
-        </Column>
-      ))}
-    </div>
+      {RUN_COLUMNS.map(({ column, title, icon, empty }) => {
+        const cursor = flow.nextCursors[column];
+        return (
+          <Column
+            key={column}
+            title={title}
+            icon={<RunStateIcon state={icon} />}
+            empty={empty}
+            loadMore={cursor ? () => loadMoreRuns(projectId, column, cursor) : undefined}
+          >
+            {runs
+              .filter((run) => COLUMN_OF[run.state] === column)
+              .map((run) => (
+                <RunTile key={run.runId} run={run} />
+              ))}
+          </Column>
+        );
+      })}
+    </Lanes>
   );
 }
 
@@ -55,51 +73,34 @@ interface ColumnProps {
   title: string;
   icon: ReactNode;
   empty: string;
+  /** Given while the server has more than these. */
+  loadMore?: () => Promise<void>;
   children: ReactNode[];
 }
 
-function Column({ title, icon, empty, children }: ColumnProps) {
-  return (
-    <section aria-label={title} className={classes.column}>
-      <h2>
-        {icon} {title} <span>{children.length}</span>
-      </h2>
-      {children.length > 0 ? <ul>{children}</ul> : <p>{empty}</p>}
-    </section>
+function Column({ loadMore, children, ...lane }: ColumnProps) {
+  const [shown, setShown] = useState(STEP);
+  const more = useMutation({
+    async mutationFn() {
+      if (children.length < shown + STEP) await loadMore?.();
+      setShown(shown + STEP);
+    },
+  });
+  const footer = (loadMore || children.length > shown) && (
+    <Button
+      variant="subtle"
+      color="gray"
+      m={6}
+      flex="none"
+      loading={more.isPending}
+      onClick={() => more.mutate()}
+    >
+      Show more
+    </Button>
   );
-}
-
-function GateTile({ gate, run }: { gate: Gate; run?: Run }) {
   return (
-    <li className={classes.tile}>
-      <div className={classes.meta}>
-        <GateIcon kind={gate.kind} size={14} />
-        <span className={classes.grow}>{gate.kind === "approval" ? "Approval" : "Question"}</span>
-      </div>
-      <GateLink gate={gate} />
-      <div className={classes.meta}>
-        <span className={classes.grow}>{run?.title}</span>
-        <TimeAgo time={gate.createdAt} />
-      </div>
-    </li>
-  );
-}
-
-function RunTile({ run }: { run: Run }) {
-  return (
-    <li className={classes.tile}>
-      <div className={classes.meta}>
-        <RunStateLabel state={run.state} />
-        <span className={classes.grow} />
-        {run.visibility === "private" && <IconLock size={13} title="Private" />}
-        <RunMenu run={run} size={22} />
-      </div>
-      <RunLink run={run} />
-      <div className={classes.meta}>
-        <AgentAvatar name={speakerOf(run)} size={16} />
-        <span className={classes.grow}>{speakerOf(run)}</span>
-        <TimeAgo time={run.updatedAt} />
-      </div>
-    </li>
+    <Lane {...lane} count={`${children.length}${loadMore ? "+" : ""}`} footer={footer}>
+      {children.slice(0, shown)}
+    </Lane>
   );
 }

@@ -1,10 +1,10 @@
-import { Anchor, Group, Stack, Text } from "@mantine/core";
-import { IconCircleCheck, IconCircleMinus, IconCircleX, IconFileText } from "@tabler/icons-react";
-import { Link } from "@tanstack/react-router";
+import { Stack, Text } from "@mantine/core";
+import { IconCircleCheck, IconCircleMinus, IconCircleX } from "@tabler/icons-react";
 import { canContribute, useProject, type Gate } from "../api";
-import { Diff, InlineError } from "../ui";
+import { InlineError, TimeLeft } from "../ui";
 import { Markdown } from "../ui/Markdown";
 import { useAnswer } from "./answer";
+import { Change } from "./changes";
 import { ApprovalButtons, QuestionForm } from "./controls";
 import classes from "./GateCard.module.css";
 import { GateIcon } from "./GateLink";
@@ -16,6 +16,8 @@ const OUTCOMES = {
   expired: { label: "Expired", Icon: IconCircleMinus, color: "var(--cr-muted)" },
   cancelled: { label: "Cancelled", Icon: IconCircleMinus, color: "var(--cr-muted)" },
 };
+
+const REMEMBERED = { once: "", chat: ", for this chat", always: ", from now on" };
 
 interface Props {
   gate: Gate;
@@ -59,12 +61,14 @@ export function GateCard({ gate, inChat = false }: Props) {
   );
 }
 
-export function GateStatus({ gate: { state, kind, answeredBy } }: { gate: Gate }) {
+export function GateStatus({ gate }: { gate: Gate }) {
+  const { state, kind, expiresAt, answeredBy, remember } = gate;
   if (state === "pending") {
     return (
       <div className={classes.status} style={{ color: "var(--cr-attention)" }}>
         <GateIcon kind={kind} size={14} />
         {kind === "approval" ? "Needs approval" : "Needs an answer"}
+        {expiresAt && <TimeLeft until={expiresAt} />}
       </div>
     );
   }
@@ -73,37 +77,7 @@ export function GateStatus({ gate: { state, kind, answeredBy } }: { gate: Gate }
     <div className={classes.status} style={{ color }}>
       <Icon size={14} />
       {answeredBy ? `${label} by ${answeredBy}` : label}
+      {state === "approved" && REMEMBERED[remember]}
     </div>
   );
-}
-
-function Change({ change: { path, documentId, diff } }: { change: Gate["changes"][number] }) {
-  const shown = useReadablePath(path);
-  return (
-    <div>
-      <Group gap={6} mb={6} fz="xs" c="dimmed" wrap="nowrap" className={classes.path}>
-        <IconFileText size={14} />
-        {documentId ? (
-          <Anchor
-            c="inherit"
-            renderRoot={(props) => (
-              <Link to="/documents/$documentId" params={{ documentId }} {...props} />
-            )}
-          >
-            {shown}
-          </Anchor>
-        ) : (
-          `${shown} (new)`
-        )}
-      </Group>
-      <Diff hunks={diff} />
-    </div>
-  );
-}
-
-/** A project's documents are filed under its id, and people know it by its name. */
-function useReadablePath(path: string): string {
-  const [scope, projectId = "", ...rest] = path.split("/");
-  const project = useProject(projectId);
-  return scope === "project" && project ? [project.name, ...rest].join("/") : path;
 }

@@ -1,10 +1,10 @@
 import { useMutation } from "@tanstack/react-query";
-import { api, hasCode, Problem, reread, runKey, unwrap, type Gate } from "../api";
+import { api, hasCode, Problem, reread, runKey, unwrap, type Gate, type Remember } from "../api";
 
 export interface Answer {
   verb: "approve" | "reject" | "answer";
   text?: string;
-  remember?: "once" | "chat";
+  remember?: Remember;
 }
 
 const STALE =

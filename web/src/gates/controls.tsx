@@ -1,8 +1,9 @@
-import { Button, Group, Textarea } from "@mantine/core";
+import { Button, Group, Text, Textarea } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import type { ComponentProps } from "react";
 import type { Gate } from "../api";
 import type { Answer, useAnswer } from "./answer";
+import { useStandingScope } from "./changes";
 
 interface Props {
   gate: Gate;
@@ -21,6 +22,7 @@ function sends(
 export function ApprovalButtons({ gate, answer, inChat }: Props) {
   const [note, setNote] = useInputState("");
   const text = note.trim() || undefined;
+  const standing = useStandingScope(gate);
   return (
     <>
       {!inChat && (
@@ -49,10 +51,24 @@ export function ApprovalButtons({ gate, answer, inChat }: Props) {
             </Button>
           </>
         )}
+        {standing && (
+          <Button
+            variant="default"
+            {...sends(answer, { verb: "approve", text, remember: "always" })}
+          >
+            Always approve
+          </Button>
+        )}
         <Button variant="default" {...sends(answer, { verb: "reject", text })}>
           Reject
         </Button>
       </Group>
+      {standing && (
+        <Text size="xs" c="dimmed" style={{ overflowWrap: "anywhere" }}>
+          Always lets {standing.agent} write in {standing.folders.join(" and ")} without asking,
+          until it is revoked under the agent's Connections.
+        </Text>
+      )}
     </>
   );
 }

@@ -3,6 +3,7 @@ import { useDisclosure } from "@mantine/hooks";
 import { IconBell } from "@tabler/icons-react";
 import { useInbox } from "../live";
 import classes from "./Bell.module.css";
+import { DesktopOffer } from "./DesktopOffer";
 import { NotificationList } from "./NotificationList";
 
 export function Bell() {
@@ -43,6 +44,7 @@ export function Bell() {
           Notifications
         </Text>
         <NotificationList onOpen={close} />
+        <DesktopOffer />
       </Popover.Dropdown>
     </Popover>
   );

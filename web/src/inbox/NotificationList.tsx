@@ -1,10 +1,14 @@
 import { Button } from "@mantine/core";
-import { IconChecks } from "@tabler/icons-react";
-import { useMutation } from "@tanstack/react-query";
-import { api, useProject, type Notification } from "../api";
-import { GateIcon, GateLink } from "../gates/GateLink";
+import { IconChecks, IconLayoutKanban } from "@tabler/icons-react";
+import { Link } from "@tanstack/react-router";
+import { useProject, type Notification } from "../api";
+import { GateIcon } from "../gates/GateLink";
 import { useInbox } from "../live";
+import { RunStateIcon } from "../runs/state";
+import { useRetry } from "../runs/useRun";
 import { EmptyState, LoadingState, Row, Rows, TimeAgo } from "../ui";
+import { destinationOf, kindOf } from "./describe";
+import { DismissButton } from "./DismissButton";
 
 /** What waits for this member, in every project. The bell and Overview show the same list. */
 export function NotificationList({ onOpen }: { onOpen?: () => void }) {
@@ -12,7 +16,7 @@ export function NotificationList({ onOpen }: { onOpen?: () => void }) {
   if (!state) return <LoadingState />;
   const empty = (
     <EmptyState icon={IconChecks} title="Nothing needs you">
-      When an agent has a question or wants approval, it shows up here.
+      Questions, approvals, new tasks and failed runs show up here.
     </EmptyState>
   );
   return (
@@ -26,30 +30,39 @@ export function NotificationList({ onOpen }: { onOpen?: () => void }) {
 
 function NotificationRow({ item, onOpen }: { item: Notification; onOpen?: () => void }) {
   const project = useProject(item.projectId);
-  const dismiss = useMutation({
-    mutationFn: () =>
-      api.POST("/notifications/{id}/dismiss", { params: { path: { id: item.id } } }),
-  });
+  const source = item.kind === "task" ? item.addedBy : item.runTitle;
   return (
     <Row
-      icon={<GateIcon kind={item.kind} />}
-      title={<GateLink gate={item} onClick={onOpen} />}
+      icon={<KindIcon kind={item.kind} />}
+      title={
+        <Link {...destinationOf(item)} onClick={onOpen}>
+          {item.prompt}
+        </Link>
+      }
       detail={
         <>
-          <TimeAgo time={item.createdAt} /> · {project?.name} · {item.runTitle}
+          {kindOf(item)} · <TimeAgo time={item.createdAt} /> · {project?.name}
+          {source !== item.prompt && ` · ${source}`}
         </>
       }
     >
-      <Button
-        variant="subtle"
-        color="gray"
-        c="dimmed"
-        px={8}
-        loading={dismiss.isPending}
-        onClick={() => dismiss.mutate()}
-      >
-        Dismiss
-      </Button>
+      {"canRetry" in item && item.canRetry && <RetryButton threadId={item.sessionId} />}
+      <DismissButton item={item} />
     </Row>
+  );
+}
+
+function KindIcon({ kind }: Pick<Notification, "kind">) {
+  if (kind === "task") return <IconLayoutKanban size={16} color="var(--cr-accent)" aria-hidden />;
+  if (kind === "approval" || kind === "question") return <GateIcon kind={kind} />;
+  return <RunStateIcon state={kind} size={16} />;
+}
+
+function RetryButton({ threadId }: { threadId: string }) {
+  const retry = useRetry(threadId);
+  return (
+    <Button variant="default" px={10} loading={retry.isPending} onClick={() => retry.mutate()}>
+      Retry
+    </Button>
   );
 }

@@ -1,10 +1,11 @@
 import { skipToken, useQuery } from "@tanstack/react-query";
 import { useEffect, useEffectEvent } from "react";
-import type { FlowState, InboxState, ThreadState } from "./reducers";
+import type { BoardState, FlowState, InboxState, ThreadState } from "./reducers";
 import type { Listener } from "./socket";
 import { connectedKey, DENIED, live, topicKey } from "./store";
 
-export type { FlowState, ThreadState } from "./reducers";
+export { loadEarlierMessages, loadMoreRuns } from "./paging";
+export type { FlowState, RunColumn, ThreadState } from "./reducers";
 export type { LiveEvent } from "./socket";
 
 /** Watches a topic while the component is mounted. Its watchers share one subscription. */
@@ -25,6 +26,7 @@ function useTopicState<State>(topic: string): { state?: State; denied: boolean }
 
 export const useInbox = () => useTopicState<InboxState>("inbox");
 export const useFlow = (projectId: string) => useTopicState<FlowState>(`flow:${projectId}`);
+export const useBoard = (projectId: string) => useTopicState<BoardState>(`board:${projectId}`);
 export const useThread = (threadId: string) => useTopicState<ThreadState>(`thread:${threadId}`);
 
 /** True from a dropped connection until it is back. */

@@ -1,13 +1,20 @@
 /** What each event does to a topic's state. Pure: a snapshot is the state, and events change it. */
-import type { Event, Gate, Notification, Run, ThreadSnapshot } from "../api";
+import type { EarlierMessages, Event, Gate, Notification, Run, Task, ThreadSnapshot } from "../api";
 
 export interface InboxState {
   notifications: Notification[];
 }
 
+export type RunColumn = "open" | "working" | "done";
+
 export interface FlowState {
   runs: Run[];
   gates: Gate[];
+  nextCursors: Record<RunColumn, string | null>;
+}
+
+export interface BoardState {
+  tasks: Task[];
 }
 
 export type ThreadState = ThreadSnapshot;
@@ -32,7 +39,7 @@ export function reduceInbox(state: InboxState, { type, data }: Event): InboxStat
 export function reduceFlow(state: FlowState, { type, data }: Event): FlowState {
   switch (type) {
     case "run.changed":
-      return { ...state, runs: upsert(state.runs, data, "runId") };
+      return { ...state, runs: mergeRuns(state.runs, [data]) };
     case "gate.opened":
       return { ...state, gates: upsert(state.gates, data, "requestId") };
     case "gate.closed":
@@ -40,6 +47,47 @@ export function reduceFlow(state: FlowState, { type, data }: Event): FlowState {
     default:
       return state;
   }
+}
+
+/** A page is read beside the events, so either may bring the later state of a run. */
+function mergeRuns(runs: Run[], arrivals: Run[]): Run[] {
+  const byId = new Map(runs.map((run) => [run.runId, run]));
+  for (const run of arrivals) {
+    const known = byId.get(run.runId);
+    if (!known || Date.parse(known.updatedAt) <= Date.parse(run.updatedAt))
+      byId.set(run.runId, run);
+  }
+  return [...byId.values()];
+}
+
+/** A page that no longer continues the state, which a snapshot has replaced, would leave a gap. */
+export function withMoreRuns(
+  state: FlowState,
+  column: RunColumn,
+  cursor: string,
+  { items, nextCursor }: { items: Run[]; nextCursor: string | null },
+): FlowState {
+  if (state.nextCursors[column] !== cursor) return state;
+  const nextCursors = { ...state.nextCursors, [column]: nextCursor };
+  return { ...state, runs: mergeRuns(state.runs, items), nextCursors };
+}
+
+export function withEarlierMessages(
+  state: ThreadState,
+  than: string,
+  { items, hasEarlier }: EarlierMessages,
+): ThreadState {
+  if (state.messages[0]?.id !== than) return state;
+  return { ...state, messages: [...items, ...state.messages], hasEarlier };
+}
+
+export function reduceBoard(state: BoardState, { type, data }: Event): BoardState {
+  if (type !== "task.changed") return state;
+  const { task, removed } = data;
+  if (!removed) return { tasks: upsert(state.tasks, task, "id") };
+  return {
+    tasks: state.tasks.filter(({ id, parentId }) => id !== task.id && parentId !== task.id),
+  };
 }
 
 export function reduceThread(state: ThreadState, { type, data }: Event): ThreadState {

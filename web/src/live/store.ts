@@ -9,7 +9,7 @@ import {
   socketUrl,
   type Event,
 } from "../api";
-import { reduceFlow, reduceInbox, reduceThread } from "./reducers";
+import { reduceBoard, reduceFlow, reduceInbox, reduceThread } from "./reducers";
 import { LiveSocket, type LiveEvent } from "./socket";
 
 export const DENIED = "denied";
@@ -20,6 +20,7 @@ export const live = new LiveSocket(() => new WebSocket(socketUrl("/live")), {
   onEvent(event) {
     if (event.topic === "inbox") keep(event, reduceInbox);
     if (event.topic.startsWith("flow:")) keep(event, reduceFlow);
+    if (event.topic.startsWith("board:")) keep(event, reduceBoard);
     if (event.topic.startsWith("thread:")) keep(event, reduceThread);
     refreshQueries(event);
   },
@@ -32,11 +33,16 @@ export const live = new LiveSocket(() => new WebSocket(socketUrl("/live")), {
 });
 
 function keep<State>(event: LiveEvent, reduce: (state: State, event: Event) => State) {
-  queryClient.setQueryData<State | typeof DENIED>(topicKey(event.topic), (state) => {
-    if (event.type === "denied") return DENIED;
-    if (event.type === "snapshot") return event.data as State;
-    return state === undefined || state === DENIED ? state : reduce(state as State, event);
-  });
+  if (event.type === "denied") queryClient.setQueryData(topicKey(event.topic), DENIED);
+  else if (event.type === "snapshot") queryClient.setQueryData(topicKey(event.topic), event.data);
+  else change<State>(event.topic, (state) => reduce(state, event));
+}
+
+/** Changes a topic's state, if it has one. */
+export function change<State>(topic: string, update: (state: State) => State) {
+  queryClient.setQueryData<State | typeof DENIED>(topicKey(topic), (state) =>
+    state === undefined || state === DENIED ? state : update(state as State),
+  );
 }
 
 function refreshQueries({ topic, type, data }: LiveEvent) {

@@ -4,11 +4,13 @@ import { IconChevronRight, IconCircleCheckFilled, IconCircleDashed } from "@tabl
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { agentsQuery, membersQuery, modelsQuery, useMe } from "../api";
+import { useFlow } from "../live";
 import { Row, Rows, Section } from "../ui";
+import { BellCommand, GetCommandButton } from "./RingTheBell";
 
 /** An admin's first steps. They are ticked from what exists, and go away once all are done. */
 export function GettingStarted() {
-  const { id, admin } = useMe();
+  const { id, admin, personalProjectId } = useMe();
   const [hidden, setHidden] = useLocalStorage({
     key: `crewroom-started-${id}`,
     defaultValue: false,
@@ -18,9 +20,16 @@ export function GettingStarted() {
   const models = useQuery({ ...modelsQuery, enabled }).data;
   const agents = useQuery({ ...agentsQuery, enabled }).data;
   const members = useQuery({ ...membersQuery, enabled }).data;
-  if (!enabled || !models || !agents || !members) return null;
+  const runs = useFlow(personalProjectId).state?.runs;
+  if (!enabled || !models || !agents || !members || !runs) return null;
 
   const steps = [
+    {
+      done: runs.some((run) => run.executor === "external"),
+      link: "Ring the bell from a script",
+      detail: <BellCommand />,
+      action: <GetCommandButton />,
+    },
     {
       done: models.length > 0,
       link: (
@@ -62,9 +71,9 @@ export function GettingStarted() {
       }
     >
       <Rows>
-        {steps.map(({ done, link, detail }) => (
+        {steps.map(({ done, link, detail, action }, index) => (
           <Row
-            key={detail}
+            key={index}
             icon={
               done ? (
                 <IconCircleCheckFilled size={18} color="var(--cr-accent)" title="Done" />
@@ -75,7 +84,7 @@ export function GettingStarted() {
             title={link}
             detail={detail}
           >
-            <IconChevronRight size={14} />
+            {action ?? <IconChevronRight size={14} />}
           </Row>
         ))}
       </Rows>

@@ -45,7 +45,7 @@ function RecentChats({ projectId }: { projectId: string }) {
               </>
             }
           >
-            <RunStateLabel state={run.state} />
+            <RunStateLabel run={run} />
           </Row>
         ))}
       </Rows>

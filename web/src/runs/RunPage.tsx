@@ -1,50 +1,54 @@
-import { Anchor, Badge, Text } from "@mantine/core";
-import { IconLock } from "@tabler/icons-react";
-import { useQuery } from "@tanstack/react-query";
-import { Link, useParams, useSearch } from "@tanstack/react-router";
-import { api, isRefusal, runKey, unwrap, useProject, type Run } from "../api";
+import { ActionIcon, Drawer } from "@mantine/core";
+import { useDisclosure, useMediaQuery } from "@mantine/hooks";
+import { IconInfoCircle, IconLock } from "@tabler/icons-react";
+import { getRouteApi } from "@tanstack/react-router";
+import { isRefusal, type Run } from "../api";
 import { Chat } from "../chat/Chat";
 import { ChatBeside, ChatHeader } from "../chat/ChatBeside";
 import { speakerOf } from "../chat/speaker";
 import { useFlow } from "../live";
 import { EmptyState, Loaded, PageHeader } from "../ui";
 import { Decision } from "./Decision";
-import { RunMenu } from "./RunMenu";
-import { RunStateLabel } from "./state";
+import { LinkedMessage } from "./LinkedMessage";
+import { LostAccess } from "./LostAccess";
+import { RunDetails } from "./RunDetails";
+import { RunHeader } from "./RunHeader";
+import classes from "./RunPage.module.css";
+import { useRun } from "./useRun";
+
+const route = getRouteApi("/app/projects/$projectId/runs/$runId");
 
 /** A run's chat. With `?gate=`, that gate's decision comes first and the chat moves beside it. */
 export function RunPage() {
-  const from = "/app/projects/$projectId/runs/$runId";
-  const path = useParams({ from });
-  const { gate } = useSearch({ from });
-  const { denied } = useFlow(path.projectId);
-  const query = useQuery({
-    queryKey: runKey(path.projectId, path.runId),
-    queryFn: () => unwrap(api.GET("/projects/{projectId}/runs/{runId}", { params: { path } })),
-    staleTime: 0,
-  });
+  const { projectId, runId } = route.useParams();
+  const { gate } = route.useSearch();
+  const { denied } = useFlow(projectId);
+  const query = useRun(projectId, runId);
   const run = query.data;
 
   if (denied || isRefusal(query.error)) {
     return (
       <>
         <PageHeader title="Run" />
-        <EmptyState icon={IconLock} title="This run is not available">
-          It is private to someone else, or you are not a member of its project.
-        </EmptyState>
+        {run ? (
+          <LostAccess />
+        ) : (
+          <EmptyState icon={IconLock} title="This run is not available">
+            It is private to someone else, or you are not a member of its project.
+          </EmptyState>
+        )}
       </>
     );
   }
-  if (!run || !gate) {
+  if (!run) {
     return (
       <>
-        {run ? <RunHeader run={run} /> : <PageHeader title="Run" />}
-        <Loaded query={query}>
-          {({ rootSessionId }) => <Chat key={rootSessionId} threadId={rootSessionId} />}
-        </Loaded>
+        <PageHeader title="Run" />
+        <Loaded query={query}>{() => null}</Loaded>
       </>
     );
   }
+  if (!gate) return <RunChat run={run} />;
   const chat = (
     <>
       <ChatHeader name={speakerOf(run)} />
@@ -59,34 +63,44 @@ export function RunPage() {
   );
 }
 
-function RunHeader({ run }: { run: Run }) {
-  const { projectId } = run;
-  const project = useProject(projectId);
-  const title = (
-    <>
-      <Text span inherit c="dimmed" fw={450} visibleFrom="sm">
-        <Anchor
-          c="inherit"
-          renderRoot={(props) => (
-            <Link to="/projects/$projectId/flow" params={{ projectId }} {...props} />
-          )}
-        >
-          {project?.name}
-        </Anchor>
-        <Text span inherit mx={8}>
-          /
-        </Text>
-      </Text>
-      {run.title}
-    </>
-  );
+function RunChat({ run }: { run: Run }) {
+  const { thread, message } = route.useSearch();
+  const navigate = route.useNavigate();
+  const threadId = thread ?? run.rootSessionId;
+  const fits = useMediaQuery("(width >= 68em)", undefined, { getInitialValueInEffect: false });
+  const [opened, { open, close }] = useDisclosure();
+  const details = <RunDetails run={run} threadId={threadId} />;
   return (
-    <PageHeader title={title}>
-      <RunStateLabel state={run.state} />
-      <Badge variant="default" c="dimmed" ml={6} visibleFrom="sm">
-        {run.visibility === "private" ? "Private" : "Shared"}
-      </Badge>
-      <RunMenu run={run} />
-    </PageHeader>
+    <>
+      <RunHeader run={run}>
+        {!fits && (
+          <ActionIcon aria-label="Threads and usage" onClick={open}>
+            <IconInfoCircle size={18} />
+          </ActionIcon>
+        )}
+      </RunHeader>
+      <div className={classes.split}>
+        <div className={classes.chat}>
+          {message && (
+            <LinkedMessage
+              threadId={threadId}
+              messageId={message}
+              agent={speakerOf(run)}
+              onClose={() => void navigate({ search: { thread } })}
+            />
+          )}
+          <Chat key={threadId} threadId={threadId} />
+        </div>
+        {fits ? (
+          <aside aria-label="Details" className={classes.details}>
+            {details}
+          </aside>
+        ) : (
+          <Drawer opened={opened} onClose={close} position="right" size={300} title="Details">
+            {details}
+          </Drawer>
+        )}
+      </div>
+    </>
   );
 }

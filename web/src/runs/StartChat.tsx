@@ -1,5 +1,4 @@
 import { NativeSelect } from "@mantine/core";
-import { IconLock, IconUsers } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { useState } from "react";
@@ -15,11 +14,7 @@ import {
 import { Composer } from "../chat/Composer";
 import { NoModelNotice } from "../chat/NoModelNotice";
 import { ProjectIcon } from "../projects/ProjectIcon";
-
-const VISIBILITIES = [
-  { value: "private", label: "Only me" },
-  { value: "project", label: "Shared with the project" },
-];
+import { VisibilitySelect } from "../projects/VisibilitySelect";
 
 /** Starts a run with the coordinator, and opens it. */
 export function StartChat({ firstProjectId }: { firstProjectId: string }) {
@@ -41,7 +36,6 @@ export function StartChat({ firstProjectId }: { firstProjectId: string }) {
     await navigate({ to: "/projects/$projectId/runs/$runId", params: run });
   }
 
-  const VisibilityIcon = visibility === "private" ? IconLock : IconUsers;
   return (
     <>
       <NoModelNotice />
@@ -61,14 +55,12 @@ export function StartChat({ firstProjectId }: { firstProjectId: string }) {
           onChange={(event) => setProjectId(event.target.value)}
         />
         {project?.personal === false && (
-          <NativeSelect
+          <VisibilitySelect
             aria-label="Who can see it"
             size="xs"
             variant="filled"
-            leftSection={<VisibilityIcon size={16} />}
-            data={VISIBILITIES}
             value={visibility}
-            onChange={(event) => setChosen(event.target.value as Run["visibility"])}
+            onChange={setChosen}
           />
         )}
       </Composer>

@@ -9,6 +9,7 @@ import {
   IconProgress,
 } from "@tabler/icons-react";
 import type { Run } from "../api";
+import { awaitsStart } from "./stages";
 
 const STATES = {
   idle: { label: "Open", Icon: IconCircle, color: "muted" },
@@ -20,16 +21,18 @@ const STATES = {
   indeterminate: { label: "Outcome unknown", Icon: IconHelpCircle, color: "attention" },
 };
 
-export function RunStateIcon({ state }: Pick<Run, "state">) {
+export const labelOf = (run: Run) => (awaitsStart(run) ? "Not started" : STATES[run.state].label);
+
+export function RunStateIcon({ state, size = 14 }: { state: Run["state"]; size?: number }) {
   const { Icon, color } = STATES[state];
-  return <Icon size={14} color={`var(--cr-${color})`} aria-hidden />;
+  return <Icon size={size} color={`var(--cr-${color})`} aria-hidden />;
 }
 
-export function RunStateLabel({ state }: Pick<Run, "state">) {
+export function RunStateLabel({ run }: { run: Run }) {
   return (
     <Group component="span" gap={5} fz="xs" c="dimmed" wrap="nowrap" flex="none">
-      <RunStateIcon state={state} />
-      {STATES[state].label}
+      <RunStateIcon state={run.state} />
+      {labelOf(run)}
     </Group>
   );
 }

@@ -1,16 +1,17 @@
 import { Link, Navigate, useParams } from "@tanstack/react-router";
-import { PageBody, PageHeader } from "../ui";
+import { LinkTabs, PageBody, PageHeader } from "../ui";
 import { Appearance } from "./Appearance";
 import { Members } from "./Members";
 import { Models } from "./Models";
+import { Notifications } from "./Notifications";
 import { Projects } from "./Projects";
-import classes from "./SettingsPage.module.css";
 import { Tokens } from "./Tokens";
 
 const SECTIONS = [
   { section: "models", label: "Models", Content: Models },
   { section: "members", label: "Members", Content: Members },
   { section: "projects", label: "Projects", Content: Projects },
+  { section: "notifications", label: "Notifications", Content: Notifications },
   { section: "tokens", label: "API tokens", Content: Tokens },
   { section: "appearance", label: "Appearance", Content: Appearance },
 ];
@@ -23,13 +24,13 @@ export function SettingsPage() {
     <>
       <PageHeader title="Settings" />
       <PageBody>
-        <nav aria-label="Settings" className={classes.tabs}>
+        <LinkTabs label="Settings">
           {SECTIONS.map(({ section, label }) => (
             <Link key={section} to="/settings/$section" params={{ section }}>
               {label}
             </Link>
           ))}
-        </nav>
+        </LinkTabs>
         <current.Content />
       </PageBody>
     </>

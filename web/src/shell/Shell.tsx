@@ -4,6 +4,7 @@ import { IconMenu2 } from "@tabler/icons-react";
 import { Outlet, useRouter } from "@tanstack/react-router";
 import { useEffect } from "react";
 import { Bell } from "../inbox/Bell";
+import { useDesktopNotifications } from "../inbox/desktop";
 import { useInbox, useReconnecting } from "../live";
 import { HeaderStart } from "../ui";
 import classes from "./Shell.module.css";
@@ -13,6 +14,7 @@ export function Shell() {
   const narrow = useMediaQuery("(width < 48em)", undefined, { getInitialValueInEffect: false });
   const waiting = useInbox().state?.notifications.length;
   useDocumentTitle(waiting ? `(${waiting}) Crewroom` : "Crewroom");
+  useDesktopNotifications();
   return (
     <div className={classes.shell}>
       <a href="#main" className={classes.skip}>

@@ -84,7 +84,6 @@ function Projects({ path }: { path: string }) {
           <Text component="span" inherit truncate>
             {project.name}
           </Text>
-          <span className={classes.hint}>Flow</span>
         </Link>
       ))}
       {creating && (

@@ -52,7 +52,7 @@ export function FormDialog({
 }
 
 /** A dialog that is removed, and not just closed, leaves the keyboard nowhere unless this is done. */
-function useReturnFocus() {
+export function useReturnFocus() {
   const [opener] = useState(() => document.activeElement as HTMLElement | null);
   useEffect(
     () => () => {

@@ -7,15 +7,18 @@ export const HeaderEnd = createContext<ReactNode>(null);
 
 interface HeaderProps {
   title: ReactNode;
+  /** Shown right after the title, such as links to other views of the same thing. */
+  beside?: ReactNode;
   /** The page's actions, shown at the right. */
   children?: ReactNode;
 }
 
-export function PageHeader({ title, children }: HeaderProps) {
+export function PageHeader({ title, beside, children }: HeaderProps) {
   return (
     <header className={classes.header}>
       {use(HeaderStart)}
       <h1 className={classes.title}>{title}</h1>
+      {beside}
       <div className={classes.actions}>
         {children}
         {use(HeaderEnd)}

@@ -11,10 +11,33 @@ function describe(date: Date, now: number): string {
   return date.toLocaleDateString(undefined, { dateStyle: "medium" });
 }
 
+function describeAhead(date: Date, now: number): string {
+  const seconds = Math.max(0, Math.floor((date.getTime() - now) / 1000));
+  if (seconds < 60) return relative.format(seconds, "second");
+  if (seconds < 2 * 3600) return relative.format(Math.floor(seconds / 60), "minute");
+  if (seconds < 48 * 3600) return relative.format(Math.floor(seconds / 3600), "hour");
+  return relative.format(Math.floor(seconds / 86_400), "day");
+}
+
+function useNow(everyMs: number): number {
+  const [now, setNow] = useState(Date.now);
+  useInterval(() => setNow(Date.now()), everyMs, { autoInvoke: true });
+  return now;
+}
+
+/** How long is left before something expires. Its ticking is not read out. */
+export function TimeLeft({ until }: { until: string }) {
+  const date = new Date(until);
+  return (
+    <time dateTime={until} title={date.toLocaleString()} aria-live="off">
+      Expires {describeAhead(date, useNow(1000))}
+    </time>
+  );
+}
+
 /** A past moment in the member's locale and zone. */
 export function TimeAgo({ time }: { time: string }) {
-  const [now, setNow] = useState(Date.now);
-  useInterval(() => setNow(Date.now()), 30_000, { autoInvoke: true });
+  const now = useNow(30_000);
   const date = new Date(time);
   return (
     <time dateTime={time} title={date.toLocaleString()}>

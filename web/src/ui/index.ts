@@ -6,3 +6,6 @@ export * from "./TimeAgo";
 export * from "./avatars";
 export * from "./FormDialog";
 export * from "./Rows";
+export * from "./LinkTabs";
+export * from "./count";
+export * from "./Callout";

@@ -34,6 +34,13 @@ export const theme = createTheme({
     Menu: { defaultProps: { shadow: "md", radius: 8 } },
     Popover: { defaultProps: { shadow: "md", radius: 8 } },
     Tooltip: { defaultProps: { openDelay: 400, fz: "xs" } },
+    Drawer: {
+      defaultProps: {
+        overlayProps: { backgroundOpacity: 0.35 },
+        closeButtonProps: { "aria-label": "Close" },
+      },
+      styles: { title: { fontWeight: 600 } },
+    },
     Modal: {
       defaultProps: {
         radius: 12,

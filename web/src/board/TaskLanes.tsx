@@ -1,0 +1,49 @@
+import { ActionIcon } from "@mantine/core";
+import { IconPlus } from "@tabler/icons-react";
+import { Lane, Lanes } from "../ui/Lanes";
+import { useBoardContext } from "./boardContext";
+import { COLUMN_LOOKS, ColumnIcon } from "./columns";
+import { scrollsWhileDragging, useColumnDrop } from "./dragging";
+import { COLUMNS, type Column } from "./order";
+import { TaskCard } from "./TaskCard";
+
+export function TaskLanes() {
+  return (
+    <Lanes ref={scrollsWhileDragging}>
+      {COLUMNS.map((column) => (
+        <TaskLane key={column} column={column} />
+      ))}
+    </Lanes>
+  );
+}
+
+function TaskLane({ column }: { column: Column }) {
+  const { lists, canWrite, ask } = useBoardContext();
+  const tasks = lists.get(column) ?? [];
+  const [ref, over] = useColumnDrop(column, tasks.length > 0);
+  const { title, empty } = COLUMN_LOOKS[column];
+  const add = canWrite && (
+    <ActionIcon
+      size={24}
+      aria-label={`Add a task to ${title}`}
+      onClick={() => ask({ kind: "add", column })}
+    >
+      <IconPlus size={14} />
+    </ActionIcon>
+  );
+  return (
+    <Lane
+      ref={ref}
+      title={title}
+      icon={<ColumnIcon column={column} />}
+      count={tasks.length}
+      empty={empty}
+      action={add}
+      highlighted={over}
+    >
+      {tasks.map((task) => (
+        <TaskCard key={task.id} task={task} />
+      ))}
+    </Lane>
+  );
+}

@@ -1,0 +1,62 @@
+import { IconLayoutKanban, IconLock } from "@tabler/icons-react";
+import { Link } from "@tanstack/react-router";
+import { memo } from "react";
+import type { Gate, Notification, Run } from "../api";
+import { speakerOf } from "../chat/speaker";
+import { GateIcon, GateLink } from "../gates/GateLink";
+import { DismissButton } from "../inbox/DismissButton";
+import { destinationOf, kindOf } from "../inbox/describe";
+import { RunLink } from "../runs/RunLink";
+import { RunMenu } from "../runs/RunMenu";
+import { RunStateLabel } from "../runs/state";
+import { AgentAvatar, TimeAgo, TimeLeft } from "../ui";
+import { Tile, TileLine } from "../ui/Lanes";
+
+export function TaskTile({ item }: { item: Extract<Notification, { kind: "task" }> }) {
+  return (
+    <Tile>
+      <TileLine icon={<IconLayoutKanban size={14} />} end={<DismissButton item={item} size={22} />}>
+        {kindOf(item)}
+      </TileLine>
+      <Link {...destinationOf(item)}>{item.prompt}</Link>
+      <TileLine end={<TimeAgo time={item.createdAt} />}>{item.addedBy}</TileLine>
+    </Tile>
+  );
+}
+
+export function GateTile({ gate, runTitle }: { gate: Gate; runTitle?: string }) {
+  return (
+    <Tile>
+      <TileLine
+        icon={<GateIcon kind={gate.kind} size={14} />}
+        end={gate.expiresAt && <TimeLeft until={gate.expiresAt} />}
+      >
+        {gate.kind === "approval" ? "Approval" : "Question"}
+      </TileLine>
+      <GateLink gate={gate} />
+      <TileLine end={<TimeAgo time={gate.createdAt} />}>{runTitle}</TileLine>
+    </Tile>
+  );
+}
+
+/** Memoised, so that a change to one run of a busy project draws one card. */
+export const RunTile = memo(function RunTile({ run }: { run: Run }) {
+  const controls = (
+    <>
+      {run.visibility === "private" && <IconLock size={13} title="Private" />}
+      <RunMenu run={run} size={22} />
+    </>
+  );
+  return (
+    <Tile>
+      <TileLine icon={<RunStateLabel run={run} />} end={controls} />
+      <RunLink run={run} />
+      <TileLine
+        icon={<AgentAvatar name={speakerOf(run)} size={16} />}
+        end={<TimeAgo time={run.updatedAt} />}
+      >
+        {speakerOf(run)}
+      </TileLine>
+    </Tile>
+  );
+});

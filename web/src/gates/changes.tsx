@@ -1,0 +1,57 @@
+import { Anchor, Group } from "@mantine/core";
+import { IconFileText, IconLayoutKanban } from "@tabler/icons-react";
+import { useQuery } from "@tanstack/react-query";
+import { Link } from "@tanstack/react-router";
+import { projectsQuery, type Gate, type HeldChange } from "../api";
+import { useRun } from "../runs/useRun";
+import { Diff } from "../ui";
+import classes from "./GateCard.module.css";
+
+/** Held tasks come as a change too, at `board/{projectId}/{the Board's name}`. */
+const isDocument = ({ path }: HeldChange) => !path.startsWith("board/");
+
+export function Change({ change }: { change: HeldChange }) {
+  const { documentId } = change;
+  const shown = useReadablePaths()(change.path);
+  const Icon = isDocument(change) ? IconFileText : IconLayoutKanban;
+  return (
+    <div>
+      <Group gap={6} mb={6} fz="xs" c="dimmed" wrap="nowrap" className={classes.path}>
+        <Icon size={14} />
+        {documentId ? (
+          <Anchor
+            c="inherit"
+            renderRoot={(props) => (
+              <Link to="/documents/$documentId" params={{ documentId }} {...props} />
+            )}
+          >
+            {shown}
+          </Anchor>
+        ) : (
+          shown + (isDocument(change) ? " (new)" : "")
+        )}
+      </Group>
+      <Diff hunks={change.diff} />
+    </div>
+  );
+}
+
+/** What an approval of "always" would cover. Only a named agent's writes to documents can get one. */
+export function useStandingScope({ projectId, runId, changes }: Gate) {
+  const run = useRun(projectId, runId).data;
+  const readable = useReadablePaths();
+  if (!run?.agentId || changes.length === 0 || !changes.every(isDocument)) return undefined;
+  const folders = changes.map(({ path }) => readable(path.slice(0, path.lastIndexOf("/") + 1)));
+  return { agent: run.agentName, folders: [...new Set(folders)] };
+}
+
+/** A project's documents are filed under its id, and people know it by its name. */
+function useReadablePaths() {
+  const projects = useQuery(projectsQuery).data;
+  return (path: string) => {
+    const [scope, projectId, ...rest] = path.split("/");
+    if (scope === "board") return rest.join("/");
+    const project = projects?.find(({ id }) => id === projectId);
+    return scope === "project" && project ? [project.name, ...rest].join("/") : path;
+  };
+}

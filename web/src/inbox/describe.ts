@@ -1,0 +1,39 @@
+/** How a notification reads and where it leads, the same in the bell, on Flow and on the desktop. */
+import { linkOptions } from "@tanstack/react-router";
+import type { Notification } from "../api";
+import { speakerOf } from "../chat/speaker";
+import { counted } from "../ui";
+
+export function kindOf(item: Notification): string {
+  switch (item.kind) {
+    case "approval":
+      return "Approval";
+    case "question":
+      return "Question";
+    case "task":
+      return item.subtaskCount > 0
+        ? `New task, ${counted(item.subtaskCount, "subtask")}`
+        : "New task";
+    case "failed":
+    case "indeterminate": {
+      const outcome = item.kind === "failed" ? "Failed" : "Outcome unknown";
+      return `${speakerOf(item)}: ${outcome}${item.count > 1 ? ` (${item.count} runs)` : ""}`;
+    }
+  }
+}
+
+export function destinationOf(item: Notification) {
+  const { projectId } = item;
+  if (item.kind === "task") {
+    return linkOptions({
+      to: "/projects/$projectId/board",
+      params: { projectId },
+      search: { task: item.taskId },
+    });
+  }
+  return linkOptions({
+    to: "/projects/$projectId/runs/$runId",
+    params: { projectId, runId: item.runId },
+    search: { gate: "requestId" in item ? item.requestId : undefined },
+  });
+}

@@ -1,0 +1,31 @@
+import { skipToken, useMutation, useQuery } from "@tanstack/react-query";
+import { api, runKey, unwrap, type Run } from "../api";
+import { useTopic } from "../live";
+
+/** A run, kept current. A chat with no message yet has none. */
+export function useRun(projectId?: string | null, runId?: string | null) {
+  useTopic(projectId ? `flow:${projectId}` : undefined);
+  const path = projectId && runId ? { projectId, runId } : undefined;
+  return useQuery({
+    queryKey: runKey(projectId ?? "", runId ?? ""),
+    queryFn: path
+      ? () => unwrap(api.GET("/projects/{projectId}/runs/{runId}", { params: { path } }))
+      : skipToken,
+    staleTime: 0,
+  });
+}
+
+export function useRunAction({ projectId, runId }: Run) {
+  return useMutation({
+    mutationFn: (action: "start" | "complete" | "cancel") =>
+      api.POST(`/projects/{projectId}/runs/{runId}/${action}`, {
+        params: { path: { projectId, runId } },
+      }),
+  });
+}
+
+export function useRetry(threadId: string) {
+  return useMutation({
+    mutationFn: () => api.POST("/threads/{id}/retry", { params: { path: { id: threadId } } }),
+  });
+}
