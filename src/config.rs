@@ -11,6 +11,8 @@ use services::{
 };
 use url::Url;
 
+use crate::http::TestClock;
+
 #[derive(Args)]
 pub struct Config {
     /// The address to listen on
@@ -49,6 +51,9 @@ pub struct Config {
     /// How much to log: error, warn, info or debug
     #[arg(long, env = "CREWROOM_LOG", value_name = "LEVEL", default_value = "info")]
     pub log: tracing::Level,
+
+    #[command(flatten)]
+    pub test_clock: TestClock,
 
     #[command(flatten)]
     limits: LimitFlags,
@@ -96,6 +101,8 @@ limit_flags! {
     json_body: "max-json-body", "CREWROOM_MAX_JSON_BODY";
     /// Bytes in an uploaded image
     image: "max-image", "CREWROOM_MAX_IMAGE";
+    /// Tasks and subtasks on one Board
+    board_tasks: "max-board-tasks", "CREWROOM_MAX_BOARD_TASKS";
     /// Model calls in one turn
     turn_steps: "max-turn-steps", "CREWROOM_MAX_TURN_STEPS";
     /// Characters of an agent's memory in its prompt

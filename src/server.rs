@@ -27,8 +27,9 @@ pub async fn serve(config: Config) -> anyhow::Result<()> {
 
     let (served, site) = (Data::new(app.clone()), Data::new(Site::new(config.public_url.clone())));
     let throttle = Data::new(Throttle::new(config.rate_limit));
+    let clock = config.test_clock.routes(&app);
     let application =
-        move || http::application(served.clone(), site.clone()).app_data(throttle.clone());
+        move || http::application(served.clone(), site.clone(), clock).app_data(throttle.clone());
     let server = HttpServer::new(application)
         .on_connect(ws::remember_connection)
         .backlog(4096)
@@ -88,7 +89,7 @@ fn reachable(mut address: SocketAddr) -> SocketAddr {
 }
 
 #[cfg(unix)]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+pub fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
     let (mut terminate, mut interrupt) =
         (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
@@ -101,6 +102,6 @@ fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
 }
 
 #[cfg(not(unix))]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+pub fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     Ok(async { drop(tokio::signal::ctrl_c().await) })
 }

@@ -1,4 +1,4 @@
-//! A feed owns the subscribers of one watched topic: a project's Flow, a file tree, an agent.
+//! A feed owns the subscribers of one watched topic: a project's Flow or Board, a file tree, an agent.
 //!
 //! Each subscriber gets a snapshot or exactly the events that it missed, then live ones, in order.
 //! Its opening is read in one transaction with the topic's head, while live events wait in the
@@ -8,10 +8,11 @@ use actix::{Actor, Addr, AtomicResponse, Context, Handler, Message};
 use domain::{
     Result,
     event::{Cursor, Event, Snapshot, Topic},
-    id::UserId,
+    id::{ProjectId, UserId},
     page::Window,
+    run::{FlowColumn, FlowCursors},
 };
-use schema::{Db, Store, events, gates, runs};
+use schema::{Db, Store, events, gates, runs, tasks};
 
 use crate::runtime::{Env, Listening, Published, Resident, Subscribe, Subscribers, then_apply};
 
@@ -71,11 +72,22 @@ fn opening(
         return Ok(([(cursor, Event::Resumed {})].into_iter().chain(replay).collect(), head));
     }
     let snapshot = match topic {
-        Topic::Flow(project) => Snapshot::Flow {
-            runs: runs::list(db, project, reader, None, &Window::first())?.items,
-            gates: gates::pending(db, &[project], reader)?.into_iter().map(|it| it.0).collect(),
-        },
+        Topic::Flow(project) => flow(db, project, reader)?,
+        Topic::Board(project) => Snapshot::Board { tasks: tasks::of_project(db, project)? },
         _ => Snapshot::Empty {},
     };
     Ok((vec![(head.into(), Event::Snapshot(snapshot))], head))
+}
+
+fn flow(db: &mut Db, project: ProjectId, reader: UserId) -> schema::Result<Snapshot> {
+    let mut runs = Vec::new();
+    let mut first_page = |column: FlowColumn| {
+        let page = runs::list(db, project, reader, column.states(), &Window::first())?;
+        runs.extend(page.items);
+        Ok::<_, schema::Error>(page.next_cursor)
+    };
+    let [open, working, done] = FlowColumn::ALL.map(&mut first_page);
+    let next_cursors = FlowCursors { open: open?, working: working?, done: done? };
+    let gates = gates::pending(db, &[project], reader)?.into_iter().map(|it| it.0).collect();
+    Ok(Snapshot::Flow { runs, gates, next_cursors })
 }

@@ -7,8 +7,8 @@ use actix::{Actor, ActorFutureExt, Addr, AsyncContext, Context, Handler, Message
 use domain::{
     Result,
     event::{Event, Snapshot, Topic},
-    gate::Notification,
     id::UserId,
+    notification::Notification,
 };
 use schema::{Store, events, notifications};
 
@@ -37,6 +37,11 @@ impl Bell {
                 Ok(Self { notifications, head: events::head(db, Topic::Inbox(user))? })
             })
             .await
+    }
+
+    fn add(&mut self, added: Notification) {
+        let at = self.notifications.partition_point(|it| it.id > added.id);
+        self.notifications.insert(at, added);
     }
 
     fn snapshot(&self) -> Event {
@@ -78,7 +83,7 @@ impl Handler<Published> for InboxActor {
             Event::NotificationAdded(_) | Event::NotificationRemoved { .. } if in_last_snapshot => {
                 return;
             }
-            Event::NotificationAdded(added) => self.bell.notifications.insert(0, added.clone()),
+            Event::NotificationAdded(added) => self.bell.add(added.clone()),
             Event::NotificationRemoved { id } => self.bell.notifications.retain(|it| it.id != *id),
             Event::ProjectsChanged {} => self.reread(ctx),
             _ => {}

@@ -1,4 +1,4 @@
-//! A run actor owns the state, the gates and the turns' states of one live run.
+//! A run actor owns the state, the gates, the deadlines and the turns' states of one live run.
 //!
 //! It takes one command at a time, so of many racing answers exactly one wins, and a gate commits
 //! together with the state that it causes and the bells that it rings. It stops when unused, also
@@ -7,17 +7,21 @@
 use actix::{Actor, Addr, AtomicResponse, Context, Handler, Message};
 use domain::{
     Result,
-    gate::GateState,
-    id::RunId,
-    run::{Command, Progress, Step, TurnChange},
+    gate::{Ask, GateState},
+    id::{GateId, RunId},
+    once::Once,
+    run::{Command, Progress, Run, Step, TurnChange},
 };
-use schema::{Store, Tx, calls, gates, notifications, runs, turns};
+use schema::{
+    Store, Tx, calls, deadlines, gates, notices, notifications, receipts, runs, tasks, turns,
+};
+use tokio::sync::watch;
 
 use crate::runtime::{Env, Handle, Resident, then_apply};
 
 pub struct RunActor {
     store: Store,
-    progress: Progress,
+    progress: watch::Sender<Progress>,
 }
 
 impl Actor for RunActor {
@@ -31,9 +35,10 @@ impl Resident for RunActor {
         let read = store.read(move |db| {
             let mut pending = gates::of_run(db, id)?;
             pending.retain(|gate| gate.state == GateState::Pending);
-            Ok(Progress { run: runs::get(db, id)?, pending })
+            let lease_ends_at = deadlines::lease_end(db, id)?;
+            Ok(Progress { run: runs::get(db, id)?, pending, lease_ends_at })
         });
-        Ok(Self { progress: read.await?, store })
+        Ok(Self { progress: watch::Sender::new(read.await?), store })
     }
 }
 
@@ -41,9 +46,29 @@ impl Resident for RunActor {
 #[rtype("Result<Step>")]
 struct Execute(Command);
 
+#[derive(Message)]
+#[rtype("Result<GateId>")]
+struct OpenOnce(Ask, Once);
+
+#[derive(Message)]
+#[rtype("Result<watch::Receiver<Progress>>")]
+struct Follow;
+
 impl Handle<RunActor> {
     pub async fn execute(&self, command: Command) -> Result<Step> {
         self.ask(Execute(command)).await
+    }
+
+    /// Opens a gate for an external run's program, unless this request has opened one before.
+    pub async fn open_gate(&self, ask: Ask, once: Once) -> Result<GateId> {
+        self.ask(OpenOnce(ask, once)).await
+    }
+
+    /// Resolves once the gate is not pending.
+    pub async fn closed(&self, gate: GateId) {
+        if let Ok(mut progress) = self.ask(Follow).await {
+            let _ = progress.wait_for(|now| now.pending.iter().all(|it| it.id != gate)).await;
+        }
     }
 }
 
@@ -51,20 +76,50 @@ impl Handler<Execute> for RunActor {
     type Result = AtomicResponse<Self, Result<Step>>;
 
     fn handle(&mut self, Execute(command): Execute, _: &mut Context<Self>) -> Self::Result {
-        let before = self.progress.clone();
-        let committed = self.store.write(move |tx| {
-            let step = before.decide(command, tx.now)?;
-            commit(tx, &before, &step)?;
-            Ok(step)
-        });
+        let before = self.progress.borrow().clone();
+        let committed = self.store.write(move |tx| commit(tx, &before, command));
         then_apply(committed, |actor: &mut Self, step: Step| {
-            actor.progress = step.after.clone();
+            actor.progress.send_replace(step.after.clone());
             step
         })
     }
 }
 
-fn commit(tx: &mut Tx, before: &Progress, step: &Step) -> schema::Result<()> {
+impl Handler<OpenOnce> for RunActor {
+    type Result = AtomicResponse<Self, Result<GateId>>;
+
+    fn handle(&mut self, OpenOnce(ask, once): OpenOnce, _: &mut Context<Self>) -> Self::Result {
+        let mut progress = self.progress.borrow().clone();
+        let committed = self.store.write(move |tx| {
+            let gate = receipts::once(tx, &once, |tx| {
+                let id = GateId::generate();
+                progress = commit(tx, &progress, Command::Ask(id, ask))?.after;
+                Ok(id)
+            })?;
+            Ok((gate, progress))
+        });
+        then_apply(committed, |actor: &mut Self, (gate, progress)| {
+            actor.progress.send_replace(progress);
+            gate
+        })
+    }
+}
+
+impl Handler<Follow> for RunActor {
+    type Result = Result<watch::Receiver<Progress>>;
+
+    fn handle(&mut self, _: Follow, _: &mut Context<Self>) -> Self::Result {
+        Ok(self.progress.subscribe())
+    }
+}
+
+/// Starts a run in the transaction that creates it, when no actor can have loaded it yet.
+pub fn start_new(tx: &mut Tx, run: Run) -> schema::Result<Run> {
+    Ok(commit(tx, &Progress::new(run), Command::Start)?.after.run)
+}
+
+fn commit(tx: &mut Tx, before: &Progress, command: Command) -> schema::Result<Step> {
+    let step = before.decide(command, tx.now)?;
     let run = &step.after.run;
     for gate in step.closed.iter().chain(step.opened.iter().map(|(gate, _)| gate)) {
         gates::save(tx, run, gate)?;
@@ -81,5 +136,10 @@ fn commit(tx: &mut Tx, before: &Progress, step: &Step) -> schema::Result<()> {
     if *run != before.run {
         runs::save(tx, run)?;
     }
-    Ok(())
+    if run.unattended && (run.state, &run.failure) != (before.run.state, &before.run.failure) {
+        notices::follow(tx, run)?;
+        tasks::follow(tx, run)?;
+    }
+    deadlines::set(tx, &step.after)?;
+    Ok(step)
 }

@@ -14,10 +14,10 @@ use crate::{
     },
     document::Entry,
     grant::{self, Grants},
-    id::{AgentId, DocumentId, ProjectId, UserId},
+    id::{AgentId, DocumentId, ProjectId, RunId, UserId},
     named_enum,
     path::{DocPath, Scope, fold, key_prefixes},
-    run::{Run, Visibility},
+    run::{Executor, Run, Visibility},
     thread::Thread,
 };
 
@@ -30,6 +30,8 @@ named_enum! {
 #[derive(Clone, Debug)]
 pub struct Caller {
     pub me: Me,
+    /// Set when the credential is a run's token.
+    pub only_run: Option<RunId>,
     roles: BTreeMap<ProjectId, Role>,
     /// Set when acting for a run that is shared with this project.
     shared_with: Option<ProjectId>,
@@ -59,7 +61,7 @@ const BEYOND_GRANTS: Refusal = Refusal::Forbidden(
 
 impl Caller {
     pub fn new(me: Me, roles: BTreeMap<ProjectId, Role>) -> Self {
-        Self { me, roles, shared_with: None, editable: Vec::new(), reach: None }
+        Self { me, only_run: None, roles, shared_with: None, editable: Vec::new(), reach: None }
     }
 
     pub fn editor_of(self, editable: Vec<Editable>) -> Self {
@@ -198,7 +200,24 @@ impl Caller {
 
     pub fn run(&self, run: &Run, need: Permission) -> Result<Permission> {
         let visible = run.audience().is_none_or(|member| member == self.id());
+        let visible = visible && self.only_run.is_none_or(|only| only == run.id);
         require(self.in_project(run.project_id).filter(|_| visible), need, "run")
+    }
+
+    /// Refuses a run's token. Every request and socket passes this, unless it is about one run.
+    pub fn in_person(&self) -> Result<()> {
+        let refusal = Refusal::Forbidden("A run's token cannot do this. Use a member's own.");
+        self.only_run.is_none().then_some(()).ok_or(refusal)
+    }
+
+    /// Only the member who created an external run speaks for its agent.
+    pub fn report(&self, run: &Run) -> Result<()> {
+        self.run(run, Permission::Write)?;
+        if run.executor != Executor::External {
+            return Err(Refusal::invalid("This is only for a run whose executor is external."));
+        }
+        let refusal = Refusal::Forbidden("Only the member who created this run reports on it.");
+        (run.created_by == self.id()).then_some(()).ok_or(refusal)
     }
 
     /// A thread is its owner's until it has a run, and then follows the run.
@@ -210,6 +229,7 @@ impl Caller {
     ) -> Result<Permission> {
         let held = match run {
             Some(run) => self.run(run, Permission::Read).ok(),
+            None if self.only_run.is_some() => None,
             None => (thread.owner_id == self.id()).then_some(Permission::Write),
         };
         require(held, need, "thread")

@@ -26,8 +26,9 @@ pub struct Me {
 }
 
 named_enum! {
-    /// A login is a browser's cookie, and expires. An API token lasts until it is revoked.
-    pub enum TokenKind { Login, Api }
+    /// A login is a browser's cookie, and expires. An API token lasts until it is revoked. A run's
+    /// token expires, and is good for that run alone.
+    pub enum TokenKind { Login, Api, Run }
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]

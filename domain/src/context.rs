@@ -9,7 +9,7 @@ const MOST_ITEMS: usize = 20;
 
 named_enum! {
     #[derive(strum::VariantNames)]
-    pub enum ContextKind { File, Agent }
+    pub enum ContextKind { File, Agent, Task }
 }
 
 named_enum! {
@@ -20,7 +20,7 @@ named_enum! {
 #[serde(rename_all = "camelCase")]
 pub struct ContextItem {
     pub kind: ContextKind,
-    /// A document's id for a file, and an agent's id for an agent.
+    /// The id of the document, the agent or the task.
     pub id: String,
     /// Its name when it was added.
     pub label: String,

@@ -8,18 +8,22 @@ use utoipa::ToSchema;
 use crate::{
     Refusal, Result,
     document::Document,
-    gate::{Gate, Notification},
-    id::{AgentId, GateId, ProjectId, ThreadId, UserId},
+    gate::Gate,
+    id::{AgentId, NotificationId, ProjectId, ThreadId, UserId},
+    notification::Notification,
     path::Scope,
-    run::Run,
+    run::{FlowCursors, Run},
+    task::Task,
     thread::{Message, Speaker, Thread, ThreadSnapshot},
     turn::{ToolCall, Turn},
+    webhook::Webhook,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Topic {
     Inbox(UserId),
     Flow(ProjectId),
+    Board(ProjectId),
     Thread(ThreadId),
     Files(Scope),
     Agent(AgentId),
@@ -31,6 +35,7 @@ impl Topic {
         let topic = match text.split_once(':') {
             None if text == "inbox" => Some(Self::Inbox(reader)),
             Some(("flow", id)) => id.parse().ok().map(Self::Flow),
+            Some(("board", id)) => id.parse().ok().map(Self::Board),
             Some(("thread", id)) => id.parse().ok().map(Self::Thread),
             Some(("agent", id)) => id.parse().ok().map(Self::Agent),
             Some(("files", scope)) => match Scope::split(scope, reader) {
@@ -57,6 +62,7 @@ impl fmt::Display for Topic {
         match self {
             Self::Inbox(id) => write!(f, "inbox:{id}"),
             Self::Flow(id) => write!(f, "flow:{id}"),
+            Self::Board(id) => write!(f, "board:{id}"),
             Self::Thread(id) => write!(f, "thread:{id}"),
             Self::Files(scope) => write!(f, "files:{scope}"),
             Self::Agent(id) => write!(f, "agent:{id}"),
@@ -80,7 +86,9 @@ pub enum Event {
     #[serde(rename = "notification.added")]
     NotificationAdded(Notification),
     #[serde(rename = "notification.removed")]
-    NotificationRemoved { id: GateId },
+    NotificationRemoved { id: NotificationId },
+    #[serde(rename = "webhook.changed")]
+    WebhookChanged(Webhook),
     #[serde(rename = "thread.opened")]
     ThreadOpened(Thread),
     #[serde(rename = "thread.removed")]
@@ -94,6 +102,8 @@ pub enum Event {
     GateOpened(Gate),
     #[serde(rename = "gate.closed")]
     GateClosed(Gate),
+    #[serde(rename = "task.changed")]
+    TaskChanged { task: Task, removed: bool },
 
     #[serde(rename = "thread.changed")]
     ThreadChanged(Thread),
@@ -134,8 +144,14 @@ pub enum Snapshot {
         notifications: Vec<Notification>,
     },
     Flow {
+        /// The first page of each column.
         runs: Vec<Run>,
         gates: Vec<Gate>,
+        #[serde(rename = "nextCursors")]
+        next_cursors: FlowCursors,
+    },
+    Board {
+        tasks: Vec<Task>,
     },
     Thread(Box<ThreadSnapshot>),
     /// The topic only says what changed: read the state over HTTP.

@@ -1,5 +1,6 @@
 //! A gate is a question or an approval that a run waits on.
 
+use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -7,15 +8,20 @@ use crate::{
     Refusal, Result, Timestamp,
     diff::Hunk,
     id::{DocumentId, GateId, ProjectId, RunId, ThreadId},
+    limits::within,
     named_enum,
+    run::Run,
 };
+
+const LONGEST_TEXT: usize = 16 * 1024;
+const LONGEST_WAIT: u32 = 30 * 24 * 3600;
 
 named_enum! {
     pub enum GateKind { Approval, Question }
 }
 
 named_enum! {
-    pub enum GateState { Pending, Approved, Rejected, Answered, Cancelled }
+    pub enum GateState { Pending, Approved, Rejected, Answered, Expired, Cancelled }
 }
 
 named_enum! {
@@ -43,6 +49,7 @@ pub struct Gate {
     pub answered_by: Option<String>,
     pub remember: Remember,
     pub created_at: Timestamp,
+    pub expires_at: Option<Timestamp>,
 }
 
 /// What a gate puts to a person.
@@ -53,15 +60,39 @@ pub struct Ask {
     pub options: Vec<String>,
     /// The writes that approval would let through.
     pub changes: Vec<HeldChange>,
+    /// How long to wait. Once the gate is open, its `expires_at` says.
+    #[serde(skip)]
+    patience: Option<SignedDuration>,
 }
 
 impl Ask {
     pub fn approval(prompt: String, changes: Vec<HeldChange>) -> Self {
-        Self { kind: GateKind::Approval, prompt, options: Vec::new(), changes }
+        Self { kind: GateKind::Approval, prompt, options: Vec::new(), changes, patience: None }
     }
 
     pub fn question(prompt: String, options: Vec<String>) -> Self {
-        Self { kind: GateKind::Question, prompt, options, changes: Vec::new() }
+        Self { kind: GateKind::Question, prompt, options, changes: Vec::new(), patience: None }
+    }
+
+    /// Checks what an agent has worded.
+    pub fn checked(self) -> Result<Self> {
+        within("The request", self.prompt.len(), LONGEST_TEXT)?;
+        let options = self.options.iter().map(|it| it.len() + 1).sum();
+        within("The list of options", options, LONGEST_TEXT)?;
+        if self.prompt.trim().is_empty() {
+            return Err(Refusal::invalid("Say what you are asking."));
+        }
+        if self.options.iter().any(|it| it.trim().is_empty()) {
+            return Err(Refusal::invalid("An option must not be empty."));
+        }
+        Ok(self)
+    }
+
+    pub fn expiring(self, seconds: Option<u32>) -> Result<Self> {
+        if seconds.is_some_and(|it| !(1..=LONGEST_WAIT).contains(&it)) {
+            return Err(Refusal::invalid("A gate can expire after 1 second to 30 days."));
+        }
+        Ok(Self { patience: seconds.map(|it| SignedDuration::from_secs(it.into())), ..self })
     }
 }
 
@@ -90,6 +121,27 @@ pub struct Answer {
 }
 
 impl Gate {
+    pub fn open(id: GateId, run: &Run, thread_id: ThreadId, ask: Ask, now: Timestamp) -> Self {
+        Self {
+            id,
+            project_id: run.project_id,
+            run_id: run.id,
+            thread_id,
+            expires_at: ask.patience.map(|patience| now + patience),
+            ask,
+            state: GateState::Pending,
+            state_version: 1,
+            answer: None,
+            answered_by: None,
+            remember: Remember::Once,
+            created_at: now,
+        }
+    }
+
+    pub fn has_expired(&self, now: Timestamp) -> bool {
+        self.expires_at.is_some_and(|expiry| expiry <= now)
+    }
+
     pub fn decide(&self, verdict: Verdict, answer: Answer, by: String) -> Result<Self> {
         if self.state != GateState::Pending || answer.expected_state_version != self.state_version {
             return Err(Refusal::GateStale);
@@ -121,43 +173,9 @@ impl Gate {
             GateState::Approved => format!("{by} approved."),
             GateState::Answered => format!("{by} answered:"),
             GateState::Rejected => format!("{by} declined."),
+            GateState::Expired => "Nobody answered in time, so nothing is approved.".into(),
             GateState::Pending | GateState::Cancelled => "Nobody answered.".into(),
         };
         self.answer.iter().fold(said, |said, text| format!("{said} {text}"))
-    }
-}
-
-/// A pending gate, as one member's bell shows it.
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Notification {
-    pub id: GateId,
-    pub kind: GateKind,
-    pub project_id: ProjectId,
-    pub run_id: RunId,
-    pub session_id: ThreadId,
-    pub request_id: GateId,
-    pub state_version: i32,
-    pub prompt: String,
-    pub run_title: String,
-    pub created_at: Timestamp,
-    pub dismissed: bool,
-}
-
-impl Notification {
-    pub fn of(gate: &Gate, run_title: String, dismissed: bool) -> Self {
-        Self {
-            id: gate.id,
-            kind: gate.ask.kind,
-            project_id: gate.project_id,
-            run_id: gate.run_id,
-            session_id: gate.thread_id,
-            request_id: gate.id,
-            state_version: gate.state_version,
-            prompt: gate.ask.prompt.clone(),
-            run_title,
-            created_at: gate.created_at,
-            dismissed,
-        }
     }
 }

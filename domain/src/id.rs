@@ -35,6 +35,14 @@ macro_rules! ids {
 
 ids!(AgentId, ApprovalId, CallId, DocumentId, GateId, ImageId, MessageId, ModelId);
 ids!(ProjectId, RevisionId, RunId, ThreadId, TokenId, TurnId, UserId);
+ids!(DeliveryId, NotificationId, TaskId, WebhookId);
+
+/// A gate's notification has the gate's id.
+impl From<GateId> for NotificationId {
+    fn from(gate: GateId) -> Self {
+        Self(gate.0)
+    }
+}
 
 impl ModelId {
     /// The model that is given on the command line, which has no row to take an id from.

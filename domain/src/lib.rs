@@ -17,6 +17,7 @@ pub mod history;
 pub mod id;
 pub mod limits;
 pub mod model;
+pub mod notification;
 pub mod once;
 pub mod page;
 pub mod path;
@@ -25,8 +26,10 @@ pub mod prompt;
 mod refusal;
 pub mod run;
 pub mod skill;
+pub mod task;
 pub mod thread;
 pub mod turn;
+pub mod webhook;
 
 pub use jiff::Timestamp;
 pub use refusal::{Refusal, Result};

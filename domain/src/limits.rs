@@ -14,6 +14,8 @@ pub struct Limits {
     pub chat_message: usize,
     pub json_body: usize,
     pub image: usize,
+    /// Tasks and subtasks on one Board.
+    pub board_tasks: usize,
     /// Model calls in one turn.
     pub turn_steps: usize,
     /// These four cut a part of a prompt short, and refuse nothing.
@@ -33,6 +35,7 @@ impl Limits {
         chat_message: 256 * KIB,
         json_body: 8 * MIB,
         image: 16 * MIB,
+        board_tasks: 5000,
         turn_steps: 50,
         memory_chars: 6_000,
         workspace_chars: 24_000,

@@ -30,7 +30,7 @@ pub struct Page<T> {
 #[derive(Clone, Debug)]
 pub struct Window<K> {
     pub after: Option<K>,
-    size: usize,
+    pub size: usize,
 }
 
 impl Paging {

@@ -50,6 +50,12 @@ pub enum Refusal {
     GateStale,
     #[error("This run has already ended.")]
     RunEnded,
+    #[error("{what} are at the limit of {limit}.")]
+    LimitReached { what: &'static str, limit: usize },
+    #[error("The Board changed meanwhile. Move the task again.")]
+    BoardChanged,
+    #[error("{0} is not an allowed host. An admin can allow it in Settings.")]
+    HostNotAllowed(String),
     #[error("This turn has already ended.")]
     TurnEnded,
     #[error("The turn reached its limit of {0} steps. Send a message to continue.")]

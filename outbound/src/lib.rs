@@ -1,4 +1,6 @@
 //! Crewroom's clients of other servers.
 
+pub mod hosts;
 pub mod http;
 pub mod model;
+pub mod webhook;

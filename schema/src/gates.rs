@@ -28,6 +28,7 @@ struct Row {
     answered_by: Option<String>,
     remember: Str<Remember>,
     created_at: At,
+    expires_at: Option<At>,
 }
 
 impl From<Gate> for Row {
@@ -44,6 +45,7 @@ impl From<Gate> for Row {
             answered_by: gate.answered_by,
             remember: Str(gate.remember),
             created_at: At(gate.created_at),
+            expires_at: gate.expires_at.map(At),
         }
     }
 }
@@ -62,6 +64,7 @@ impl From<Row> for Gate {
             answered_by: row.answered_by,
             remember: row.remember.0,
             created_at: row.created_at.0,
+            expires_at: row.expires_at.map(|at| at.0),
         }
     }
 }

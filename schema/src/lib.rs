@@ -7,7 +7,9 @@
 pub mod agents;
 pub mod approvals;
 pub mod calls;
+mod clock;
 mod column;
+pub mod deadlines;
 pub mod documents;
 pub mod editors;
 pub mod events;
@@ -17,6 +19,7 @@ pub mod links;
 pub mod log;
 pub mod messages;
 pub mod models;
+pub mod notices;
 pub mod notifications;
 pub mod projects;
 pub mod receipts;
@@ -27,15 +30,18 @@ pub mod settings;
 mod store;
 pub mod summaries;
 mod tables;
+pub mod tasks;
 pub mod texts;
 pub mod threads;
 pub mod tokens;
 pub mod turns;
 pub mod users;
+pub mod webhooks;
 mod writer;
 
 use std::ops::{Deref, DerefMut};
 
+pub use clock::{Chore, Clock};
 use domain::{Refusal, Timestamp, event::Stored};
 pub use store::Store;
 
@@ -52,6 +58,7 @@ pub struct Tx<'a> {
     db: Db<'a>,
     pub now: Timestamp,
     events: Vec<Stored>,
+    alarms: Vec<(Chore, Timestamp)>,
 }
 
 impl<'a> Deref for Tx<'a> {

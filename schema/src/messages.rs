@@ -1,5 +1,6 @@
 use diesel::prelude::*;
 use domain::{
+    Refusal,
     event::{Event, Topic},
     id::{MessageId, ThreadId, TurnId},
     page::{Page, Window},
@@ -65,9 +66,37 @@ pub fn list(db: &mut Db, thread: ThreadId, window: &Window<i64>) -> Result<Page<
     Ok(Page { items: with_calls(db, items)?, next_cursor })
 }
 
+pub fn get(db: &mut Db, thread: ThreadId, id: MessageId) -> Result<Message> {
+    let rows = of(Str(thread)).filter(messages::id.eq(Str(id))).select(Row::as_select());
+    let rows = rows.load(db.conn)?;
+    Ok(with_calls(db, rows)?.pop().ok_or(Refusal::NotFound("message"))?)
+}
+
 /// The last `count` messages, oldest first, and whether any come before them.
 pub fn latest(db: &mut Db, thread: ThreadId, count: usize) -> Result<(Vec<Message>, bool)> {
-    let newest_first = of(Str(thread)).order(messages::number.desc()).limit(count as i64 + 1);
+    last_below(db, thread, i64::MAX, count)
+}
+
+/// As [`latest`], when `id` was about to be added.
+pub fn before(
+    db: &mut Db,
+    thread: ThreadId,
+    id: MessageId,
+    count: usize,
+) -> Result<(Vec<Message>, bool)> {
+    let own = of(Str(thread)).filter(messages::id.eq(Str(id)));
+    let number = own.select(messages::number).first(db.conn).optional()?;
+    last_below(db, thread, number.ok_or(Refusal::NotFound("message"))?, count)
+}
+
+fn last_below(
+    db: &mut Db,
+    thread: ThreadId,
+    number: i64,
+    count: usize,
+) -> Result<(Vec<Message>, bool)> {
+    let below = of(Str(thread)).filter(messages::number.lt(number));
+    let newest_first = below.order(messages::number.desc()).limit(count as i64 + 1);
     let rows = newest_first.select(Row::as_select()).load(db.conn)?;
     let earlier = rows.len() > count;
     Ok((with_calls(db, rows.into_iter().take(count).rev().collect())?, earlier))

@@ -1,58 +1,82 @@
-//! The bell. It has no store of its own: it is the pending gates that a member could answer
-//! now, less those that they dismissed.
+//! The bell: the pending gates that a member could answer now, and their [`notices`].
+
+use std::{cmp::Reverse, collections::HashSet};
 
 use diesel::prelude::*;
 use domain::{
     Refusal,
     access::Permission,
     event::{Event, Topic},
-    gate::{Gate, GateState, Notification},
-    id::{GateId, UserId},
+    gate::{Gate, GateState},
+    id::{GateId, NotificationId, ProjectId, UserId},
+    notification::Notification,
     run::Run,
 };
 
 use crate::{
     Db, Result, Tx,
     column::{Str, all},
-    gates, projects,
+    gates, notices, projects,
     tables::dismissals,
+    webhooks,
 };
 
-/// Newest first, dismissed ones included.
+/// Newest first, dismissed gates included.
 pub fn of_member(db: &mut Db, user: UserId) -> Result<Vec<Notification>> {
-    let mut answerable = projects::of_member(db, user)?;
-    answerable.retain(|project| Permission::from(project.role) == Permission::Write);
-    let ids: Vec<_> = answerable.iter().map(|project| project.id).collect();
+    let projects = writable(db, user)?;
     let own = dismissals::table.filter(dismissals::user_id.eq(Str(user)));
-    let dismissed: Vec<GateId> = all(own.select(dismissals::gate_id).load(db.conn)?);
-    let ring = |(gate, title)| Notification::of(&gate, title, dismissed.contains(&gate.id));
-    Ok(gates::pending(db, &ids, user)?.into_iter().map(ring).collect())
+    let dismissed: HashSet<GateId> =
+        HashSet::from_iter(all(own.select(dismissals::gate_id).load(db.conn)?));
+    let ring = |(gate, title): (Gate, _)| Notification {
+        dismissed: dismissed.contains(&gate.id),
+        ..Notification::of_gate(&gate, title)
+    };
+    let mut bell = notices::of_member(db, user, &projects)?;
+    bell.extend(gates::pending(db, &projects, user)?.into_iter().map(ring));
+    bell.sort_by_key(|it| Reverse(it.id));
+    Ok(bell)
 }
 
-pub fn dismiss(tx: &mut Tx, user: UserId, id: GateId) -> Result<()> {
-    if !of_member(tx, user)?.iter().any(|it| it.id == id) {
-        return Err(Refusal::NotFound("notification").into());
+/// Deletes a notice, or hides a gate.
+pub fn dismiss(tx: &mut Tx, user: UserId, id: NotificationId) -> Result<()> {
+    if !notices::delete(tx, user, id)? {
+        if !of_member(tx, user)?.iter().any(|it| it.id == id) {
+            return Err(Refusal::NotFound("notification").into());
+        }
+        diesel::insert_or_ignore_into(dismissals::table)
+            .values((dismissals::gate_id.eq(Str(id)), dismissals::user_id.eq(Str(user))))
+            .execute(tx.conn)?;
     }
-    diesel::insert_or_ignore_into(dismissals::table)
-        .values((dismissals::gate_id.eq(Str(id)), dismissals::user_id.eq(Str(user))))
-        .execute(tx.conn)?;
     tx.emit(Topic::Inbox(user), Event::NotificationRemoved { id })
 }
 
 /// Tells everyone who could answer `gate` that it has opened or closed.
 pub fn ring(tx: &mut Tx, run: &Run, gate: &Gate) -> Result<()> {
+    let members = recipients(tx, run.project_id, run.audience())?;
     let event = if gate.state == GateState::Pending {
-        Event::NotificationAdded(Notification::of(gate, run.title.clone(), false))
+        let notification = Notification::of_gate(gate, run.title.clone());
+        webhooks::enqueue(tx, &members, &notification)?;
+        Event::NotificationAdded(notification)
     } else {
         diesel::delete(dismissals::table.filter(dismissals::gate_id.eq(Str(gate.id))))
             .execute(tx.conn)?;
-        Event::NotificationRemoved { id: gate.id }
+        Event::NotificationRemoved { id: gate.id.into() }
     };
-    for member in projects::members(tx, run.project_id)? {
-        let sees = run.audience().is_none_or(|only| only == member.user_id);
-        if sees && Permission::from(member.role) == Permission::Write {
-            tx.emit(Topic::Inbox(member.user_id), event.clone())?;
-        }
-    }
-    Ok(())
+    members.into_iter().try_for_each(|member| tx.emit(Topic::Inbox(member), event.clone()))
+}
+
+/// The project's owners and contributors, or among them `only` one.
+pub(crate) fn recipients(
+    db: &mut Db,
+    project: ProjectId,
+    only: Option<UserId>,
+) -> Result<Vec<UserId>> {
+    let members = projects::members(db, project)?.into_iter();
+    let writers = members.filter(|member| Permission::from(member.role) == Permission::Write);
+    Ok(writers.map(|it| it.user_id).filter(|id| only.is_none_or(|only| only == *id)).collect())
+}
+
+fn writable(db: &mut Db, user: UserId) -> Result<Vec<ProjectId>> {
+    let own = projects::of_member(db, user)?.into_iter();
+    Ok(own.filter(|it| Permission::from(it.role) == Permission::Write).map(|it| it.id).collect())
 }

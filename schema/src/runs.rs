@@ -2,14 +2,15 @@ use diesel::prelude::*;
 use domain::{
     Refusal,
     event::{Event, Topic},
-    id::{AgentId, ProjectId, RunId, ThreadId, UserId},
+    id::{AgentId, ProjectId, RunId, TaskId, ThreadId, UserId},
     page::{Page, Window},
-    run::{Run, RunState, Visibility},
+    run::{Executor, Recency, Run, RunState, Visibility},
+    turn::Failure,
 };
 
 use crate::{
     Db, Result, Tx,
-    column::{At, Str, some},
+    column::{At, Json, Str, some},
     tables::runs,
 };
 
@@ -23,7 +24,13 @@ struct Row {
     state: Str<RunState>,
     started: bool,
     needs_input_count: i32,
+    failure: Option<Json<Failure>>,
     visibility: Str<Visibility>,
+    audience: String,
+    executor: Str<Executor>,
+    lease_seconds: Option<i32>,
+    unattended: bool,
+    task_id: Option<Str<TaskId>>,
     agent_id: Option<Str<AgentId>>,
     agent_name: Option<String>,
     created_by: Str<UserId>,
@@ -35,13 +42,19 @@ impl From<Run> for Row {
     fn from(run: Run) -> Self {
         Self {
             id: Str(run.id),
+            audience: run.audience().map_or(run.project_id.to_string(), |it| it.to_string()),
             project_id: Str(run.project_id),
             root_thread: Str(run.root_thread),
             title: run.title,
             state: Str(run.state),
             started: run.started,
             needs_input_count: run.needs_input_count,
+            failure: run.failure.map(Json),
             visibility: Str(run.visibility),
+            executor: Str(run.executor),
+            lease_seconds: run.lease_seconds.map(u32::cast_signed),
+            unattended: run.unattended,
+            task_id: run.task_id.map(Str),
             agent_id: run.agent_id.map(Str),
             agent_name: run.agent_name,
             created_by: Str(run.created_by),
@@ -61,7 +74,12 @@ impl From<Row> for Run {
             state: row.state.0,
             started: row.started,
             needs_input_count: row.needs_input_count,
+            failure: row.failure.map(|it| it.0),
             visibility: row.visibility.0,
+            executor: row.executor.0,
+            lease_seconds: row.lease_seconds.map(i32::cast_unsigned),
+            unattended: row.unattended,
+            task_id: some(row.task_id),
             agent_id: some(row.agent_id),
             agent_name: row.agent_name,
             created_by: row.created_by.0,
@@ -83,26 +101,42 @@ pub fn get(db: &mut Db, id: RunId) -> Result<Run> {
     Ok(row.ok_or(Refusal::NotFound("run"))?.into())
 }
 
-/// The project's runs that `reader` may see, newest first.
+/// The project's runs in `states` that `reader` may see, the most recently changed first.
+///
+/// Each state of each audience is one range of the index, and the ranges are merged here. So a
+/// page costs the same however many runs there are, other members' private ones included.
 pub fn list(
     db: &mut Db,
     project: ProjectId,
     reader: UserId,
-    state: Option<RunState>,
-    window: &Window<RunId>,
+    states: &[RunState],
+    window: &Window<Recency>,
 ) -> Result<Page<Run>> {
-    let mut query = runs::table
-        .filter(runs::project_id.eq(Str(project)))
-        .filter(visible_to(Str(reader)))
-        .into_boxed();
-    if let Some(state) = state {
-        query = query.filter(runs::state.eq(Str(state)));
+    let (time, id) = match window.after {
+        Some(after) => (after.updated_at.as_millisecond(), after.id.to_string()),
+        None => (i64::MAX, String::new()),
+    };
+    let mut places = Vec::new();
+    for audience in [project.to_string(), reader.to_string()] {
+        for state in states {
+            let range = runs::table
+                .filter(runs::project_id.eq(Str(project)))
+                .filter(runs::audience.eq(&audience))
+                .filter(runs::state.eq(Str(state)))
+                .filter(runs::updated_at.le(time))
+                .filter(runs::updated_at.lt(time).or(runs::id.lt(&id)))
+                .order((runs::updated_at.desc(), runs::id.desc()))
+                .limit(window.limit())
+                .select((runs::updated_at, runs::id))
+                .load(db.conn)?;
+            let place = |(At(updated_at), Str(id))| Recency { updated_at, id };
+            places.extend(range.into_iter().map(place));
+        }
     }
-    if let Some(after) = window.after {
-        query = query.filter(runs::id.lt(Str(after)));
-    }
-    let query = query.order(runs::id.desc()).limit(window.limit()).select(Row::as_select());
-    Ok(window.page(query.load(db.conn)?, |row| row.id.0).map(Run::from))
+    places.sort_by(|a, b| b.cmp(a));
+    let Page { items, next_cursor } = window.page(places, |place| *place);
+    let items = items.into_iter().map(|place| get(db, place.id)).collect::<Result<_>>()?;
+    Ok(Page { items, next_cursor })
 }
 
 pub fn save(tx: &mut Tx, run: &Run) -> Result<()> {

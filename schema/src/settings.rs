@@ -4,6 +4,8 @@ use diesel::prelude::*;
 
 use crate::{Db, Result, Tx, tables::settings};
 
+/// The hosts that webhooks may call, one a line.
+pub const ALLOWED_HOSTS: &str = "allowed_hosts";
 pub const DEFAULT_MODEL: &str = "default_model";
 /// Where the server was last reachable, for commands that print links.
 pub const PUBLIC_URL: &str = "public_url";

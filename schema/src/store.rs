@@ -9,7 +9,7 @@ use diesel_migrations::{EmbeddedMigrations, MigrationHarness, embed_migrations};
 use domain::{Refusal, event::Stored};
 
 use crate::{
-    Connection, Db, Error, Result, Tx,
+    Clock, Connection, Db, Error, Result, Tx,
     writer::{self, Job},
 };
 
@@ -19,6 +19,7 @@ const READERS: u32 = 8;
 /// The database: a pool of readers, and the queue of the one writer.
 #[derive(Clone)]
 pub struct Store {
+    pub clock: Clock,
     readers: Pool<ConnectionManager<Connection>>,
     writer: mpsc::Sender<Job>,
 }
@@ -45,8 +46,13 @@ impl Store {
             .connection_customizer(Box::new(ReadOnly))
             .build(ConnectionManager::new(url))?;
         let (writer, jobs) = mpsc::channel();
-        thread::Builder::new().name("writer".into()).spawn(|| writer::run(conn, jobs, publish))?;
-        Ok(Self { readers, writer })
+        let clock = Clock::default();
+        let write = {
+            let clock = clock.clone();
+            move || writer::run(conn, jobs, &clock, publish)
+        };
+        thread::Builder::new().name("writer".into()).spawn(write)?;
+        Ok(Self { clock, readers, writer })
     }
 
     /// Runs `query` on a blocking thread, against one snapshot.

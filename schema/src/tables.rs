@@ -33,6 +33,7 @@ diesel::table! {
         secret_hash -> Text,
         user_id -> Text,
         kind -> Text,
+        run_id -> Nullable<Text>,
         name -> Text,
         created_at -> BigInt,
         expires_at -> Nullable<BigInt>,
@@ -221,7 +222,13 @@ diesel::table! {
         state -> Text,
         started -> Bool,
         needs_input_count -> Integer,
+        failure -> Nullable<Text>,
         visibility -> Text,
+        audience -> Text,
+        executor -> Text,
+        lease_seconds -> Nullable<Integer>,
+        unattended -> Bool,
+        task_id -> Nullable<Text>,
         agent_id -> Nullable<Text>,
         agent_name -> Nullable<Text>,
         created_by -> Text,
@@ -286,6 +293,7 @@ diesel::table! {
         answered_by -> Nullable<Text>,
         remember -> Text,
         created_at -> BigInt,
+        expires_at -> Nullable<BigInt>,
     }
 }
 
@@ -293,6 +301,63 @@ diesel::table! {
     dismissals (gate_id, user_id) {
         gate_id -> Text,
         user_id -> Text,
+    }
+}
+
+diesel::table! {
+    deadlines (run_id) {
+        run_id -> Text,
+        due_at -> BigInt,
+        lease_ends_at -> Nullable<BigInt>,
+    }
+}
+
+diesel::table! {
+    notices (user_id, subject) {
+        user_id -> Text,
+        subject -> Text,
+        id -> Text,
+        project_id -> Text,
+        about -> Text,
+        notification -> Text,
+    }
+}
+
+diesel::table! {
+    webhooks (id) {
+        id -> Text,
+        user_id -> Text,
+        origin -> Text,
+        sealed_url -> Binary,
+        sealed_secret -> Binary,
+        last_call -> Nullable<Text>,
+        created_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    deliveries (id) {
+        id -> Text,
+        webhook_id -> Text,
+        notification -> Text,
+        attempts -> Integer,
+        due_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    tasks (id) {
+        id -> Text,
+        project_id -> Text,
+        parent_id -> Nullable<Text>,
+        title -> Text,
+        notes -> Text,
+        lane -> Text,
+        position -> BigInt,
+        added_by -> Text,
+        run_id -> Nullable<Text>,
+        created_at -> BigInt,
+        updated_at -> BigInt,
     }
 }
 

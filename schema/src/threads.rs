@@ -78,6 +78,12 @@ pub fn get(db: &mut Db, id: ThreadId) -> Result<Thread> {
     Ok(find(db, id)?.ok_or(Refusal::NotFound("thread"))?)
 }
 
+/// Oldest first, so the root leads.
+pub fn of_run(db: &mut Db, run: RunId) -> Result<Vec<Thread>> {
+    let own = threads::table.filter(threads::run_id.eq(Str(run))).order(threads::number);
+    Ok(own.select(Row::as_select()).load(db.conn)?.into_iter().map(Thread::from).collect())
+}
+
 /// The member's latest chat beside a document.
 pub fn beside(db: &mut Db, owner: UserId, document: DocumentId) -> Result<Option<Thread>> {
     let row = live()

@@ -1,16 +1,16 @@
-//! Logins and API tokens. Only the hash of a secret is stored.
+//! Logins, API tokens and runs' tokens. Only the hash of a secret is stored.
 
 use diesel::prelude::*;
 use domain::{
     Refusal, Timestamp,
     account::{Token, TokenKind},
     digest,
-    id::{TokenId, UserId},
+    id::{RunId, TokenId, UserId},
 };
 
 use crate::{
     Db, Result, Tx,
-    column::{At, Str},
+    column::{At, Str, some},
     tables::tokens,
 };
 
@@ -19,6 +19,7 @@ pub struct Credential {
     pub id: TokenId,
     pub user: UserId,
     pub kind: TokenKind,
+    pub run: Option<RunId>,
     pub expires_at: Option<Timestamp>,
 }
 
@@ -29,6 +30,7 @@ pub fn add(tx: &mut Tx, credential: Credential, name: &str, secret: &str) -> Res
             tokens::secret_hash.eq(digest(secret)),
             tokens::user_id.eq(Str(credential.user)),
             tokens::kind.eq(Str(credential.kind)),
+            tokens::run_id.eq(credential.run.map(Str)),
             tokens::name.eq(name),
             tokens::created_at.eq(At(tx.now)),
             tokens::expires_at.eq(credential.expires_at.map(At)),
@@ -38,14 +40,14 @@ pub fn add(tx: &mut Tx, credential: Credential, name: &str, secret: &str) -> Res
 }
 
 pub fn find(db: &mut Db, secret: &str, now: Timestamp) -> Result<Credential> {
-    let (Str(id), Str(user), Str(kind), expires_at): (_, _, _, Option<At>) = tokens::table
+    let (Str(id), Str(user), Str(kind), run, expires_at): (_, _, _, _, Option<At>) = tokens::table
         .filter(tokens::secret_hash.eq(digest(secret)))
         .filter(tokens::expires_at.is_null().or(tokens::expires_at.gt(At(now))))
-        .select((tokens::id, tokens::user_id, tokens::kind, tokens::expires_at))
+        .select((tokens::id, tokens::user_id, tokens::kind, tokens::run_id, tokens::expires_at))
         .first(db.conn)
         .optional()?
         .ok_or(Refusal::Unauthenticated)?;
-    Ok(Credential { id, user, kind, expires_at: expires_at.map(|at| at.0) })
+    Ok(Credential { id, user, kind, run: some(run), expires_at: expires_at.map(|at| at.0) })
 }
 
 pub fn api_tokens(db: &mut Db, user: UserId) -> Result<Vec<Token>> {

@@ -3,6 +3,7 @@ use domain::{
     Refusal,
     event::{Event, Topic},
     id::{ThreadId, TurnId, UserId},
+    run::{Executor, Run},
     turn::{Failure, Turn, TurnState},
 };
 
@@ -87,6 +88,14 @@ pub fn advance(tx: &mut Tx, turn: Turn) -> Result<()> {
         }
     };
     tx.emit(Topic::Thread(thread), event)
+}
+
+/// Nothing here answers an external run's messages, so their turns are done as soon as queued.
+pub fn leave_to_executor(tx: &mut Tx, run: &Run, turn: TurnId) -> Result<()> {
+    match run.executor {
+        Executor::External => advance(tx, Turn::new(turn, TurnState::Done)),
+        Executor::Builtin => Ok(()),
+    }
 }
 
 pub fn stop_all(tx: &mut Tx, thread: ThreadId) -> Result<()> {

@@ -11,10 +11,10 @@ use std::{
 };
 
 use diesel::connection::SimpleConnection;
-use domain::{Refusal, Timestamp, event::Stored};
+use domain::{Refusal, event::Stored};
 use tokio::sync::oneshot;
 
-use crate::{Connection, Db, Result, Tx};
+use crate::{Clock, Connection, Db, Result, Tx};
 
 const LARGEST_GROUP: usize = 1024;
 
@@ -38,10 +38,15 @@ pub fn submit<T: Send + 'static>(
     outcome
 }
 
-pub fn run(mut conn: Connection, queue: mpsc::Receiver<Job>, publish: impl Fn(Stored)) {
+pub fn run(
+    mut conn: Connection,
+    queue: mpsc::Receiver<Job>,
+    clock: &Clock,
+    publish: impl Fn(Stored),
+) {
     while let Ok(first) = queue.recv() {
         let group = iter::once(first).chain(queue.try_iter().take(LARGEST_GROUP)).collect();
-        match commit(&mut conn, group) {
+        match commit(&mut conn, clock, group) {
             Ok((events, done)) => {
                 events.into_iter().for_each(&publish);
                 done.into_iter().for_each(|done| (done.answer)());
@@ -57,10 +62,13 @@ pub fn run(mut conn: Connection, queue: mpsc::Receiver<Job>, publish: impl Fn(St
 
 /// The transaction is driven by hand because Diesel's manager gives up on a connection for good
 /// when SQLite ends a transaction by itself, as it does on a full disk.
-fn commit(conn: &mut Connection, group: Vec<Job>) -> Result<(Vec<Stored>, Vec<Done>)> {
+fn commit(
+    conn: &mut Connection,
+    clock: &Clock,
+    group: Vec<Job>,
+) -> Result<(Vec<Stored>, Vec<Done>)> {
     conn.batch_execute("BEGIN IMMEDIATE")?;
-    let now = Timestamp::now();
-    let mut tx = Tx { db: Db { conn }, now, events: Vec::new() };
+    let mut tx = Tx { db: Db { conn }, now: clock.now(), events: Vec::new(), alarms: Vec::new() };
     let mut finished = Vec::with_capacity(group.len());
     for job in group {
         let events_before = tx.events.len();
@@ -74,5 +82,6 @@ fn commit(conn: &mut Connection, group: Vec<Job>) -> Result<(Vec<Stored>, Vec<Do
         finished.extend(done);
     }
     tx.conn.batch_execute("COMMIT")?;
+    tx.alarms.into_iter().for_each(|(chore, time)| clock.set_alarm(chore, time));
     Ok((tx.events, finished))
 }

@@ -28,6 +28,7 @@ pub struct Parts {
     pub(crate) watchers: Watchers,
     pub(crate) vault: Vault,
     pub(crate) model_client: outbound::model::Client,
+    pub(crate) webhook_client: outbound::webhook::Client,
     pub(crate) flag_model: Option<models::Connection>,
 }
 
@@ -52,6 +53,7 @@ impl App {
             vault: Vault::open(&data.join("secret.key"))
                 .with_context(|| cannot("use the key in"))?,
             model_client: outbound::model::Client::new()?,
+            webhook_client: outbound::webhook::Client::new().map_err(anyhow::Error::from_boxed)?,
             flag_model: model,
         })))
     }
@@ -59,6 +61,11 @@ impl App {
     /// Finishes what the last stop interrupted, and keeps house from then on. Only a server does.
     pub fn resume(&self) {
         actix::spawn(upkeep::run(self.clone()));
+    }
+
+    #[cfg(debug_assertions)]
+    pub fn advance_clock(&self, seconds: u32) {
+        self.store.clock.advance(jiff::SignedDuration::from_secs(seconds.into()));
     }
 
     /// Disconnects every editor, and saves what they sent.

@@ -4,7 +4,7 @@
 //! A new kind is a variant of [`ContextKind`] and an arm of [`look_up`].
 
 use domain::{
-    Refusal, Result, Timestamp,
+    Refusal, Result,
     access::{Caller, Permission},
     context::{AddedBy, ContextItem, ContextKind},
     id::ThreadId,
@@ -13,7 +13,7 @@ use domain::{
 };
 use schema::threads;
 
-use crate::{App, agents, documents, threads::open};
+use crate::{App, agents, documents, tasks, threads::open};
 
 pub async fn attach(
     app: &App,
@@ -47,7 +47,7 @@ pub(crate) async fn item(
     added_by: AddedBy,
 ) -> Result<ContextItem> {
     let Found { id, label, .. } = look_up(app, reader, kind, id).await?;
-    Ok(ContextItem { kind, id, label, added_by, added_at: Timestamp::now() })
+    Ok(ContextItem { kind, id, label, added_by, added_at: app.store.clock.now() })
 }
 
 /// The document that the thread sits beside, unless that is its own agent's, and then its items.
@@ -108,6 +108,20 @@ async fn look_up(app: &App, reader: &Caller, kind: ContextKind, id: &str) -> Res
                 name: agent.name(),
                 text: prompt::subject(reader, &portrait, &app.limits),
                 most_tokens: app.limits.attached_agent_tokens,
+            }
+        }
+        ContextKind::Task => {
+            let id = id.parse().map_err(|_| Refusal::NotFound("task"))?;
+            let (task, outline) = app.store.read(move |db| tasks::outline(db, id)).await?;
+            reader
+                .board(task.project_id, Permission::Read)
+                .map_err(|_| Refusal::NotFound("task"))?;
+            Found {
+                id: id.to_string(),
+                label: task.title.clone(),
+                name: task.title,
+                text: format!("Column: {}\n{outline}", task.column),
+                most_tokens: app.limits.attached_file_tokens,
             }
         }
     })

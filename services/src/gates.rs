@@ -1,15 +1,16 @@
-//! Reading and answering gates, and the bell that they ring.
+//! Reading and answering gates.
 
 use domain::{
     Refusal, Result,
     access::{Caller, Permission},
-    gate::{Answer, Gate, Notification, Verdict},
-    id::{GateId, ProjectId},
+    gate::{Answer, Gate, GateState, Verdict},
+    id::GateId,
     limits::within,
     page::{Page, Paging},
     run::Command,
 };
-use schema::{gates, notifications};
+use jiff::SignedDuration;
+use schema::gates;
 
 use crate::{
     App,
@@ -17,15 +18,37 @@ use crate::{
     turn,
 };
 
+/// In seconds. Proxies cut a request that is silent for much longer.
+const LONGEST_WAIT: u64 = 60;
+
 pub async fn list(app: &App, caller: &Caller, at: RunRef, paging: Paging) -> Result<Page<Gate>> {
     runs::get(app, caller, at, Permission::Read).await?;
     let all = app.store.read(move |db| gates::of_run(db, at.run_id)).await?;
     paging.slice(all, |gate| gate.id.to_string())
 }
 
-pub async fn get(app: &App, caller: &Caller, at: RunRef, id: GateId) -> Result<Gate> {
-    runs::get(app, caller, at, Permission::Read).await?;
-    app.store.read(move |db| gates::get(db, at.run_id, id)).await
+/// The gate as soon as it is not pending, or as it is after `wait` seconds.
+pub async fn get(app: &App, caller: &Caller, at: RunRef, id: GateId, wait: u64) -> Result<Gate> {
+    let mut access = app.watchers.subscribe(caller.id());
+    let run = runs::get(app, caller, at, Permission::Read).await?;
+    let read = || app.store.read(move |db| gates::get(db, at.run_id, id));
+    let gate = read().await?;
+    if wait == 0 || gate.state != GateState::Pending {
+        return Ok(gate);
+    }
+    let wait = SignedDuration::from_secs(wait.min(LONGEST_WAIT).cast_signed());
+    let end = app.store.clock.now() + wait;
+    if caller.report(&run).is_ok() {
+        runs::external::renew(app, run.id, wait).await?;
+    }
+    let actor = app.actors.runs.open(run.id).await?;
+    tokio::select! {
+        biased;
+        // The caller may no longer be allowed the answer. They will find out by asking again.
+        _ = access.changed() => Ok(gate),
+        () = actor.closed(id) => read().await,
+        () = app.store.clock.until(Some(end)) => Ok(gate),
+    }
 }
 
 /// Closes the gate, and starts its turn again from stored state.
@@ -37,6 +60,7 @@ pub async fn decide(
     verdict: Verdict,
     answer: Answer,
 ) -> Result<Gate> {
+    caller.in_person()?;
     runs::get(app, caller, at, Permission::Write).await?;
     within("The answer", answer.text.as_ref().map_or(0, String::len), app.limits.chat_message)?;
     let thread = app.store.read(move |db| gates::get(db, at.run_id, id)).await?.thread_id;
@@ -44,28 +68,4 @@ pub async fn decide(
     let mut step = app.actors.runs.open(at.run_id).await?.execute(command).await?;
     turn::wake(app, thread).await;
     step.closed.pop().ok_or(Refusal::GateStale)
-}
-
-/// Newest first.
-pub async fn notifications(
-    app: &App,
-    caller: &Caller,
-    project: Option<ProjectId>,
-    include_dismissed: bool,
-    paging: Paging,
-) -> Result<Page<Notification>> {
-    project.map(|project| caller.project(project, Permission::Read)).transpose()?;
-    let (user, window) = (caller.id(), paging.window::<GateId>()?);
-    let mut all = app.store.read(move |db| notifications::of_member(db, user)).await?;
-    all.retain(|it| {
-        (include_dismissed || !it.dismissed)
-            && project.is_none_or(|project| it.project_id == project)
-            && window.after.is_none_or(|after| it.id < after)
-    });
-    Ok(window.page(all, |it| it.id))
-}
-
-pub async fn dismiss(app: &App, caller: &Caller, id: GateId) -> Result<()> {
-    let user = caller.id();
-    app.store.write(move |tx| notifications::dismiss(tx, user, id)).await
 }

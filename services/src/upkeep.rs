@@ -1,24 +1,53 @@
-//! The sweep at start, and the hourly clearing of what has expired.
+//! The sweep at start, the chores that an alarm starts, and the hourly clearing of old rows.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
-use domain::Result;
+use domain::{Result, Timestamp};
 use jiff::SignedDuration;
-use schema::{events, log, receipts, tokens, turns};
+use schema::{Chore, events, log, receipts, tokens, turns};
+use tokio::sync::Semaphore;
 
-use crate::{App, turn};
+use crate::{App, runs::deadlines, turn, webhooks::delivery};
 
 /// A subscriber that was away for longer gets a snapshot.
 const EVENT_LIFETIME: SignedDuration = SignedDuration::from_hours(24);
 const RECEIPT_LIFETIME: SignedDuration = SignedDuration::from_hours(7 * 24);
+const STORAGE_RETRY: Duration = Duration::from_secs(1);
 
 pub async fn run(app: App) {
     while let Err(cause) = finish_interrupted_work(&app).await {
         tracing::warn!(%cause, "cannot resume interrupted work yet");
-        tokio::time::sleep(Duration::from_secs(1)).await;
+        tokio::time::sleep(STORAGE_RETRY).await;
     }
+    let lines = Arc::new(Semaphore::new(delivery::LINES));
+    tokio::join!(
+        keep_up(&app, Chore::Deadlines, async || deadlines::meet(&app).await),
+        keep_up(&app, Chore::Deliveries, async || delivery::dispatch(&app, &lines).await),
+        clear_hourly(&app),
+    );
+}
+
+/// `work` does what is due and says when more will be. In between, only the alarm wakes it.
+async fn keep_up(app: &App, chore: Chore, work: impl AsyncFn() -> Result<Option<Timestamp>>) {
+    let clock = &app.store.clock;
     loop {
-        tokio::time::sleep(Duration::from_secs(3600)).await;
+        match work().await {
+            Ok(next) => {
+                next.into_iter().for_each(|time| clock.set_alarm(chore, time));
+                clock.alarm(chore).await;
+            }
+            Err(cause) => {
+                tracing::warn!(?chore, %cause, "a chore is overdue");
+                tokio::time::sleep(STORAGE_RETRY).await;
+            }
+        }
+    }
+}
+
+async fn clear_hourly(app: &App) {
+    let clock = &app.store.clock;
+    loop {
+        clock.until(Some(clock.now() + SignedDuration::from_hours(1))).await;
         let cleared = app.store.write(|tx| {
             events::forget_before(tx, tx.now - EVENT_LIFETIME)?;
             receipts::forget_before(tx, tx.now - RECEIPT_LIFETIME)?;
@@ -31,6 +60,7 @@ pub async fn run(app: App) {
 }
 
 async fn finish_interrupted_work(app: &App) -> Result<()> {
+    deadlines::renew_leases(app).await?;
     for thread in app.store.read(turns::threads_with_open_turns).await? {
         turn::wake(app, thread).await;
     }

@@ -1,3 +1,5 @@
+mod client;
+mod gate;
 mod user;
 
 use clap::{Parser, Subcommand};
@@ -21,6 +23,9 @@ enum Command {
     /// Manage members directly in the data folder, whether or not the server is running
     #[command(subcommand)]
     User(user::Command),
+    /// Put a decision to a person, through a running server
+    #[command(subcommand)]
+    Gate(gate::Command),
     /// Print the OpenAPI description of the HTTP API
     Openapi,
 }
@@ -31,6 +36,7 @@ impl Cli {
             None => server::serve(self.serve).await,
             Some(Command::Serve(config)) => server::serve(*config).await,
             Some(Command::User(command)) => command.run().await,
+            Some(Command::Gate(command)) => std::process::exit(command.run().await),
             Some(Command::Openapi) => {
                 println!("{:#}", http::openapi::describe());
                 Ok(())

@@ -24,8 +24,14 @@ use super::{ApiResult, Problem, Site};
 
 const COOKIE: &str = "crewroom_login";
 
-/// The caller. A handler that takes one answers 401 to anybody else, before reading their body.
-pub struct Auth(Caller);
+/// The caller. A handler that takes one answers 403 to a run's token and 401 to anybody else,
+/// before reading their body.
+pub type Auth = Authenticated<false>;
+
+/// For a route about one run or its threads, which that run's token may also call.
+pub type RunAuth = Authenticated<true>;
+
+pub struct Authenticated<const RUN_TOKENS: bool>(Caller);
 
 pub fn bearer(request: &HttpRequest) -> Option<String> {
     let (scheme, token) =
@@ -68,17 +74,20 @@ pub async fn identify(
     next.call(request).await
 }
 
-impl FromRequest for Auth {
+impl<const RUN_TOKENS: bool> FromRequest for Authenticated<RUN_TOKENS> {
     type Error = Problem;
     type Future = Ready<ApiResult<Self>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
         let caller = request.extensions_mut().remove::<domain::Result<Caller>>();
-        ready(caller.unwrap_or(Err(Refusal::Unauthenticated)).map(Self).map_err(Problem::from))
+        let admitted = caller.unwrap_or(Err(Refusal::Unauthenticated)).and_then(|caller| {
+            if RUN_TOKENS { Ok(caller) } else { caller.in_person().map(|()| caller) }
+        });
+        ready(admitted.map(Self).map_err(Problem::from))
     }
 }
 
-impl Deref for Auth {
+impl<const RUN_TOKENS: bool> Deref for Authenticated<RUN_TOKENS> {
     type Target = Caller;
 
     fn deref(&self) -> &Caller {

@@ -7,20 +7,26 @@ mod assets;
 mod auth;
 mod body;
 mod chats;
+mod clock;
 mod documents;
+mod external;
 mod files;
 mod gates;
 mod health;
 mod history;
 mod models;
+mod notifications;
 pub mod openapi;
 mod problem;
 mod projects;
 mod runs;
 mod site;
+mod tasks;
 mod threads;
 mod throttle;
 mod tokens;
+mod transcript;
+mod webhooks;
 
 use actix_web::{
     Error, HttpResponse,
@@ -30,6 +36,7 @@ use actix_web::{
     web::{self, Data},
 };
 pub use auth::{bearer, cookie};
+pub use clock::TestClock;
 use domain::Refusal;
 pub use problem::{ApiResult, Problem};
 use services::App;
@@ -57,13 +64,19 @@ fn routes(api: &mut ServiceConfig) {
         .configure(agent_settings::routes)
         .configure(threads::routes)
         .configure(chats::routes)
+        .configure(transcript::routes)
         .configure(runs::routes)
-        .configure(gates::routes);
+        .configure(external::routes)
+        .configure(gates::routes)
+        .configure(notifications::routes)
+        .configure(webhooks::routes)
+        .configure(tasks::routes);
 }
 
 pub fn application(
     app: Data<App>,
     site: Data<Site>,
+    clock: fn(&mut web::ServiceConfig),
 ) -> actix_web::App<
     impl ServiceFactory<
         ServiceRequest,
@@ -92,6 +105,7 @@ pub fn application(
         .app_data(app)
         .app_data(site)
         .configure(health::routes)
+        .configure(clock)
         .configure(ws::routes)
         .service(api)
         .service(pages)

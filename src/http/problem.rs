@@ -36,6 +36,7 @@ impl From<Refusal> for Problem {
             InvalidRequest(_) | InvalidPath(_) | NotUtf8(_) | ThreadAlreadyBound => {
                 StatusCode::BAD_REQUEST
             }
+            HostNotAllowed(_) => StatusCode::BAD_REQUEST,
             Unauthenticated | WrongPassword => StatusCode::UNAUTHORIZED,
             Forbidden(_) => StatusCode::FORBIDDEN,
             NotFound(_) => StatusCode::NOT_FOUND,
@@ -50,6 +51,8 @@ impl From<Refusal> for Problem {
             | IdempotencyConflict
             | GateStale
             | RunEnded
+            | LimitReached { .. }
+            | BoardChanged
             | TurnEnded
             | TooManySteps(_)
             | NoModel => StatusCode::CONFLICT,

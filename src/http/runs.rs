@@ -6,18 +6,23 @@ use domain::{
     access::Permission,
     id::ProjectId,
     page::{Page, Paging},
-    run::{Command, Run, RunState},
-    thread::Receipt,
+    run::{Command, Run, RunTree},
+    thread::{Receipt, Speaker},
 };
 use serde::Deserialize;
 use services::{
     App,
-    runs::{self, NewRun, RunRef},
+    accounts::tokens::{self, NewToken},
+    runs::{self, NewRun, RunFilter, RunRef},
 };
-use utoipa::IntoParams;
+use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::{ApiResult, auth::Auth, body::Key, threads::Draft};
+use super::{
+    ApiResult,
+    auth::{Auth, RunAuth},
+    body::Key,
+};
 
 pub fn routes(api: &mut ServiceConfig) {
     api.service(create_run)
@@ -26,10 +31,12 @@ pub fn routes(api: &mut ServiceConfig) {
         .service(start_run)
         .service(cancel_run)
         .service(complete_run)
-        .service(message_run);
+        .service(message_run)
+        .service(get_run_tree)
+        .service(create_run_token);
 }
 
-/// Creates a run, which holds its first message until it is started.
+/// Creates a run. A built-in one holds its first message until it is started.
 #[utoipa::path(params(Key), responses((status = 200, body = Run)))]
 #[post("/projects/{projectId}/runs")]
 async fn create_run(
@@ -42,62 +49,85 @@ async fn create_run(
     Ok(Json(runs::create(&app, &caller, *project, body, &key.0).await?))
 }
 
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-struct RunFilter {
-    state: Option<RunState>,
-}
-
-/// The project's runs that the caller may see, newest first.
+/// The project's runs that the caller may see, the most recently changed first.
 #[utoipa::path(params(RunFilter, Paging), responses((status = 200, body = Page<Run>)))]
 #[get("/projects/{projectId}/runs")]
 async fn list_runs(
     app: Data<App>,
     caller: Auth,
     project: Path<ProjectId>,
-    filter: Query<RunFilter>,
+    Query(filter): Query<RunFilter>,
     Query(paging): Query<Paging>,
 ) -> ApiResult<Json<Page<Run>>> {
-    Ok(Json(runs::list(&app, &caller, *project, filter.state, paging).await?))
+    Ok(Json(runs::list(&app, &caller, *project, filter, paging).await?))
 }
 
 /// One run.
 #[utoipa::path(responses((status = 200, body = Run)))]
 #[get("/projects/{projectId}/runs/{runId}")]
-async fn get_run(app: Data<App>, caller: Auth, at: Path<RunRef>) -> ApiResult<Json<Run>> {
+async fn get_run(app: Data<App>, caller: RunAuth, at: Path<RunRef>) -> ApiResult<Json<Run>> {
     Ok(Json(runs::get(&app, &caller, *at, Permission::Read).await?))
 }
 
 /// Starts a run, once.
 #[utoipa::path(responses((status = 200, body = Run)))]
 #[post("/projects/{projectId}/runs/{runId}/start")]
-async fn start_run(app: Data<App>, caller: Auth, at: Path<RunRef>) -> ApiResult<Json<Run>> {
+async fn start_run(app: Data<App>, caller: RunAuth, at: Path<RunRef>) -> ApiResult<Json<Run>> {
     Ok(Json(runs::command(&app, &caller, *at, Command::Start).await?))
 }
 
 /// Cancels a run, with its turns and gates.
 #[utoipa::path(responses((status = 200, body = Run)))]
 #[post("/projects/{projectId}/runs/{runId}/cancel")]
-async fn cancel_run(app: Data<App>, caller: Auth, at: Path<RunRef>) -> ApiResult<Json<Run>> {
+async fn cancel_run(app: Data<App>, caller: RunAuth, at: Path<RunRef>) -> ApiResult<Json<Run>> {
     Ok(Json(runs::command(&app, &caller, *at, Command::Cancel).await?))
 }
 
 /// Marks a run as done.
 #[utoipa::path(responses((status = 200, body = Run)))]
 #[post("/projects/{projectId}/runs/{runId}/complete")]
-async fn complete_run(app: Data<App>, caller: Auth, at: Path<RunRef>) -> ApiResult<Json<Run>> {
+async fn complete_run(app: Data<App>, caller: RunAuth, at: Path<RunRef>) -> ApiResult<Json<Run>> {
     Ok(Json(runs::command(&app, &caller, *at, Command::Complete).await?))
 }
 
-/// Posts to the run's root thread. This reopens a run that has ended.
+#[derive(Deserialize, ToSchema)]
+struct RunMessage {
+    text: String,
+    /// `assistant` is for an external run's program, and the default with that run's token.
+    role: Option<Speaker>,
+}
+
+/// Posts to the run's root thread. This reopens a built-in run that has ended.
 #[utoipa::path(params(Key), responses((status = 200, body = Receipt)))]
 #[post("/projects/{projectId}/runs/{runId}/messages")]
 async fn message_run(
     app: Data<App>,
-    caller: Auth,
+    caller: RunAuth,
     at: Path<RunRef>,
     key: Key,
-    Json(draft): Json<Draft>,
+    Json(draft): Json<RunMessage>,
 ) -> ApiResult<Json<Receipt>> {
-    Ok(Json(runs::post(&app, &caller, *at, draft.text, &key.0).await?))
+    Ok(Json(runs::post(&app, &caller, *at, draft.text, draft.role, &key.0).await?))
+}
+
+/// A run's threads, and the tokens that they have used.
+#[utoipa::path(responses((status = 200, body = RunTree)))]
+#[get("/projects/{projectId}/runs/{runId}/tree")]
+async fn get_run_tree(
+    app: Data<App>,
+    caller: RunAuth,
+    at: Path<RunRef>,
+) -> ApiResult<Json<RunTree>> {
+    Ok(Json(runs::tree(&app, &caller, *at).await?))
+}
+
+/// Makes a token that is good for this run alone, for 30 days. It cannot answer gates.
+#[utoipa::path(responses((status = 200, body = NewToken)))]
+#[post("/projects/{projectId}/runs/{runId}/token")]
+async fn create_run_token(
+    app: Data<App>,
+    caller: Auth,
+    at: Path<RunRef>,
+) -> ApiResult<Json<NewToken>> {
+    Ok(Json(tokens::for_run(&app, &caller, *at).await?))
 }

@@ -12,7 +12,12 @@ use services::{App, threads};
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::{ApiResult, auth::Auth, body::Key, no_content};
+use super::{
+    ApiResult,
+    auth::{Auth, RunAuth},
+    body::Key,
+    no_content,
+};
 
 pub fn routes(api: &mut ServiceConfig) {
     api.service(begin_thread)
@@ -45,7 +50,11 @@ async fn begin_thread(
 /// One thread.
 #[utoipa::path(responses((status = 200, body = Thread)))]
 #[get("/threads/{id}")]
-async fn get_thread(app: Data<App>, caller: Auth, id: Path<ThreadId>) -> ApiResult<Json<Thread>> {
+async fn get_thread(
+    app: Data<App>,
+    caller: RunAuth,
+    id: Path<ThreadId>,
+) -> ApiResult<Json<Thread>> {
     Ok(Json(threads::get(&app, &caller, *id).await?))
 }
 
@@ -81,8 +90,8 @@ async fn bind_thread(
 }
 
 #[derive(Deserialize, ToSchema)]
-pub struct Draft {
-    pub text: String,
+struct Draft {
+    text: String,
 }
 
 /// Adds a message and starts its turn, or queues it behind the turn that is going.
@@ -103,7 +112,7 @@ async fn post_message(
 #[get("/threads/{id}/messages")]
 async fn list_messages(
     app: Data<App>,
-    caller: Auth,
+    caller: RunAuth,
     id: Path<ThreadId>,
     Query(paging): Query<Paging>,
 ) -> ApiResult<Json<Page<Message>>> {

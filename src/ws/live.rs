@@ -76,7 +76,7 @@ impl Session {
 
     async fn subscribe(&mut self, name: String, cursor: Option<String>) -> Result<()> {
         self.subscriptions.remove(&name);
-        let caller = self.watch.caller().await?;
+        let caller = self.watch.caller_or_run().await?;
         let subscribed = async {
             if self.subscriptions.len() >= MOST_TOPICS {
                 return Err(Refusal::invalid(format!(
@@ -99,7 +99,7 @@ impl Session {
     }
 
     async fn recheck(&mut self) -> Result<()> {
-        let caller = self.watch.caller().await?;
+        let caller = self.watch.caller_or_run().await?;
         for (name, (topic, subscription)) in std::mem::take(&mut self.subscriptions) {
             match live::authorise(&self.app, &caller, topic).await {
                 Ok(_) => drop(self.subscriptions.insert(name, (topic, subscription))),

@@ -55,6 +55,7 @@ pub fn post(
     by: Me,
     text: String,
 ) -> schema::Result<Receipt> {
+    run.takes_messages()?;
     let id = thread.id;
     if thread.run_id.is_none() {
         runs::save(tx, run)?;
@@ -76,6 +77,7 @@ pub fn post(
     };
     messages::add(tx, id, message)?;
     threads::mark_used(tx, id)?;
+    turns::leave_to_executor(tx, run, turn_id)?;
     Ok(Receipt { message_id, project_id: run.project_id, run_id: run.id })
 }
 

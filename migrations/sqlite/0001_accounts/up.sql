@@ -28,6 +28,8 @@ CREATE TABLE tokens (
     secret_hash TEXT NOT NULL UNIQUE,
     user_id     TEXT NOT NULL REFERENCES users,
     kind        TEXT NOT NULL,
+    -- The one run that a run's token is good for.
+    run_id      TEXT,
     name        TEXT NOT NULL,
     created_at  INTEGER NOT NULL,
     expires_at  INTEGER

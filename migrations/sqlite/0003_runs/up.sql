@@ -6,15 +6,21 @@ CREATE TABLE runs (
     state             TEXT NOT NULL,
     started           INTEGER NOT NULL,
     needs_input_count INTEGER NOT NULL,
+    failure           TEXT,
     visibility        TEXT NOT NULL,
+    -- The member of a private run, or the project of a shared one.
+    audience          TEXT NOT NULL,
+    executor          TEXT NOT NULL,
+    lease_seconds     INTEGER,
+    unattended        INTEGER NOT NULL,
+    task_id           TEXT,
     agent_id          TEXT,
     agent_name        TEXT,
     created_by        TEXT NOT NULL REFERENCES users,
     created_at        INTEGER NOT NULL,
     updated_at        INTEGER NOT NULL
 ) STRICT;
-CREATE INDEX runs_by_project ON runs (project_id, id);
-CREATE INDEX runs_by_state ON runs (project_id, state, id);
+CREATE INDEX runs_on_flow ON runs (project_id, audience, state, updated_at, id);
 
 CREATE TABLE threads (
     number      INTEGER PRIMARY KEY,
@@ -74,7 +80,8 @@ CREATE TABLE gates (
     answer        TEXT,
     answered_by   TEXT,
     remember      TEXT NOT NULL,
-    created_at    INTEGER NOT NULL
+    created_at    INTEGER NOT NULL,
+    expires_at    INTEGER
 ) STRICT;
 CREATE INDEX gates_by_run ON gates (run_id, id);
 CREATE INDEX gates_by_state ON gates (state, project_id);
@@ -84,6 +91,7 @@ CREATE TABLE dismissals (
     user_id TEXT NOT NULL REFERENCES users,
     PRIMARY KEY (gate_id, user_id)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX dismissals_by_user ON dismissals (user_id);
 
 CREATE TABLE tool_calls (
     number        INTEGER PRIMARY KEY,

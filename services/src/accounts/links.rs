@@ -60,9 +60,10 @@ pub async fn for_password(app: &App, name: String) -> Result<Invitation> {
 }
 
 pub async fn inspect(app: &App, secret: String) -> Result<LinkInfo> {
+    let now = app.store.clock.now();
     app.store
         .read(move |db| {
-            let Link { kind, user, .. } = links::find(db, &secret, Timestamp::now())?;
+            let Link { kind, user, .. } = links::find(db, &secret, now)?;
             let member = user.map(|user| users::get(db, user)).transpose()?;
             Ok(LinkInfo { kind, name: member.map(|member| member.name) })
         })

@@ -6,7 +6,7 @@ pub mod tokens;
 mod watch;
 
 use domain::{
-    Refusal, Result, Timestamp,
+    Refusal, Result,
     access::Caller,
     account::{Me, Member, TokenKind},
     limits::label,
@@ -26,13 +26,15 @@ pub struct Login {
     pub secret: String,
 }
 
-/// Who holds this login or API token.
+/// Who holds this login or token.
 pub async fn authenticate(app: &App, secret: &str) -> Result<Caller> {
-    let secret = secret.to_owned();
+    let (secret, now) = (secret.to_owned(), app.store.clock.now());
     app.store
         .read(move |db| {
-            let credential = schema::tokens::find(db, &secret, Timestamp::now())?;
-            users::caller(db, credential.user)
+            let credential = schema::tokens::find(db, &secret, now)?;
+            let mut caller = users::caller(db, credential.user)?;
+            caller.only_run = credential.run;
+            Ok(caller)
         })
         .await
 }
@@ -63,7 +65,10 @@ pub async fn add(app: &App, name: &str, admin: bool) -> Result<(Me, NewToken)> {
     app.store
         .write(move |tx| {
             let id = users::add(tx, &name, admin)?;
-            Ok((users::get(tx, id)?, tokens::issue(tx, id, TokenKind::Api, "First token".into())?))
+            Ok((
+                users::get(tx, id)?,
+                tokens::issue(tx, id, TokenKind::Api, None, "First token".into())?,
+            ))
         })
         .await
 }

@@ -1,10 +1,10 @@
-//! API tokens, and the logins that are stored like them.
+//! API tokens, and the logins and runs' tokens that are stored like them.
 
 use domain::{
     Result,
-    access::Caller,
+    access::{Caller, Permission},
     account::{Token, TokenKind},
-    id::{TokenId, UserId},
+    id::{RunId, TokenId, UserId},
     limits::label,
     page::{Page, Paging},
 };
@@ -18,8 +18,12 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{Login, new_secret};
-use crate::App;
+use crate::{
+    App,
+    runs::{self, RunRef},
+};
 
+/// Of a run's token too.
 pub const LOGIN_LIFETIME: SignedDuration = SignedDuration::from_hours(30 * 24);
 
 #[derive(Serialize, ToSchema)]
@@ -32,7 +36,13 @@ pub struct NewToken {
 
 pub async fn create(app: &App, caller: &Caller, name: &str) -> Result<NewToken> {
     let (user, name) = (caller.id(), label("A token's name", name)?);
-    app.store.write(move |tx| issue(tx, user, TokenKind::Api, name)).await
+    app.store.write(move |tx| issue(tx, user, TokenKind::Api, None, name)).await
+}
+
+/// A token that acts as the caller, in this run and nowhere else.
+pub async fn for_run(app: &App, caller: &Caller, at: RunRef) -> Result<NewToken> {
+    let (user, run) = (caller.id(), runs::get(app, caller, at, Permission::Write).await?);
+    app.store.write(move |tx| issue(tx, user, TokenKind::Run, Some(run.id), run.title)).await
 }
 
 pub async fn list(app: &App, caller: &Caller, paging: Paging) -> Result<Page<Token>> {
@@ -53,15 +63,16 @@ pub(super) fn issue(
     tx: &mut Tx,
     user: UserId,
     kind: TokenKind,
+    run: Option<RunId>,
     name: String,
 ) -> schema::Result<NewToken> {
     let (id, token) = (TokenId::generate(), format!("crw_{}", new_secret()));
-    let expires_at = (kind == TokenKind::Login).then(|| tx.now + LOGIN_LIFETIME);
-    tokens::add(tx, Credential { id, user, kind, expires_at }, &name, &token)?;
+    let expires_at = (kind != TokenKind::Api).then(|| tx.now + LOGIN_LIFETIME);
+    tokens::add(tx, Credential { id, user, kind, run, expires_at }, &name, &token)?;
     Ok(NewToken { id, name, token })
 }
 
 pub(super) fn log_in(tx: &mut Tx, user: UserId) -> schema::Result<Login> {
-    let secret = issue(tx, user, TokenKind::Login, String::new())?.token;
+    let secret = issue(tx, user, TokenKind::Login, None, String::new())?.token;
     Ok(Login { me: users::get(tx, user)?, secret })
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use domain::{Result, Timestamp, access::Caller, id::UserId};
 use parking_lot::Mutex;
-use tokio::{sync::watch, time::Instant};
+use tokio::sync::watch;
 
 use super::authenticate;
 use crate::App;
@@ -19,42 +19,44 @@ impl Watchers {
             sockets.send_replace(());
         }
     }
+
+    pub fn subscribe(&self, user: UserId) -> watch::Receiver<()> {
+        self.0.lock().entry(user).or_default().subscribe()
+    }
 }
 
 /// A socket's credential. No change can fall between [`Watch::caller`] and [`Watch::changed`].
 pub struct Watch {
     app: App,
     secret: String,
-    expires: Option<Instant>,
+    expires: Option<Timestamp>,
     changes: watch::Receiver<()>,
 }
 
 impl Watch {
     pub async fn open(app: &App, secret: String) -> Result<Self> {
-        let (now, presented) = (Timestamp::now(), secret.clone());
+        let (now, presented) = (app.store.clock.now(), secret.clone());
         let credential =
             app.store.read(move |db| schema::tokens::find(db, &presented, now)).await?;
-        let left = credential.expires_at.map(|end| end.duration_since(now).unsigned_abs());
-        let changes = app.watchers.0.lock().entry(credential.user).or_default().subscribe();
-        Ok(Self {
-            app: app.clone(),
-            secret,
-            expires: left.map(|left| Instant::now() + left),
-            changes,
-        })
+        let changes = app.watchers.subscribe(credential.user);
+        Ok(Self { app: app.clone(), secret, expires: credential.expires_at, changes })
     }
 
-    /// The member, with their access as it is now.
+    /// The member, with their access as it is now. A run's token is refused.
     pub async fn caller(&self) -> Result<Caller> {
+        let caller = self.caller_or_run().await?;
+        caller.in_person().map(|()| caller)
+    }
+
+    pub async fn caller_or_run(&self) -> Result<Caller> {
         authenticate(&self.app, &self.secret).await
     }
 
     /// Resolves when what the member may do has perhaps changed.
     pub async fn changed(&mut self) {
-        let change = self.changes.changed();
-        match self.expires {
-            Some(end) => drop(tokio::time::timeout_at(end, change).await),
-            None => drop(change.await),
+        tokio::select! {
+            _ = self.changes.changed() => {}
+            () = self.app.store.clock.until(self.expires) => {}
         }
     }
 }

@@ -27,7 +27,7 @@ pub async fn list(
     include_shadowed: bool,
     paging: Paging,
 ) -> Result<Page<AgentSummary>> {
-    let (reader, now) = (caller.clone(), Timestamp::now());
+    let (reader, now) = (caller.clone(), app.store.clock.now());
     app.store
         .read(move |db| {
             let all = documents::agents_in(db, &reader.scopes())?;
@@ -50,7 +50,7 @@ pub async fn list(
 pub async fn get(app: &App, caller: &Caller, id: AgentId) -> Result<AgentDetail> {
     let agent = current(app, caller, id).await?;
     let model = models::in_use(app, agent.shown_header().model.as_deref()).await?;
-    let (reader, now) = (caller.clone(), Timestamp::now());
+    let (reader, now) = (caller.clone(), app.store.clock.now());
     app.store
         .read(move |db| {
             let all = documents::agents_in(db, &reader.scopes())?;

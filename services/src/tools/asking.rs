@@ -1,23 +1,24 @@
 //! `ask_user` and `request_approval`: the tools that open a gate.
 
-use domain::{Refusal, Result, gate::Ask, limits::within};
+use domain::{Result, gate::Ask};
 use outbound::model::Tool;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 pub const ASK_USER: &str = "ask_user";
 pub const REQUEST_APPROVAL: &str = "request_approval";
-const LONGEST: usize = 16 * 1024;
 
 #[derive(Deserialize)]
 pub struct Question {
     question: String,
     options: Option<Vec<String>>,
+    expires_in_seconds: Option<u32>,
 }
 
 #[derive(Deserialize)]
 pub struct Approval {
     summary: String,
+    expires_in_seconds: Option<u32>,
 }
 
 pub fn ask_user() -> Tool {
@@ -29,6 +30,7 @@ pub fn ask_user() -> Tool {
             "properties": {
                 "question": { "type": "string" },
                 "options": { "type": "array", "items": { "type": "string" }, "description": "Answers to offer." },
+                "expires_in_seconds": expiry(),
             },
             "required": ["question"],
         }),
@@ -43,25 +45,23 @@ pub fn request_approval() -> Tool {
                 .into(),
         parameters: json!({
             "type": "object",
-            "properties": { "summary": { "type": "string", "description": "What you will do if they approve." } },
+            "properties": {
+                "summary": { "type": "string", "description": "What you will do if they approve." },
+                "expires_in_seconds": expiry(),
+            },
             "required": ["summary"],
         }),
     }
 }
 
-pub fn question(Question { question, options }: Question) -> Result<Ask> {
-    let options = options.unwrap_or_default();
-    within("The list of options", options.iter().map(|it| it.len() + 1).sum(), LONGEST)?;
-    Ok(Ask::question(prompt(question)?, options))
+pub fn question(Question { question, options, expires_in_seconds }: Question) -> Result<Ask> {
+    Ask::question(question, options.unwrap_or_default()).checked()?.expiring(expires_in_seconds)
 }
 
-pub fn approval(Approval { summary }: Approval) -> Result<Ask> {
-    Ok(Ask::approval(prompt(summary)?, Vec::new()))
+pub fn approval(Approval { summary, expires_in_seconds }: Approval) -> Result<Ask> {
+    Ask::approval(summary, Vec::new()).checked()?.expiring(expires_in_seconds)
 }
 
-fn prompt(text: String) -> Result<String> {
-    within("The request", text.len(), LONGEST)?;
-    Some(text)
-        .filter(|text| !text.trim().is_empty())
-        .ok_or_else(|| Refusal::invalid("Say what you are asking."))
+fn expiry() -> Value {
+    json!({ "type": "integer", "description": "Only if a late answer is useless. By default you wait for as long as it takes." })
 }

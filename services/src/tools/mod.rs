@@ -9,6 +9,7 @@ mod document;
 mod memory;
 mod review;
 mod skills;
+mod tasks;
 
 use std::sync::Arc;
 
@@ -61,6 +62,7 @@ pub fn definitions(agent: Option<&Agent>) -> Vec<Tool> {
         asking::request_approval(),
         context::definition(),
         skills::definition(),
+        tasks::definition(),
     ];
     tools.extend(agent.is_some_and(Agent::remembers).then(memory::definition));
     tools
@@ -71,6 +73,7 @@ pub async fn run_all(acting: &Acting, open: Vec<ToolCall>) -> Result<Step> {
     let (mut step, mut review) = (Step::Finished, review::Review::default());
     for call in open {
         let ran = match call.gate_id {
+            _ if call.name == tasks::NAME => tasks::run(acting, &call).await,
             Some(gate) => resume(acting, &call, gate).await,
             None => start(acting, &call, &mut review).await,
         };

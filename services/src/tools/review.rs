@@ -25,8 +25,12 @@ pub async fn is_needed(acting: &Acting, write: &Writing) -> Result<bool> {
     if !must_ask && !acting.caller.widens_audience(path.scope()) {
         return Ok(false);
     }
-    let (run, thread, home, path) =
-        (acting.run.id, acting.thread, acting.caller.home(), path.to_string());
+    Ok(!is_approved(acting, path.to_string(), must_ask).await?)
+}
+
+/// Whether an earlier approval, for this chat or for always, covers a write to `path`.
+pub async fn is_approved(acting: &Acting, path: String, must_ask: bool) -> Result<bool> {
+    let (run, thread, home) = (acting.run.id, acting.thread, acting.caller.home());
     // An approval of a whole folder does not override what someone set on one document.
     let agent = acting.agent.as_ref().map(|agent| agent.id).filter(|_| !must_ask);
     let is_approved = acting.app.store.read(move |db| {
@@ -39,7 +43,7 @@ pub async fn is_needed(acting: &Acting, write: &Writing) -> Result<bool> {
         Ok(gates::of_run(db, run)?.iter().any(covers)
             || agent.map_or(Ok(false), |agent| approvals::cover(db, agent, home, &path))?)
     });
-    Ok(!is_approved.await?)
+    is_approved.await
 }
 
 /// The held writes of one step, tried out on copies so that the gate can show their effect.

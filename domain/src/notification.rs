@@ -1,0 +1,133 @@
+//! What a member's bell shows: pending gates, new tasks, and unattended runs that went wrong.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{
+    Timestamp, digest,
+    gate::{Gate, GateKind},
+    id::{GateId, NotificationId, ProjectId, RunId, TaskId, ThreadId},
+    run::{Executor, Run, RunState},
+    task::Task,
+};
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Notification {
+    pub id: NotificationId,
+    pub project_id: ProjectId,
+    /// The line to show: a gate's prompt, a task's title, or the cause of a failure.
+    pub prompt: String,
+    #[serde(flatten)]
+    pub subject: Subject,
+    pub created_at: Timestamp,
+    pub dismissed: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Subject {
+    Approval(WaitingGate),
+    Question(WaitingGate),
+    Task(AddedTask),
+    Failed(TroubledRun),
+    Indeterminate(TroubledRun),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct WaitingGate {
+    pub run_id: RunId,
+    pub session_id: ThreadId,
+    pub request_id: GateId,
+    pub state_version: i32,
+    pub run_title: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct AddedTask {
+    pub task_id: TaskId,
+    pub subtask_count: usize,
+    pub added_by: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct TroubledRun {
+    pub run_id: RunId,
+    pub session_id: ThreadId,
+    pub run_title: String,
+    pub agent_name: String,
+    /// How many of the agent's runs this item has stood for. It names the last.
+    pub count: u32,
+    pub can_retry: bool,
+}
+
+impl Notification {
+    pub fn of_gate(gate: &Gate, run_title: String) -> Self {
+        let waiting = WaitingGate {
+            run_id: gate.run_id,
+            session_id: gate.thread_id,
+            request_id: gate.id,
+            state_version: gate.state_version,
+            run_title,
+        };
+        Self {
+            id: gate.id.into(),
+            project_id: gate.project_id,
+            prompt: gate.ask.prompt.clone(),
+            subject: match gate.ask.kind {
+                GateKind::Approval => Subject::Approval(waiting),
+                GateKind::Question => Subject::Question(waiting),
+            },
+            created_at: gate.created_at,
+            dismissed: false,
+        }
+    }
+
+    pub fn of_task(id: NotificationId, task: &Task, subtask_count: usize) -> Self {
+        let added_by = task.added_by.clone();
+        Self {
+            id,
+            project_id: task.project_id,
+            prompt: task.title.clone(),
+            subject: Subject::Task(AddedTask { task_id: task.id, subtask_count, added_by }),
+            created_at: task.created_at,
+            dismissed: false,
+        }
+    }
+
+    /// The item for a run that went wrong, which takes the place of its agent's `earlier` one.
+    pub fn of_trouble(id: NotificationId, run: &Run, earlier: Option<&Self>) -> Self {
+        let counted = match earlier.map(|it| &it.subject) {
+            Some(Subject::Failed(it) | Subject::Indeterminate(it)) => it.count,
+            _ => 0,
+        };
+        let troubled = TroubledRun {
+            run_id: run.id,
+            session_id: run.root_thread,
+            run_title: run.title.clone(),
+            agent_name: run.worker().to_owned(),
+            count: counted + 1,
+            can_retry: run.executor == Executor::Builtin,
+        };
+        Self {
+            id,
+            project_id: run.project_id,
+            prompt: run.failure.as_ref().map(|it| it.detail.clone()).unwrap_or_default(),
+            subject: match run.state {
+                RunState::Indeterminate => Subject::Indeterminate(troubled),
+                _ => Subject::Failed(troubled),
+            },
+            created_at: run.updated_at,
+            dismissed: false,
+        }
+    }
+}
+
+/// The same for all the runs of one agent. An agent elsewhere has no id, so its name stands in.
+pub fn agent_key(run: &Run) -> String {
+    let named = || digest(format!("{} {}", run.executor, run.worker()));
+    run.agent_id.map_or_else(named, |agent| agent.to_string())
+}

@@ -1,0 +1,74 @@
+//! Calls a webhook, signed as the Standard Webhooks specification says.
+
+use std::time::Duration;
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use reqwest::{StatusCode, header::CONTENT_TYPE};
+use ring::hmac;
+
+use crate::{hosts::Allowed, http};
+
+const TIMEOUT: Duration = Duration::from_secs(10);
+const SECRET_PREFIX: &str = "whsec_";
+
+pub struct Client(reqwest::Client);
+
+pub struct Call<'a> {
+    /// The same in every attempt, so that a receiver can tell a repeat.
+    pub id: String,
+    /// Seconds since the Unix epoch.
+    pub timestamp: i64,
+    pub body: String,
+    pub secret: &'a str,
+}
+
+/// No message quotes the URL, which is a secret, or the answer, which may be one.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("The host answered {0}. Redirects are not followed.")]
+    Redirected(StatusCode),
+    #[error("The host answered {0}.")]
+    Refused(StatusCode),
+    #[error("The host did not answer within {} seconds.", TIMEOUT.as_secs())]
+    TimedOut,
+    #[error("The host could not be reached.")]
+    Unreachable,
+}
+
+pub fn secret(key: [u8; 32]) -> String {
+    format!("{SECRET_PREFIX}{}", BASE64_STANDARD.encode(key))
+}
+
+impl Client {
+    pub fn new() -> Result<Self, Box<dyn std::error::Error + Send + Sync>> {
+        Ok(Self(http::client()?.timeout(TIMEOUT).build()?))
+    }
+
+    pub async fn call(&self, to: &Allowed, call: Call<'_>) -> Result<(), Error> {
+        let request = self.0.post(to.url().clone());
+        let sent = request
+            .header(CONTENT_TYPE, "application/json")
+            .header("webhook-id", &call.id)
+            .header("webhook-timestamp", call.timestamp)
+            .header("webhook-signature", call.signature())
+            .body(call.body)
+            .send();
+        match sent.await.map(|response| response.status()) {
+            Ok(status) if status.is_success() => Ok(()),
+            Ok(status) if status.is_redirection() => Err(Error::Redirected(status)),
+            Ok(status) => Err(Error::Refused(status)),
+            Err(error) if error.is_timeout() => Err(Error::TimedOut),
+            Err(_) => Err(Error::Unreachable),
+        }
+    }
+}
+
+impl Call<'_> {
+    fn signature(&self) -> String {
+        let Self { id, timestamp, body, secret } = self;
+        let key = BASE64_STANDARD.decode(secret.trim_start_matches(SECRET_PREFIX));
+        let key = hmac::Key::new(hmac::HMAC_SHA256, &key.unwrap_or_default());
+        let tag = hmac::sign(&key, format!("{id}.{timestamp}.{body}").as_bytes());
+        format!("v1,{}", BASE64_STANDARD.encode(tag))
+    }
+}
