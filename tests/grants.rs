@@ -58,6 +58,19 @@ async fn an_unquoted_colon_loads_and_a_broken_header_grants_nothing() {
         [&json!(3), &json!(false)]
     );
     assert_eq!(broken["header"]["files"], json!([]));
+
+    for (astray, line) in [
+        ("\n---\nfiles: []\n---\n", 2),
+        ("---\nfiles: []\n", 1),
+        (" ---\n files: []\n ---\n", 1),
+        ("---\rfiles: []\r---\r", 1),
+    ] {
+        let agent = ada.made(ada.upload("/agents/import", astray).await).get("").await;
+        assert_eq!(
+            [&agent["grants"], &agent["headerProblem"]["line"]],
+            [&broken["grants"], &json!(line)]
+        );
+    }
 }
 
 #[tokio::test]
@@ -123,7 +136,6 @@ async fn typed_grants_narrow_at_once_and_widen_only_on_apply() {
     let scout = ada.agent("files: user/kb\n").await;
     ada.open(&scout.document).await.types(0, "/public, organisation").await;
     app.crash_and_restart().await;
-    scout.markdown().await;
     assert_eq!(files(&scout).await.unwrap(), ["user/kb/public:read"]);
 
     // Neither another key's save nor a write to the body is a decision about the grants.

@@ -16,7 +16,7 @@ use domain::{
     document::{Document, Entry},
     event::{Event, Stored, Topic},
     grant::Grants,
-    header,
+    header::{self, Header, HeaderProblem},
     id::AgentId,
     path::{DocPath, Scope},
 };
@@ -38,7 +38,7 @@ pub struct AgentActor {
 pub fn read(db: &mut Db, document: Entry) -> schema::Result<Agent> {
     let id = document.agent_id.ok_or(Refusal::NotFound("agent"))?;
     let markdown = texts::get(db, document.id, &document.version)?;
-    let (header, grants) = (header::parse(header_of(&markdown)), agents::grants(db, document.id)?);
+    let (header, grants) = (parse_header(&markdown), agents::grants(db, document.id)?);
     Ok(Agent { id, document, header, instructions: markdoc::split(&markdown).body.into(), grants })
 }
 
@@ -46,18 +46,25 @@ pub fn header_of(markdown: &str) -> &str {
     markdoc::split(markdown).header.unwrap_or_default()
 }
 
+/// A fence that is misplaced or never closed is a problem. Read as no header, it would inherit all.
+fn parse_header(markdown: &str) -> Result<Header, HeaderProblem> {
+    let markdoc::Parts { header, body } = markdoc::split(markdown);
+    if header.is_some() || !body.trim_start().starts_with("---") {
+        return header::parse(header.unwrap_or_default());
+    }
+    let line = (1..).zip(body.lines()).find(|(_, line)| line.contains("---")).map_or(1, |it| it.0);
+    let message =
+        "The header must start with `---` alone on the first line, and end with another `---`.";
+    Err(HeaderProblem { line, message: message.into() })
+}
+
 pub fn declared_grants(markdown: &str) -> Grants {
-    Grants::declared(&header::parse(header_of(markdown)))
+    Grants::declared(&parse_header(markdown))
 }
 
 /// Refuses an agent's document that a tool may not write. `before` is `None` for a new one.
 pub fn verify(before: Option<&str>, after: &str) -> Result<()> {
-    let parts = markdoc::split(after);
-    if parts.header.is_none() && parts.body.trim_start().starts_with("---") {
-        return Err(Refusal::invalid(
-            "An agent's header must start with `---` on the first line, and end with another `---`.",
-        ));
-    }
+    parse_header(after)?;
     header::verify(before.map(header_of), header_of(after))
 }
 

@@ -46,11 +46,11 @@ impl Api {
         self.call("GET", &format!("/documents/{}/markdown", document.id), "text/markdown", "")
     }
 
-    fn post(&self, path: &str, body: &Value) -> Result<String> {
+    pub fn post(&self, path: &str, body: &Value) -> Result<String> {
         self.call("POST", path, "application/json", &body.to_string())
     }
 
-    fn call(&self, method: &str, path: &str, content_type: &str, body: &str) -> Result<String> {
+    pub fn call(&self, method: &str, path: &str, content_type: &str, body: &str) -> Result<String> {
         let request = Request::builder()
             .method(method)
             .uri(format!("{}{path}", self.base))

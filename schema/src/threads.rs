@@ -16,7 +16,7 @@ use crate::{
     Db, Result, Tx,
     column::{At, Json, Str, some},
     search,
-    tables::{messages, summaries, threads, tool_calls},
+    tables::{events, messages, summaries, threads, tool_calls},
 };
 
 #[derive(Queryable, Selectable, Insertable, AsChangeset)]
@@ -173,6 +173,8 @@ pub fn list(
 pub fn delete(tx: &mut Tx, Thread { id, owner_id, .. }: &Thread) -> Result<()> {
     diesel::delete(tool_calls::table.filter(tool_calls::thread_id.eq(Str(id)))).execute(tx.conn)?;
     diesel::delete(messages::table.filter(messages::thread_id.eq(Str(id)))).execute(tx.conn)?;
+    diesel::delete(events::table.filter(events::topic.eq(Str(Topic::Thread(*id)))))
+        .execute(tx.conn)?;
     diesel::delete(summaries::table.find(Str(id))).execute(tx.conn)?;
     diesel::update(threads::table.find(Str(id)))
         .set((threads::deleted.eq(true), threads::title.eq(None::<String>)))

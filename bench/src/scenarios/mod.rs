@@ -1,5 +1,6 @@
 //! A scenario starts the servers that it needs and returns one table.
 
+mod agent_prompt;
 mod many_documents;
 mod markdown_write;
 
@@ -17,6 +18,8 @@ pub enum Scenario {
     ManyDocumentsPipelined,
     /// A one-word write over HTTP into a large document
     MarkdownWrite,
+    /// The prompt of an agent with 2,000 files
+    AgentPrompt,
 }
 
 impl Scenario {
@@ -25,6 +28,7 @@ impl Scenario {
             Self::ManyDocuments => many_documents::run(settings, 1).await,
             Self::ManyDocumentsPipelined => many_documents::run(settings, 8).await,
             Self::MarkdownWrite => markdown_write::run(settings).await,
+            Self::AgentPrompt => agent_prompt::run(settings).await,
         }
     }
 }

@@ -38,15 +38,15 @@ impl Summary {
 /// count of the last reply. Then only a quarter is kept, so that the cache is seldom lost.
 pub fn due(messages: &[Message], fixed: usize, window: usize) -> usize {
     let sizes: Vec<_> = messages.iter().map(|message| tokens(&as_text(message))).collect();
-    let counted = messages.iter().zip(&sizes).fold(fixed, |total, (message, size)| {
-        let reported = message.usage.map_or(0, |usage| usage.input_tokens as usize);
-        total.max(reported) + size
+    let estimate = fixed + sizes.iter().sum::<usize>();
+    let reported = messages.iter().enumerate().rev().find_map(|(at, message)| {
+        Some(message.usage?.input_tokens as usize + sizes[at..].iter().sum::<usize>())
     });
+    let counted = estimate.max(reported.unwrap_or(0));
     if counted <= window / 4 * 3 {
         return 0;
     }
     // Where the server counts more than we do, keep that much less.
-    let estimate = fixed + sizes.iter().sum::<usize>();
     let mut room = (window / 4).min(window / 2 * estimate / counted);
     let fits = |size: &&usize| room.checked_sub(**size).map(|left| room = left).is_some();
     messages.len().saturating_sub(sizes.iter().rev().take_while(fits).count().max(1))
@@ -73,4 +73,33 @@ fn as_text(Message { role, text, tools, .. }: &Message) -> String {
         let result = call.result.as_deref().unwrap_or_default();
         text + &format!("\ncalled {} with {}, which gave: {result}", call.name, call.arguments)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Timestamp, id::TurnId, thread::Speaker};
+
+    /// Replies of about 1,000 tokens each, with the size of its request as the server counted it.
+    fn replies(counts: &[i64]) -> Vec<Message> {
+        let reply = |&input_tokens| Message {
+            id: MessageId::generate(),
+            role: Speaker::Assistant,
+            text: "word".repeat(990),
+            author_name: None,
+            turn_id: TurnId::generate(),
+            created_at: Timestamp::UNIX_EPOCH,
+            tools: Vec::new(),
+            usage: Some(Usage { input_tokens, output_tokens: 0 }),
+        };
+        counts.iter().map(reply).collect()
+    }
+
+    #[test]
+    fn the_servers_latest_count_overrules_a_low_estimate() {
+        assert_eq!(due(&replies(&[0, 0, 0, 0]), 0, 10_000), 0);
+        assert_eq!(due(&replies(&[0, 0, 0, 7000]), 0, 10_000), 2);
+        // A count from before the last summary says nothing of the thread as it is now.
+        assert_eq!(due(&replies(&[7000, 0, 0, 3000]), 0, 10_000), 0);
+    }
 }

@@ -16,7 +16,7 @@ use domain::{
     run::Run,
 };
 use jiff::SignedDuration;
-use schema::{Db, agents, documents, texts};
+use schema::{Db, agents, documents, log, texts};
 
 use crate::{App, documents::settle_if_open, models};
 
@@ -73,6 +73,10 @@ pub(crate) async fn current(app: &App, caller: &Caller, id: AgentId) -> Result<A
     let document = actor.get().await?.document.clone();
     caller.document(&document, Permission::Read).map_err(|_| Refusal::NotFound("agent"))?;
     settle_if_open(app, document.id).await?;
+    // A crash can leave typing that narrows the grants in the log, ahead of the sweep at start.
+    if !app.store.read(move |db| log::is_settled(db, document.id)).await? {
+        app.actors.documents.open(document.id).await?.settle().await?;
+    }
     actor.get().await
 }
 

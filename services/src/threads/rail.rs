@@ -6,7 +6,7 @@ use domain::{
     id::{AgentId, ThreadId},
     limits::{label, within},
     page::{Page, Paging},
-    run::Command,
+    run::{Command, RunState},
     thread::{Thread, ThreadSummary},
 };
 use schema::{threads, turns};
@@ -43,7 +43,8 @@ pub async fn delete(app: &App, caller: &Caller, id: ThreadId) -> Result<()> {
                 "A chat that is shared with a project cannot be deleted.",
             ));
         }
-        match app.actors.runs.open(run.id).await?.execute(Command::Cancel).await {
+        let ending = if run.state == RunState::Idle { Command::Complete } else { Command::Cancel };
+        match app.actors.runs.open(run.id).await?.execute(ending).await {
             Ok(_) | Err(Refusal::RunEnded) => {}
             Err(refusal) => return Err(refusal),
         }
