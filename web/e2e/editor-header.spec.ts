@@ -123,14 +123,3 @@ test("two tabs that add a header at once end with one", async ({ page, ada }) =>
     await expect(editor(tab)).toHaveText("Body.");
   }
 });
-
-test("an agent shows its name, and what is wrong with its header", async ({ page, ada }) => {
-  const agent = { name: "Scout", description: "Looks around" };
-  const { documentId } = await ada.call<{ documentId: string }>("POST", "/agents", agent);
-  await openDocument(page, documentId);
-  await expect(region(page, "Properties")).toContainText("ScoutLooks around");
-  await unfold(page);
-  await headerField(page).press("Control+End");
-  await page.keyboard.type("\nfiles: [unclosed");
-  await expect(region(page, "Properties").getByRole("alert")).toContainText(/^Line \d+: /);
-});

@@ -1,20 +1,5 @@
 import { expect, test } from "../test-support/fixtures";
-import { button, editor, messages, region, say } from "../test-support/screens";
-
-test("a new agent opens as its document, with a chat that is bound to it", async ({ page }) => {
-  await page.goto("/agents");
-  await button(page, "New agent").press("Enter");
-  await page.getByRole("textbox", { name: "Name" }).press("Escape");
-  await expect(button(page, "New agent")).toBeFocused();
-
-  await page.keyboard.press("Enter");
-  await page.getByRole("textbox", { name: "Name" }).fill("Meeting prep");
-  await page.keyboard.press("Enter");
-  await expect(editor(page)).toBeEditable();
-  await expect(page.getByText("Chat with Meeting prep")).toBeVisible();
-  await page.goBack();
-  await expect(page.getByRole("main").getByRole("link")).toContainText("Meeting prep");
-});
+import { button, messages, region, say } from "../test-support/screens";
 
 test("a new project opens on its Flow, where a shared chat can be started", async ({
   page,

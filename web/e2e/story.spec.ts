@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Agent } from "../test-support/agents";
 import { expect, secondTab, test } from "../test-support/fixtures";
 import {
   asksApproval,
@@ -51,13 +52,11 @@ for (const [label, file] of Object.entries(FILES)) {
         await page.goto("/agents");
         await fillCredentials(page, "Ada");
         const chooser = page.waitForEvent("filechooser");
-        await button(page, "Import file").click();
+        await button(page, "Import").click();
         await (await chooser).setFiles(file as string);
         await expect(editor(page)).toBeEditable();
       });
-      const documentUrl = page.url();
-      const id = documentUrl.split("/").at(-1) as string;
-      const imported = await ada.markdown(id);
+      const { documentId: id } = await ada.call<Agent>("GET", new URL(page.url()).pathname);
       const other = await secondTab(page);
       const tabs = [page, other];
       const inBoth = (check: (tab: typeof page) => Promise<unknown>) =>
@@ -127,9 +126,7 @@ for (const [label, file] of Object.entries(FILES)) {
       await test.step("every edit is kept, and the frontmatter is unchanged", async () => {
         const markdown = await ada.markdown(id);
         for (const edit of EDITS) expect(markdown).toContain(edit);
-        expect(header(markdown)).toBe(header(imported));
-        // Import pins the agent's id in the header, and that one line is all that it adds.
-        expect(header(markdown).replace(/^agent_id: .*\r?\n/m, "")).toBe(header(original));
+        expect(header(markdown)).toBe(header(original));
       });
     },
   );

@@ -41,6 +41,18 @@ const pages = [
   }),
   createRoute({
     getParentRoute,
+    path: "/agents/$agentId",
+    validateSearch: (search): { tab?: string; file?: string } => search,
+    component: lazyRouteComponent(() => import("./agents/AgentPage"), "AgentPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "/chats",
+    validateSearch: (search): { chat?: string } => search,
+    component: lazyRouteComponent(() => import("./threads/ChatsPage"), "ChatsPage"),
+  }),
+  createRoute({
+    getParentRoute,
     path: "/documents/$documentId",
     component: lazyRouteComponent(() => import("./shell/DocumentRoute"), "DocumentRoute"),
   }),

@@ -1,113 +1,140 @@
-import { Button, FileButton, Text } from "@mantine/core";
+import { Badge, Button, Group, Text } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { IconFileImport, IconPlus, IconSparkles } from "@tabler/icons-react";
-import { useMutation, useQuery } from "@tanstack/react-query";
-import { Link, useNavigate } from "@tanstack/react-router";
-import { useRef } from "react";
-import { agentsQuery, api, rawBody, unwrap, type AgentSummary } from "../api";
+import { useQuery } from "@tanstack/react-query";
+import { api, rawBody, unwrap, type AgentSummary } from "../api";
+import { useImport } from "../files/Import";
+import { pickFiles } from "../files/incoming";
 import { useTopic } from "../live";
-import { AgentAvatar, EmptyState, Loaded, PageBody, PageHeader } from "../ui";
+import {
+  AgentAvatar,
+  counted,
+  EmptyState,
+  Loaded,
+  PageBody,
+  PageHeader,
+  Section,
+  TimeAgo,
+} from "../ui";
 import classes from "./AgentsPage.module.css";
+import { AgentLink } from "./links";
 import { NewAgent } from "./NewAgent";
+import { FOLDERS, gridQuery } from "./queries";
+
+async function importAgent(name: string, content: Blob) {
+  const request = { params: { query: { name } }, ...rawBody(content) };
+  return (await unwrap(api.POST("/agents/import", request))).documentId;
+}
 
 export function AgentsPage() {
   useTopic("files:user");
   useTopic("files:organisation");
   const [creating, { open, close }] = useDisclosure();
-  const navigate = useNavigate();
-  const openAgent = ({ documentId }: AgentSummary) =>
-    void navigate({ to: "/documents/$documentId", params: { documentId } });
+  const importer = useImport();
+  const importFiles = () =>
+    importer.start({
+      files: pickFiles({ multiple: true, accept: ".md,.markdown,.txt" }),
+      send: importAgent,
+    });
+  const first = (
+    <Button variant="default" onClick={open}>
+      Make your first agent
+    </Button>
+  );
   return (
     <>
       <PageHeader title="Agents">
-        <ImportButton onImported={openAgent} />
+        <Button variant="default" leftSection={<IconFileImport size={14} />} onClick={importFiles}>
+          Import
+        </Button>
         <Button leftSection={<IconPlus size={14} />} onClick={open}>
           New agent
         </Button>
       </PageHeader>
-      <Loaded query={useQuery(agentsQuery)}>
+      <Loaded query={useQuery(gridQuery)}>
         {(agents) =>
           agents.length === 0 ? (
-            <EmptyState
-              icon={IconSparkles}
-              title="No agents yet"
-              action={
-                <Button variant="default" onClick={open}>
-                  Make your first agent
-                </Button>
-              }
-            >
+            <EmptyState icon={IconSparkles} title="No agents yet" action={first}>
               An agent is a document of instructions that you can edit and talk to. Start a new one,
-              or import a Markdown agent file.
+              or import Markdown agent files.
             </EmptyState>
           ) : (
             <PageBody width={1040}>
-              <ul className={classes.grid}>
-                {agents.map((agent) => (
-                  <AgentCard key={agent.agentId} agent={agent} />
-                ))}
-              </ul>
+              {FOLDERS.map(({ value, label }) => (
+                <Folder
+                  key={value}
+                  label={label}
+                  agents={agents.filter(({ folder }) => folder === value)}
+                />
+              ))}
             </PageBody>
           )
         }
       </Loaded>
-      {creating && <NewAgent onCreated={openAgent} onClose={close} />}
+      {creating && <NewAgent onClose={close} />}
+      {importer.progress}
     </>
   );
 }
 
-function AgentCard({
-  agent: { name, description, documentId, documentPath },
-}: {
-  agent: AgentSummary;
-}) {
+function Folder({ label, agents }: { label: string; agents: AgentSummary[] }) {
+  if (agents.length === 0) return null;
+  return (
+    <Section title={label}>
+      <ul className={classes.grid}>
+        {agents
+          .toSorted((a, b) => a.name.localeCompare(b.name))
+          .map((agent) => (
+            <AgentCard key={agent.agentId} agent={agent} />
+          ))}
+      </ul>
+    </Section>
+  );
+}
+
+function AgentCard({ agent }: { agent: AgentSummary }) {
+  const { agentId, name, avatar, description, runCount7d, runCount30d, lastRunAt } = agent;
   return (
     <li>
-      <Link to="/documents/$documentId" params={{ documentId }} className={classes.card}>
-        <AgentAvatar name={name} size={32} />
+      <AgentLink agentId={agentId} className={classes.card}>
+        <AgentAvatar name={name} avatar={avatar} size={32} />
         <div>
-          <Text fw={550} lh={1.3} truncate>
-            {name}
-          </Text>
-          <Text size="xs" c="dimmed">
-            {documentPath.startsWith("user/") ? "Only you" : "Organisation"}
+          <Group gap={6} wrap="nowrap">
+            <Text fw={550} lh={1.3} truncate>
+              {name}
+            </Text>
+            {!agent.enabled && (
+              <Badge color="gray" flex="none">
+                Off
+              </Badge>
+            )}
+          </Group>
+          <Text size="xs" c="dimmed" truncate>
+            {audienceOf(agent)}
           </Text>
         </div>
-        <Text size="sm" c="dimmed" lineClamp={3} className={classes.description}>
+        <Text size="sm" c="dimmed" lineClamp={2} className={classes.description}>
           {description || "No description."}
         </Text>
-      </Link>
+        <div className={classes.activity}>
+          {lastRunAt ? (
+            <>
+              <span>
+                {counted(runCount7d, "run")} in 7 days · {runCount30d} in 30
+              </span>
+              <TimeAgo time={lastRunAt} />
+            </>
+          ) : (
+            "No runs yet"
+          )}
+        </div>
+      </AgentLink>
     </li>
   );
 }
 
-function ImportButton({ onImported }: { onImported: (agent: AgentSummary) => void }) {
-  const reset = useRef<() => void>(null);
-  const upload = useMutation({
-    mutationFn: (file: File) =>
-      unwrap(
-        api.POST("/agents/import", { params: { query: { name: file.name } }, ...rawBody(file) }),
-      ),
-    onSuccess: onImported,
-    // Without this, choosing the same file again after fixing it would do nothing.
-    onSettled: () => reset.current?.(),
-  });
-  return (
-    <FileButton
-      accept=".md,.markdown,.txt"
-      resetRef={reset}
-      onChange={(file) => file && upload.mutate(file)}
-    >
-      {(props) => (
-        <Button
-          variant="default"
-          leftSection={<IconFileImport size={14} />}
-          loading={upload.isPending}
-          {...props}
-        >
-          Import file
-        </Button>
-      )}
-    </FileButton>
-  );
+function audienceOf({ scope, shadows, shadowedBy }: AgentSummary): string {
+  if (shadows) return "Only you · used in place of the organisation’s";
+  if (shadowedBy) return "Organisation · your own is used in its place";
+  return scope === "user" ? "Only you" : "Organisation";
 }

@@ -1,22 +1,28 @@
-import { Textarea, TextInput } from "@mantine/core";
+import { NativeSelect, SimpleGrid, Textarea, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import { api, unwrap, type AgentSummary } from "../api";
 import { FormDialog } from "../ui";
+import { useOpenAgent } from "./links";
+import { FOLDERS } from "./queries";
 
-interface Props {
-  onCreated: (agent: AgentSummary) => void;
-  onClose: () => void;
-}
-
-export function NewAgent({ onCreated, onClose }: Props) {
+export function NewAgent({ onClose }: { onClose: () => void }) {
   const [name, setName] = useInputState("");
   const [description, setDescription] = useInputState("");
+  const [folder, setFolder] = useInputState<AgentSummary["folder"]>("core");
+  const [defaultFile, setDefaultFile] = useInputState("");
+  const open = useOpenAgent();
+  // What was left as it is stays out of the header.
+  const body = {
+    name,
+    description: description.trim() || undefined,
+    folder: folder === "core" ? undefined : folder,
+    defaultFile: defaultFile.trim() || undefined,
+  };
   const create = useMutation({
-    mutationFn: () =>
-      unwrap(api.POST("/agents", { body: { name, description: description.trim() || undefined } })),
+    mutationFn: () => unwrap(api.POST("/agents", { body })),
     meta: { inlineError: true },
-    onSuccess: onCreated,
+    onSuccess: (agent) => open(agent),
   });
   return (
     <FormDialog
@@ -43,6 +49,15 @@ export function NewAgent({ onCreated, onClose }: Props) {
         value={description}
         onChange={setDescription}
       />
+      <SimpleGrid cols={2} spacing="sm">
+        <NativeSelect label="Folder" data={FOLDERS} value={folder} onChange={setFolder} />
+        <TextInput
+          label="Default file"
+          placeholder="overview"
+          value={defaultFile}
+          onChange={setDefaultFile}
+        />
+      </SimpleGrid>
     </FormDialog>
   );
 }

@@ -30,6 +30,11 @@ export const modelsQuery = queryOptions({
   queryFn: () => listAll((query) => api.GET("/models", { params: { query } })),
 });
 
+export const aliasesQuery = queryOptions({
+  queryKey: ["models", "aliases"],
+  queryFn: () => listAll((query) => api.GET("/model-aliases", { params: { query } })),
+});
+
 export const agentsQuery = queryOptions({
   queryKey: ["agents"],
   queryFn: () => listAll((query) => api.GET("/agents", { params: { query } })),

@@ -50,6 +50,195 @@ export interface paths {
         get: operations["get_agent"];
         put?: never;
         post?: never;
+        /** Moves an agent to the trash. */
+        delete: operations["delete_agent"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/agents/{agentId}/approvals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The folders in which the agent writes without asking. */
+        get: operations["list_approvals"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/agents/{agentId}/approvals/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Makes the agent ask again before it writes in that folder. */
+        delete: operations["revoke_approval"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/agents/{agentId}/chat": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** The chat to show beside an agent. An empty one binds, a used one forks, and a bound one stays. */
+        post: operations["open_agent_chat"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/agents/{agentId}/default-file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Chooses the file that opens with the agent. It need not exist yet. */
+        put: operations["set_default_file"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/agents/{agentId}/duplicate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Makes the caller a copy of an agent, with its `config/`. */
+        post: operations["duplicate_agent"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/agents/{agentId}/header": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Sets and removes keys of the header. Each list of grants that is sent comes into force. */
+        patch: operations["change_header"];
+        trace?: never;
+    };
+    "/agents/{agentId}/memory": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The files of what the agent has learnt in the caller's private runs, with their sizes. */
+        get: operations["get_memory"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/agents/{agentId}/outputs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The agent's files that the caller can read, by namespace. */
+        get: operations["get_outputs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/agents/{agentId}/publish": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Makes an organisation agent of one of the caller's own. Its memory, outputs and history stay behind. */
+        post: operations["publish_agent"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/agents/{agentId}/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The agent's runs that the caller may see, newest first. */
+        get: operations["list_agent_runs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/allowed-hosts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The hosts that webhooks may call. */
+        get: operations["get_allowed_hosts"];
+        /** Replaces the hosts that webhooks may call. For admins. */
+        put: operations["set_allowed_hosts"];
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -108,6 +297,24 @@ export interface paths {
         head?: never;
         /** Renames, moves or configures a document. In another scope it gets a new id, and no history. */
         patch: operations["change_document"];
+        trace?: never;
+    };
+    "/documents/{id}/editors": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Who may change an organisation agent or playbook, besides the admins. */
+        get: operations["get_editors"];
+        /** Names the editors. For the publisher and admins. */
+        put: operations["set_editors"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/documents/{id}/edits": {
@@ -417,6 +624,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/model-aliases": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The names that agents' headers can use for a model, besides its own. */
+        get: operations["list_aliases"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/model-aliases/{alias}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Points an alias at a model. For admins. */
+        put: operations["set_alias"];
+        post?: never;
+        /** Removes an alias. For admins. */
+        delete: operations["remove_alias"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/models": {
         parameters: {
             query?: never;
@@ -527,7 +769,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The pending gates that the caller can answer, newest first. */
+        /** The caller's bell, newest first: gates to answer, new tasks, and runs that went wrong. */
         get: operations["list_notifications"];
         put?: never;
         post?: never;
@@ -546,7 +788,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Hides a notification from the caller's bell. Its gate still waits. */
+        /** Takes a notification out of the caller's bell. A gate still waits. */
         post: operations["dismiss_notification"];
         delete?: never;
         options?: never;
@@ -614,10 +856,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The project's runs that the caller may see, newest first. */
+        /** The project's runs that the caller may see, the most recently changed first. */
         get: operations["list_runs"];
         put?: never;
-        /** Creates a run, which holds its first message until it is started. */
+        /** Creates a run. A built-in one holds its first message until it is started. */
         post: operations["create_run"];
         delete?: never;
         options?: never;
@@ -676,6 +918,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{projectId}/runs/{runId}/fail": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Ends an external run as failed. */
+        post: operations["fail_run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{projectId}/runs/{runId}/gates": {
         parameters: {
             query?: never;
@@ -686,7 +945,8 @@ export interface paths {
         /** A run's gates, oldest first. */
         get: operations["list_gates"];
         put?: never;
-        post?: never;
+        /** Opens a gate in an external run. */
+        post: operations["open_gate"];
         delete?: never;
         options?: never;
         head?: never;
@@ -700,7 +960,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** One gate. */
+        /** One gate. While its creator waits here, an external run keeps its lease. */
         get: operations["get_gate"];
         put?: never;
         post?: never;
@@ -761,6 +1021,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{projectId}/runs/{runId}/heartbeat": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Renews an external run's lease. */
+        post: operations["renew_lease"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{projectId}/runs/{runId}/messages": {
         parameters: {
             query?: never;
@@ -770,7 +1047,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Posts to the run's root thread. This reopens a run that has ended. */
+        /** Posts to the run's root thread. This reopens a built-in run that has ended. */
         post: operations["message_run"];
         delete?: never;
         options?: never;
@@ -789,6 +1066,111 @@ export interface paths {
         put?: never;
         /** Starts a run, once. */
         post: operations["start_run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{projectId}/runs/{runId}/token": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Makes a token that is good for this run alone, for 30 days. It cannot answer gates. */
+        post: operations["create_run_token"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{projectId}/runs/{runId}/tree": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A run's threads, and the tokens that they have used. */
+        get: operations["get_run_tree"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{projectId}/tasks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The Board's tasks and subtasks, oldest first. */
+        get: operations["list_tasks"];
+        put?: never;
+        /** Adds a task at the end of its column, or a subtask. */
+        post: operations["create_task"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{projectId}/tasks/{taskId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** One task. */
+        get: operations["get_task"];
+        put?: never;
+        post?: never;
+        /** Deletes a task, with its subtasks. */
+        delete: operations["delete_task"];
+        options?: never;
+        head?: never;
+        /** Changes a task's title or notes. */
+        patch: operations["edit_task"];
+        trace?: never;
+    };
+    "/projects/{projectId}/tasks/{taskId}/move": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Moves a task within its column or to another. */
+        post: operations["move_task"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{projectId}/tasks/{taskId}/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Hands a task to an agent, as a run that ends by itself. */
+        post: operations["hand_over_task"];
         delete?: never;
         options?: never;
         head?: never;
@@ -836,7 +1218,8 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
+        /** The caller's chats that have messages, last used first. */
+        get: operations["list_threads"];
         put?: never;
         /** The caller's chat beside a document, or with `fresh` or no document a new one. */
         post: operations["begin_thread"];
@@ -857,10 +1240,12 @@ export interface paths {
         get: operations["get_thread"];
         put?: never;
         post?: never;
-        delete?: never;
+        /** Ends a private chat's run, and erases its messages. */
+        delete: operations["delete_thread"];
         options?: never;
         head?: never;
-        patch?: never;
+        /** Renames a chat. */
+        patch: operations["rename_thread"];
         trace?: never;
     };
     "/threads/{id}/agent": {
@@ -880,6 +1265,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/threads/{id}/context/{kind}/{itemId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Attaches something that the chat's whole audience may read. */
+        put: operations["attach_context"];
+        post?: never;
+        /** Takes an item out of the chat's context. */
+        delete: operations["detach_context"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/threads/{id}/messages": {
         parameters: {
             query?: never;
@@ -892,6 +1295,57 @@ export interface paths {
         put?: never;
         /** Adds a message and starts its turn, or queues it behind the turn that is going. */
         post: operations["post_message"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/threads/{id}/messages/{messageId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** One message. */
+        get: operations["get_message"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/threads/{id}/messages/{messageId}/earlier": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The messages just before this one. */
+        get: operations["list_earlier_messages"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/threads/{id}/prompt": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Exactly what the model would be sent now, and the tokens used so far. */
+        get: operations["view_prompt"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1018,29 +1472,153 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/webhooks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The caller's webhooks. */
+        get: operations["list_webhooks"];
+        put?: never;
+        /** Adds a webhook, which is called whenever a gate that the caller can answer opens. */
+        post: operations["create_webhook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/webhooks/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Deletes a webhook, and its calls that are still queued. */
+        delete: operations["delete_webhook"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/webhooks/{id}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Calls a webhook now. */
+        post: operations["test_webhook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** @enum {string} */
+        AddedBy: "user" | "agent";
+        AddedTask: {
+            addedBy: string;
+            subtaskCount: number;
+            taskId: components["schemas"]["TaskId"];
+        };
+        AgentChat: {
+            outcome: components["schemas"]["BindOutcome"];
+            thread: components["schemas"]["Thread"];
+        };
         AgentDetail: components["schemas"]["AgentSummary"] & {
+            /** @description What the header's text says. Saving these applies them. */
+            declaredGrants: components["schemas"]["Grants"];
+            /** @description In force. */
+            grants: components["schemas"]["Grants"];
+            /** @description The text asks for more than is in force. */
+            grantsPending: boolean;
             header: components["schemas"]["Header"];
             headerProblem: components["schemas"]["HeaderProblem"] | null;
+            modelInUse: components["schemas"]["ModelInUse"] | null;
+            playbook: components["schemas"]["PlaybookRef"] | null;
         };
         /** Format: uuid */
         AgentId: string;
+        AgentMemory: {
+            files: components["schemas"]["MemoryFile"][];
+            /** @description The most characters that a prompt carries. */
+            limit: number;
+        };
+        AgentOutputFile: {
+            /** @description The path inside its namespace. */
+            displayPath: string;
+            documentId: components["schemas"]["DocumentId"];
+            documentType: components["schemas"]["DocumentType"];
+            name: string;
+            namespace: components["schemas"]["FileNamespace"];
+            path: string;
+            /** @description The path inside the agent's folder, as `default_file` takes it. */
+            relativePath: string;
+            /** Format: date-time */
+            updatedAt: string;
+        };
+        AgentOutputs: {
+            byNamespace: components["schemas"]["ByNamespace"];
+            defaultDocumentId: components["schemas"]["DocumentId"] | null;
+            inConversations: components["schemas"]["CountedFiles"];
+            owned: components["schemas"]["AgentOutputFile"][];
+            touched: components["schemas"]["AgentOutputFile"][];
+        };
         AgentSummary: {
+            /** Format: date-time */
+            lastRunAt: string | null;
+            memoryChars: number;
+            /** Format: int64 */
+            runCount30d: number;
+            /** Format: int64 */
+            runCount7d: number;
+        } & {
+            shadowedBy: components["schemas"]["AgentId"] | null;
+            shadows: components["schemas"]["AgentId"] | null;
+        } & {
             agentId: components["schemas"]["AgentId"];
             avatar: string | null;
+            canEdit: boolean;
             chatEnabled: boolean;
+            configPath: string;
+            /** @description Relative to the agent's folder. Null opens nothing. */
             defaultFile: string | null;
             description: string | null;
             documentId: components["schemas"]["DocumentId"];
             documentPath: string;
             enabled: boolean;
+            folder: components["schemas"]["Folder"];
+            folderPath: string;
+            isSystemDefault: boolean;
+            memoryPath: string;
+            /** @description As the header names it. */
             model: string | null;
             name: string;
-            /** @description `user` or `org`: where the agent's document lives. */
-            scope: string;
+            /** @description Where its outputs go. */
+            namespace: components["schemas"]["Namespace"];
+            /** @description Where the agent's document lives. */
+            scope: components["schemas"]["Namespace"];
+        };
+        AliasTarget: {
+            modelId: components["schemas"]["ModelId"];
+        };
+        AllowedHosts: {
+            /** @description Each is `name` or `name:port`. */
+            hosts: string[];
         };
         Answer: {
             /** Format: int32 */
@@ -1048,6 +1626,8 @@ export interface components {
             remember?: components["schemas"]["Remember"] | null;
             text?: string | null;
         };
+        /** Format: uuid */
+        ApprovalId: string;
         /** @description What a gate puts to a person. */
         Ask: {
             /** @description The writes that approval would let through. */
@@ -1065,20 +1645,52 @@ export interface components {
             runId: components["schemas"]["RunId"] | null;
             userId: components["schemas"]["UserId"];
         };
+        /**
+         * @description What opening an agent does to the chat beside it.
+         * @enum {string}
+         */
+        BindOutcome: "stayed" | "bound" | "forked";
         Binding: {
             agentId: components["schemas"]["AgentId"];
             created: boolean;
             id: components["schemas"]["ThreadId"];
             name: string | null;
         };
+        ByNamespace: {
+            config: components["schemas"]["AgentOutputFile"][];
+            memory: components["schemas"]["AgentOutputFile"][];
+            outputs: components["schemas"]["AgentOutputFile"][];
+        };
         /** Format: uuid */
         CallId: string;
         /** @enum {string} */
         CallState: "pending" | "waiting" | "done" | "failed" | "cancelled";
+        Cause: {
+            detail: string;
+        };
+        /** @enum {string} */
+        ChosenBy: "alias" | "name" | "default";
         /** @description One model on a server. */
         Connection: components["schemas"]["Endpoint"] & {
+            /**
+             * Format: int32
+             * @description Its context window: 100,000 unless given.
+             */
+            contextTokens?: number | null;
             name: string;
         };
+        ContextItem: {
+            /** Format: date-time */
+            addedAt: string;
+            addedBy: components["schemas"]["AddedBy"];
+            /** @description The id of the document, the agent or the task. */
+            id: string;
+            kind: components["schemas"]["ContextKind"];
+            /** @description Its name when it was added. */
+            label: string;
+        };
+        /** @enum {string} */
+        ContextKind: "file" | "agent" | "task";
         Contribution: {
             author: components["schemas"]["Author"];
             /** @description The start of what this author typed, when several share the revision. */
@@ -1087,6 +1699,11 @@ export interface components {
         Count: {
             count: number;
         };
+        CountedFiles: {
+            count: number;
+            /** @description The first 100. */
+            files: components["schemas"]["AgentOutputFile"][];
+        };
         Credentials: {
             name: string;
             password: string;
@@ -1094,6 +1711,13 @@ export interface components {
         CustomKey: {
             key: string;
             value: string;
+        };
+        DefaultFile: {
+            agentId: components["schemas"]["AgentId"];
+            /** @description Null opens nothing. */
+            defaultFile: string | null;
+            /** @description The agent may yet write it. */
+            exists: boolean;
         };
         Document: {
             agentId: components["schemas"]["AgentId"] | null;
@@ -1119,9 +1743,23 @@ export interface components {
         Draft: {
             text: string;
         };
+        Duplication: {
+            name?: string | null;
+        };
+        EarlierMessages: {
+            hasEarlier: boolean;
+            /** @description Oldest first. */
+            items: components["schemas"]["Message"][];
+        };
         Edit: {
             find: string;
             replace: string;
+        };
+        Editors: {
+            /** @description Admins and the publisher name the editors. */
+            canChange: boolean;
+            editors: components["schemas"]["Member"][];
+            publisher: components["schemas"]["Member"];
         };
         /** @description A model server. */
         Endpoint: {
@@ -1154,14 +1792,24 @@ export interface components {
             type: "notification.added";
         } | {
             data: {
-                id: components["schemas"]["GateId"];
+                id: components["schemas"]["NotificationId"];
             };
             /** @enum {string} */
             type: "notification.removed";
         } | {
+            data: components["schemas"]["Webhook"];
+            /** @enum {string} */
+            type: "webhook.changed";
+        } | {
             data: components["schemas"]["Thread"];
             /** @enum {string} */
             type: "thread.opened";
+        } | {
+            data: {
+                id: components["schemas"]["ThreadId"];
+            };
+            /** @enum {string} */
+            type: "thread.removed";
         } | {
             data: Record<string, never>;
             /** @enum {string} */
@@ -1178,6 +1826,13 @@ export interface components {
             data: components["schemas"]["Gate"];
             /** @enum {string} */
             type: "gate.closed";
+        } | {
+            data: {
+                removed: boolean;
+                task: components["schemas"]["Task"];
+            };
+            /** @enum {string} */
+            type: "task.changed";
         } | {
             data: components["schemas"]["Thread"];
             /** @enum {string} */
@@ -1220,8 +1875,11 @@ export interface components {
             /** @enum {string} */
             type: "agent.changed";
         };
-        /** @enum {string} */
-        Executor: "builtin";
+        /**
+         * @description Who does a run's work: this server, or a program elsewhere that reports on it.
+         * @enum {string}
+         */
+        Executor: "builtin" | "external";
         Failure: {
             code: string;
             detail: string;
@@ -1231,6 +1889,14 @@ export interface components {
          * @description Describes a body of raw bytes.
          */
         File: string;
+        /** @enum {string} */
+        FileNamespace: "config" | "memory" | "outputs";
+        /** @description Where each column's second page starts, if it has one. */
+        FlowCursors: {
+            done: string | null;
+            open: string | null;
+            working: string | null;
+        };
         /**
          * @description The agent's group on the agents grid.
          * @enum {string}
@@ -1248,6 +1914,8 @@ export interface components {
             answeredBy: string | null;
             /** Format: date-time */
             createdAt: string;
+            /** Format: date-time */
+            expiresAt: string | null;
             projectId: components["schemas"]["ProjectId"];
             remember: components["schemas"]["Remember"];
             requestId: components["schemas"]["GateId"];
@@ -1262,7 +1930,24 @@ export interface components {
         /** @enum {string} */
         GateKind: "approval" | "question";
         /** @enum {string} */
-        GateState: "pending" | "approved" | "rejected" | "answered" | "cancelled";
+        GateState: "pending" | "approved" | "rejected" | "answered" | "expired" | "cancelled";
+        Grant: {
+            access: components["schemas"]["Permission"];
+            /** @description A path with everything under it, a project's id, a server's name, or `*`. */
+            target: string;
+        };
+        Grants: {
+            boards: components["schemas"]["Grant"][] | null;
+            /** @description Null inherits, and an empty list grants nothing. Likewise the others. */
+            files: components["schemas"]["Grant"][] | null;
+            mcpServers: components["schemas"]["Grant"][] | null;
+        };
+        Handover: {
+            agentId?: components["schemas"]["AgentId"] | null;
+            /** @description More for the agent to know. */
+            note?: string | null;
+            visibility?: components["schemas"]["Visibility"] | null;
+        };
         /** @description What the runtime uses: every absent key is already resolved. */
         Header: {
             agentId: string | null;
@@ -1289,6 +1974,26 @@ export interface components {
             outputType: string | null;
             system: boolean;
             whenToUse: string | null;
+        };
+        /** @description A key that is absent stays as it is, and one that is null is removed. */
+        HeaderChanges: {
+            avatar?: string | null;
+            boards?: components["schemas"]["Grant"][] | null;
+            chatEnabled?: boolean | null;
+            defaultFile?: string | null;
+            description?: string | null;
+            enabled?: boolean | null;
+            files?: components["schemas"]["Grant"][] | null;
+            fillInstructions?: string | null;
+            folder?: components["schemas"]["Folder"] | null;
+            mcpServers?: components["schemas"]["Grant"][] | null;
+            memoryEnabled?: boolean | null;
+            memoryInject?: boolean | null;
+            model?: string | null;
+            name?: string | null;
+            namespace?: components["schemas"]["Namespace"] | null;
+            outputType?: string | null;
+            whenToUse?: string | null;
         };
         HeaderProblem: {
             /**
@@ -1340,6 +2045,12 @@ export interface components {
             id: components["schemas"]["UserId"];
             name: string;
         };
+        MemoryFile: {
+            chars: number;
+            documentId: components["schemas"]["DocumentId"] | null;
+            name: string;
+            path: string;
+        };
         Message: {
             authorName: string | null;
             /** Format: date-time */
@@ -1349,11 +2060,17 @@ export interface components {
             text: string;
             tools: components["schemas"]["ToolCall"][];
             turnId: components["schemas"]["TurnId"];
+            usage: components["schemas"]["Usage"] | null;
         };
         /** Format: uuid */
         MessageId: string;
         Model: {
             api: components["schemas"]["ModelApi"];
+            /**
+             * Format: int32
+             * @description Long chats are summarised before they reach this.
+             */
+            contextTokens: number;
             /** @description Connected on the command line, and so not removable in Settings. */
             fromFlags: boolean;
             hasKey: boolean;
@@ -1363,10 +2080,21 @@ export interface components {
             /** @description Shown to admins only. */
             url: string | null;
         };
+        /** @description A name that agents' headers use, such as `sonnet`, and the model that an admin gave it. */
+        ModelAlias: {
+            alias: string;
+            modelId: components["schemas"]["ModelId"];
+            modelName: string;
+        };
         /** @enum {string} */
         ModelApi: "openai" | "anthropic";
         /** Format: uuid */
         ModelId: string;
+        ModelInUse: {
+            chosenBy: components["schemas"]["ChosenBy"];
+            id: components["schemas"]["ModelId"];
+            name: string;
+        };
         ModelNames: {
             names: string[];
         };
@@ -1383,7 +2111,7 @@ export interface components {
         NewAgent: {
             defaultFile?: string | null;
             description?: string | null;
-            folder?: string | null;
+            folder?: components["schemas"]["Folder"] | null;
             markdown?: string | null;
             model?: string | null;
             name?: string | null;
@@ -1392,9 +2120,24 @@ export interface components {
             agentId: components["schemas"]["AgentId"];
             name?: string | null;
         };
+        NewDefaultFile: {
+            /** @description A path inside the agent's folder, `none`, or null for `overview`. */
+            defaultFile?: string | null;
+        };
         NewDocument: {
             markdown?: string | null;
             path: string;
+        };
+        NewEditors: {
+            editors: components["schemas"]["UserId"][];
+        };
+        NewGate: {
+            /** Format: int32 */
+            expiresInSeconds?: number | null;
+            kind: components["schemas"]["GateKind"];
+            /** @description Answers to offer to a question. */
+            options?: string[] | null;
+            prompt: string;
         };
         NewInvitation: {
             admin?: boolean | null;
@@ -1407,10 +2150,25 @@ export interface components {
         };
         NewRun: {
             agentId?: components["schemas"]["AgentId"] | null;
+            /** @description What to call an external run's agent. */
+            agentName?: string | null;
             executor?: components["schemas"]["Executor"] | null;
             firstMessage: string;
+            /**
+             * Format: int32
+             * @description How long an external run's program may stay silent. 900 by default.
+             */
+            leaseSeconds?: number | null;
             title?: string | null;
             visibility?: components["schemas"]["Visibility"] | null;
+        };
+        NewTask: {
+            column?: components["schemas"]["TaskColumn"] | null;
+            notes?: string | null;
+            parentId?: components["schemas"]["TaskId"] | null;
+            /** @description Their titles. */
+            subtasks?: string[] | null;
+            title: string;
         };
         NewThread: {
             documentId?: components["schemas"]["DocumentId"] | null;
@@ -1422,37 +2180,57 @@ export interface components {
             /** @description Shown this once. */
             token: string;
         };
-        /** @description A pending gate, as one member's bell shows it. */
-        Notification: {
+        NewWebhook: components["schemas"]["Webhook"] & {
+            /** @description Signs its calls. Shown this once. */
+            secret: string;
+        };
+        Notification: components["schemas"]["Subject"] & {
             /** Format: date-time */
             createdAt: string;
             dismissed: boolean;
-            id: components["schemas"]["GateId"];
-            kind: components["schemas"]["GateKind"];
+            id: components["schemas"]["NotificationId"];
             projectId: components["schemas"]["ProjectId"];
+            /** @description The line to show: a gate's prompt, a task's title, or the cause of a failure. */
             prompt: string;
-            requestId: components["schemas"]["GateId"];
-            runId: components["schemas"]["RunId"];
-            runTitle: string;
-            sessionId: components["schemas"]["ThreadId"];
-            /** Format: int32 */
-            stateVersion: number;
         };
+        /** Format: uuid */
+        NotificationId: string;
         Page_AgentSummary: {
-            items: {
+            items: ({
+                /** Format: date-time */
+                lastRunAt: string | null;
+                memoryChars: number;
+                /** Format: int64 */
+                runCount30d: number;
+                /** Format: int64 */
+                runCount7d: number;
+            } & {
+                shadowedBy: components["schemas"]["AgentId"] | null;
+                shadows: components["schemas"]["AgentId"] | null;
+            } & {
                 agentId: components["schemas"]["AgentId"];
                 avatar: string | null;
+                canEdit: boolean;
                 chatEnabled: boolean;
+                configPath: string;
+                /** @description Relative to the agent's folder. Null opens nothing. */
                 defaultFile: string | null;
                 description: string | null;
                 documentId: components["schemas"]["DocumentId"];
                 documentPath: string;
                 enabled: boolean;
+                folder: components["schemas"]["Folder"];
+                folderPath: string;
+                isSystemDefault: boolean;
+                memoryPath: string;
+                /** @description As the header names it. */
                 model: string | null;
                 name: string;
-                /** @description `user` or `org`: where the agent's document lives. */
-                scope: string;
-            }[];
+                /** @description Where its outputs go. */
+                namespace: components["schemas"]["Namespace"];
+                /** @description Where the agent's document lives. */
+                scope: components["schemas"]["Namespace"];
+            })[];
             nextCursor: string | null;
         };
         Page_Document: {
@@ -1477,6 +2255,8 @@ export interface components {
                 answeredBy: string | null;
                 /** Format: date-time */
                 createdAt: string;
+                /** Format: date-time */
+                expiresAt: string | null;
                 projectId: components["schemas"]["ProjectId"];
                 remember: components["schemas"]["Remember"];
                 requestId: components["schemas"]["GateId"];
@@ -1506,12 +2286,18 @@ export interface components {
                 text: string;
                 tools: components["schemas"]["ToolCall"][];
                 turnId: components["schemas"]["TurnId"];
+                usage: components["schemas"]["Usage"] | null;
             }[];
             nextCursor: string | null;
         };
         Page_Model: {
             items: {
                 api: components["schemas"]["ModelApi"];
+                /**
+                 * Format: int32
+                 * @description Long chats are summarised before they reach this.
+                 */
+                contextTokens: number;
                 /** @description Connected on the command line, and so not removable in Settings. */
                 fromFlags: boolean;
                 hasKey: boolean;
@@ -1523,22 +2309,24 @@ export interface components {
             }[];
             nextCursor: string | null;
         };
-        Page_Notification: {
+        Page_ModelAlias: {
             items: {
+                alias: string;
+                modelId: components["schemas"]["ModelId"];
+                modelName: string;
+            }[];
+            nextCursor: string | null;
+        };
+        Page_Notification: {
+            items: (components["schemas"]["Subject"] & {
                 /** Format: date-time */
                 createdAt: string;
                 dismissed: boolean;
-                id: components["schemas"]["GateId"];
-                kind: components["schemas"]["GateKind"];
+                id: components["schemas"]["NotificationId"];
                 projectId: components["schemas"]["ProjectId"];
+                /** @description The line to show: a gate's prompt, a task's title, or the cause of a failure. */
                 prompt: string;
-                requestId: components["schemas"]["GateId"];
-                runId: components["schemas"]["RunId"];
-                runTitle: string;
-                sessionId: components["schemas"]["ThreadId"];
-                /** Format: int32 */
-                stateVersion: number;
-            }[];
+            })[];
             nextCursor: string | null;
         };
         Page_Project: {
@@ -1578,6 +2366,13 @@ export interface components {
                 /** Format: date-time */
                 createdAt: string;
                 createdBy: components["schemas"]["UserId"];
+                executor: components["schemas"]["Executor"];
+                failure: components["schemas"]["Failure"] | null;
+                /**
+                 * Format: int32
+                 * @description How long an external run's program may stay silent.
+                 */
+                leaseSeconds: number | null;
                 /** Format: int32 */
                 needsInputCount: number;
                 projectId: components["schemas"]["ProjectId"];
@@ -1586,7 +2381,10 @@ export interface components {
                 /** @description A run that was created but not started holds its first message back. */
                 started: boolean;
                 state: components["schemas"]["RunState"];
+                taskId: components["schemas"]["TaskId"] | null;
                 title: string;
+                /** @description Nobody is chatting with it, so it ends by itself, and rings the bell if it goes wrong. */
+                unattended: boolean;
                 /** Format: date-time */
                 updatedAt: string;
                 visibility: components["schemas"]["Visibility"];
@@ -1600,6 +2398,47 @@ export interface components {
             }[];
             nextCursor: string | null;
         };
+        Page_StandingApproval: {
+            items: {
+                approvedBy: string;
+                /** Format: date-time */
+                createdAt: string;
+                folder: string;
+                id: components["schemas"]["ApprovalId"];
+                projectId: components["schemas"]["ProjectId"] | null;
+            }[];
+            nextCursor: string | null;
+        };
+        Page_Task: {
+            items: {
+                addedBy: string;
+                column: components["schemas"]["TaskColumn"];
+                /** Format: date-time */
+                createdAt: string;
+                id: components["schemas"]["TaskId"];
+                notes: string;
+                parentId: components["schemas"]["TaskId"] | null;
+                /**
+                 * Format: int64
+                 * @description Orders the tasks of a column, or the subtasks of a task.
+                 */
+                position: number;
+                projectId: components["schemas"]["ProjectId"];
+                runId: components["schemas"]["RunId"] | null;
+                title: string;
+                /** Format: date-time */
+                updatedAt: string;
+            }[];
+            nextCursor: string | null;
+        };
+        Page_ThreadSummary: {
+            items: {
+                thread: components["schemas"]["Thread"];
+                /** Format: date-time */
+                updatedAt: string;
+            }[];
+            nextCursor: string | null;
+        };
         Page_Token: {
             items: {
                 /** Format: date-time */
@@ -1608,6 +2447,23 @@ export interface components {
                 name: string;
             }[];
             nextCursor: string | null;
+        };
+        Page_Webhook: {
+            items: {
+                /** Format: date-time */
+                createdAt: string;
+                id: components["schemas"]["WebhookId"];
+                lastCall: components["schemas"]["WebhookCall"] | null;
+                /** @description The rest of a webhook's URL is often its only credential, so it is never shown. */
+                origin: string;
+            }[];
+            nextCursor: string | null;
+        };
+        /** @enum {string} */
+        Permission: "read" | "write";
+        PlaybookRef: {
+            documentId: components["schemas"]["DocumentId"];
+            path: string;
         };
         /** @description Every error's body, as `application/problem+json`. */
         Problem: {
@@ -1635,6 +2491,31 @@ export interface components {
             role: components["schemas"]["Role"];
             userId: components["schemas"]["UserId"];
         };
+        PromptMessage: {
+            /** @description `user`, `assistant` or `tool`. */
+            role: string;
+            text: string;
+        };
+        PromptView: {
+            /** @description How many of the first messages a summary stands for. */
+            compactedMessages: number;
+            /** @description The model's window. */
+            contextTokens: number | null;
+            estimatedTokens: number;
+            lastUsage: components["schemas"]["Usage"] | null;
+            messages: components["schemas"]["PromptMessage"][];
+            /** @description Null if no model is connected. */
+            model: string | null;
+            system: string;
+            tools: string[];
+            totalUsage: components["schemas"]["Usage"];
+        };
+        Publication: {
+            /** @description Who may change it, besides the caller and the admins. */
+            editors?: components["schemas"]["UserId"][] | null;
+            /** @description Whether the caller's own agent goes to the trash. If it stays, it shadows the new one. */
+            retire?: boolean | null;
+        };
         Receipt: {
             messageId: components["schemas"]["MessageId"];
             projectId: components["schemas"]["ProjectId"];
@@ -1646,11 +2527,12 @@ export interface components {
             secret: string;
         };
         /**
-         * @description How far an approval of held writes reaches: those writes, or those documents for the
-         *     rest of the thread.
+         * @description How far an approval of held writes reaches: those writes, those documents for the
+         *     rest of the thread, or their folders whenever this agent writes there. For the coordinator,
+         *     and for a document that is set to "agents must ask", `Always` is the same as `Chat`.
          * @enum {string}
          */
-        Remember: "once" | "chat";
+        Remember: "once" | "chat" | "always";
         Restoration: {
             path?: string | null;
         };
@@ -1687,6 +2569,13 @@ export interface components {
             /** Format: date-time */
             createdAt: string;
             createdBy: components["schemas"]["UserId"];
+            executor: components["schemas"]["Executor"];
+            failure: components["schemas"]["Failure"] | null;
+            /**
+             * Format: int32
+             * @description How long an external run's program may stay silent.
+             */
+            leaseSeconds: number | null;
             /** Format: int32 */
             needsInputCount: number;
             projectId: components["schemas"]["ProjectId"];
@@ -1695,24 +2584,51 @@ export interface components {
             /** @description A run that was created but not started holds its first message back. */
             started: boolean;
             state: components["schemas"]["RunState"];
+            taskId: components["schemas"]["TaskId"] | null;
             title: string;
+            /** @description Nobody is chatting with it, so it ends by itself, and rings the bell if it goes wrong. */
+            unattended: boolean;
             /** Format: date-time */
             updatedAt: string;
             visibility: components["schemas"]["Visibility"];
         };
         /** Format: uuid */
         RunId: string;
+        RunMessage: {
+            role?: components["schemas"]["Speaker"] | null;
+            text: string;
+        };
         /** @enum {string} */
         RunState: "idle" | "active" | "blocked" | "completed" | "failed" | "cancelled" | "indeterminate";
+        RunThread: {
+            agentId: components["schemas"]["AgentId"] | null;
+            agentName: string | null;
+            id: components["schemas"]["ThreadId"];
+            parentId: components["schemas"]["ThreadId"] | null;
+            title: string | null;
+            usage: components["schemas"]["Usage"];
+        };
+        /** @description A run's threads, the root first, and what they used together. */
+        RunTree: {
+            threads: components["schemas"]["RunThread"][];
+            usage: components["schemas"]["Usage"];
+        };
         SearchHit: {
             document: components["schemas"]["Document"];
             snippet: components["schemas"]["SnippetPart"][];
+        };
+        ShowingChat: {
+            threadId?: components["schemas"]["ThreadId"] | null;
         };
         Snapshot: {
             notifications: components["schemas"]["Notification"][];
         } | {
             gates: components["schemas"]["Gate"][];
+            nextCursors: components["schemas"]["FlowCursors"];
+            /** @description The first page of each column. */
             runs: components["schemas"]["Run"][];
+        } | {
+            tasks: components["schemas"]["Task"][];
         } | components["schemas"]["ThreadSnapshot"] | Record<string, never>;
         SnippetPart: {
             matched: boolean;
@@ -1726,13 +2642,71 @@ export interface components {
         SpanKind: "same" | "added" | "removed";
         /** @enum {string} */
         Speaker: "user" | "assistant";
+        /** @description A person's leave for an agent to write in one folder without asking. */
+        StandingApproval: {
+            approvedBy: string;
+            /** Format: date-time */
+            createdAt: string;
+            folder: string;
+            id: components["schemas"]["ApprovalId"];
+            projectId: components["schemas"]["ProjectId"] | null;
+        };
         Status: {
             needsSetup: boolean;
+        };
+        Subject: (components["schemas"]["WaitingGate"] & {
+            /** @enum {string} */
+            kind: "approval";
+        }) | (components["schemas"]["WaitingGate"] & {
+            /** @enum {string} */
+            kind: "question";
+        }) | (components["schemas"]["AddedTask"] & {
+            /** @enum {string} */
+            kind: "task";
+        }) | (components["schemas"]["TroubledRun"] & {
+            /** @enum {string} */
+            kind: "failed";
+        }) | (components["schemas"]["TroubledRun"] & {
+            /** @enum {string} */
+            kind: "indeterminate";
+        });
+        Task: {
+            addedBy: string;
+            column: components["schemas"]["TaskColumn"];
+            /** Format: date-time */
+            createdAt: string;
+            id: components["schemas"]["TaskId"];
+            notes: string;
+            parentId: components["schemas"]["TaskId"] | null;
+            /**
+             * Format: int64
+             * @description Orders the tasks of a column, or the subtasks of a task.
+             */
+            position: number;
+            projectId: components["schemas"]["ProjectId"];
+            runId: components["schemas"]["RunId"] | null;
+            title: string;
+            /** Format: date-time */
+            updatedAt: string;
+        };
+        TaskChanges: {
+            notes?: string | null;
+            title?: string | null;
+        };
+        /** @enum {string} */
+        TaskColumn: "todo" | "doing" | "review" | "done";
+        /** Format: uuid */
+        TaskId: string;
+        TaskMove: {
+            before?: components["schemas"]["TaskId"] | null;
+            column?: components["schemas"]["TaskColumn"] | null;
         };
         Thread: {
             agentId: components["schemas"]["AgentId"] | null;
             agentName: string | null;
             canPost: boolean;
+            /** @description Besides the bound agent and the document that it sits beside. */
+            context: components["schemas"]["ContextItem"][];
             documentId: components["schemas"]["DocumentId"] | null;
             id: components["schemas"]["ThreadId"];
             ownerId: components["schemas"]["UserId"];
@@ -1748,6 +2722,15 @@ export interface components {
             messages: components["schemas"]["Message"][];
             thread: components["schemas"]["Thread"];
             turn: components["schemas"]["Turn"] | null;
+        };
+        /** @description A line of a member's list of chats. */
+        ThreadSummary: {
+            thread: components["schemas"]["Thread"];
+            /** Format: date-time */
+            updatedAt: string;
+        };
+        ThreadTitle: {
+            title: string;
         };
         Token: {
             /** Format: date-time */
@@ -1773,6 +2756,18 @@ export interface components {
             revisionId: components["schemas"]["RevisionId"] | null;
             state: components["schemas"]["CallState"];
         };
+        TroubledRun: {
+            agentName: string;
+            canRetry: boolean;
+            /**
+             * Format: int32
+             * @description How many of the agent's runs this item has stood for. It names the last.
+             */
+            count: number;
+            runId: components["schemas"]["RunId"];
+            runTitle: string;
+            sessionId: components["schemas"]["ThreadId"];
+        };
         Turn: {
             failure: components["schemas"]["Failure"] | null;
             id: components["schemas"]["TurnId"];
@@ -1784,16 +2779,52 @@ export interface components {
         TurnId: string;
         /** @enum {string} */
         TurnState: "queued" | "running" | "waiting" | "done" | "failed" | "stopped";
+        /** @description Tokens, as the model's server counted them. Zero where it did not say. */
+        Usage: {
+            /** Format: int64 */
+            inputTokens: number;
+            /** Format: int64 */
+            outputTokens: number;
+        };
         /** Format: uuid */
         UserId: string;
         /** @description Names one exact Markdown text. */
         Version: string;
         /** @enum {string} */
         Visibility: "private" | "project";
+        WaitingGate: {
+            requestId: components["schemas"]["GateId"];
+            runId: components["schemas"]["RunId"];
+            runTitle: string;
+            sessionId: components["schemas"]["ThreadId"];
+            /** Format: int32 */
+            stateVersion: number;
+        };
+        Webhook: {
+            /** Format: date-time */
+            createdAt: string;
+            id: components["schemas"]["WebhookId"];
+            lastCall: components["schemas"]["WebhookCall"] | null;
+            /** @description The rest of a webhook's URL is often its only credential, so it is never shown. */
+            origin: string;
+        };
+        WebhookCall: {
+            /** Format: date-time */
+            at: string;
+            /** @description Absent if the call was delivered. */
+            problem: string | null;
+        };
+        /** Format: uuid */
+        WebhookId: string;
+        WebhookUrl: {
+            url: string;
+        };
         Written: {
             /** @description Names the text that was sent, and so is the base for the sender's next write. */
             version: components["schemas"]["Version"];
         };
+        /** @enum {string} */
+        FlowColumn: "open" | "working" | "done";
     };
     responses: never;
     parameters: never;
@@ -1801,31 +2832,53 @@ export interface components {
     headers: never;
     pathItems: never;
 }
+export type AddedBy = components['schemas']['AddedBy'];
+export type AddedTask = components['schemas']['AddedTask'];
+export type AgentChat = components['schemas']['AgentChat'];
 export type AgentDetail = components['schemas']['AgentDetail'];
 export type AgentId = components['schemas']['AgentId'];
+export type AgentMemory = components['schemas']['AgentMemory'];
+export type AgentOutputFile = components['schemas']['AgentOutputFile'];
+export type AgentOutputs = components['schemas']['AgentOutputs'];
 export type AgentSummary = components['schemas']['AgentSummary'];
+export type AliasTarget = components['schemas']['AliasTarget'];
+export type AllowedHosts = components['schemas']['AllowedHosts'];
 export type Answer = components['schemas']['Answer'];
+export type ApprovalId = components['schemas']['ApprovalId'];
 export type Ask = components['schemas']['Ask'];
 export type Author = components['schemas']['Author'];
+export type BindOutcome = components['schemas']['BindOutcome'];
 export type Binding = components['schemas']['Binding'];
+export type ByNamespace = components['schemas']['ByNamespace'];
 export type CallId = components['schemas']['CallId'];
 export type CallState = components['schemas']['CallState'];
+export type Cause = components['schemas']['Cause'];
+export type ChosenBy = components['schemas']['ChosenBy'];
 export type Connection = components['schemas']['Connection'];
+export type ContextItem = components['schemas']['ContextItem'];
+export type ContextKind = components['schemas']['ContextKind'];
 export type Contribution = components['schemas']['Contribution'];
 export type Count = components['schemas']['Count'];
+export type CountedFiles = components['schemas']['CountedFiles'];
 export type Credentials = components['schemas']['Credentials'];
 export type CustomKey = components['schemas']['CustomKey'];
+export type DefaultFile = components['schemas']['DefaultFile'];
 export type Document = components['schemas']['Document'];
 export type DocumentChanges = components['schemas']['DocumentChanges'];
 export type DocumentId = components['schemas']['DocumentId'];
 export type DocumentType = components['schemas']['DocumentType'];
 export type Draft = components['schemas']['Draft'];
+export type Duplication = components['schemas']['Duplication'];
+export type EarlierMessages = components['schemas']['EarlierMessages'];
 export type Edit = components['schemas']['Edit'];
+export type Editors = components['schemas']['Editors'];
 export type Endpoint = components['schemas']['Endpoint'];
 export type Event = components['schemas']['Event'];
 export type Executor = components['schemas']['Executor'];
 export type Failure = components['schemas']['Failure'];
 export type File = components['schemas']['File'];
+export type FileNamespace = components['schemas']['FileNamespace'];
+export type FlowCursors = components['schemas']['FlowCursors'];
 export type Folder = components['schemas']['Folder'];
 export type FolderMove = components['schemas']['FolderMove'];
 export type FolderPath = components['schemas']['FolderPath'];
@@ -1833,7 +2886,11 @@ export type Gate = components['schemas']['Gate'];
 export type GateId = components['schemas']['GateId'];
 export type GateKind = components['schemas']['GateKind'];
 export type GateState = components['schemas']['GateState'];
+export type Grant = components['schemas']['Grant'];
+export type Grants = components['schemas']['Grants'];
+export type Handover = components['schemas']['Handover'];
 export type Header = components['schemas']['Header'];
+export type HeaderChanges = components['schemas']['HeaderChanges'];
 export type HeaderProblem = components['schemas']['HeaderProblem'];
 export type HeldChange = components['schemas']['HeldChange'];
 export type Hunk = components['schemas']['Hunk'];
@@ -1844,41 +2901,60 @@ export type LinkKind = components['schemas']['LinkKind'];
 export type LinkSecret = components['schemas']['LinkSecret'];
 export type Me = components['schemas']['Me'];
 export type Member = components['schemas']['Member'];
+export type MemoryFile = components['schemas']['MemoryFile'];
 export type Message = components['schemas']['Message'];
 export type MessageId = components['schemas']['MessageId'];
 export type Model = components['schemas']['Model'];
+export type ModelAlias = components['schemas']['ModelAlias'];
 export type ModelApi = components['schemas']['ModelApi'];
 export type ModelId = components['schemas']['ModelId'];
+export type ModelInUse = components['schemas']['ModelInUse'];
 export type ModelNames = components['schemas']['ModelNames'];
 export type ModelTest = components['schemas']['ModelTest'];
 export type Namespace = components['schemas']['Namespace'];
 export type NewAgent = components['schemas']['NewAgent'];
 export type NewBinding = components['schemas']['NewBinding'];
+export type NewDefaultFile = components['schemas']['NewDefaultFile'];
 export type NewDocument = components['schemas']['NewDocument'];
+export type NewEditors = components['schemas']['NewEditors'];
+export type NewGate = components['schemas']['NewGate'];
 export type NewInvitation = components['schemas']['NewInvitation'];
 export type NewProject = components['schemas']['NewProject'];
 export type NewRole = components['schemas']['NewRole'];
 export type NewRun = components['schemas']['NewRun'];
+export type NewTask = components['schemas']['NewTask'];
 export type NewThread = components['schemas']['NewThread'];
 export type NewToken = components['schemas']['NewToken'];
+export type NewWebhook = components['schemas']['NewWebhook'];
 export type Notification = components['schemas']['Notification'];
+export type NotificationId = components['schemas']['NotificationId'];
 export type PageAgentSummary = components['schemas']['Page_AgentSummary'];
 export type PageDocument = components['schemas']['Page_Document'];
 export type PageGate = components['schemas']['Page_Gate'];
 export type PageMember = components['schemas']['Page_Member'];
 export type PageMessage = components['schemas']['Page_Message'];
 export type PageModel = components['schemas']['Page_Model'];
+export type PageModelAlias = components['schemas']['Page_ModelAlias'];
 export type PageNotification = components['schemas']['Page_Notification'];
 export type PageProject = components['schemas']['Page_Project'];
 export type PageProjectMember = components['schemas']['Page_ProjectMember'];
 export type PageRevision = components['schemas']['Page_Revision'];
 export type PageRun = components['schemas']['Page_Run'];
 export type PageSearchHit = components['schemas']['Page_SearchHit'];
+export type PageStandingApproval = components['schemas']['Page_StandingApproval'];
+export type PageTask = components['schemas']['Page_Task'];
+export type PageThreadSummary = components['schemas']['Page_ThreadSummary'];
 export type PageToken = components['schemas']['Page_Token'];
+export type PageWebhook = components['schemas']['Page_Webhook'];
+export type Permission = components['schemas']['Permission'];
+export type PlaybookRef = components['schemas']['PlaybookRef'];
 export type Problem = components['schemas']['Problem'];
 export type Project = components['schemas']['Project'];
 export type ProjectId = components['schemas']['ProjectId'];
 export type ProjectMember = components['schemas']['ProjectMember'];
+export type PromptMessage = components['schemas']['PromptMessage'];
+export type PromptView = components['schemas']['PromptView'];
+export type Publication = components['schemas']['Publication'];
 export type Receipt = components['schemas']['Receipt'];
 export type Redemption = components['schemas']['Redemption'];
 export type Remember = components['schemas']['Remember'];
@@ -1890,33 +2966,56 @@ export type RevisionKind = components['schemas']['RevisionKind'];
 export type Role = components['schemas']['Role'];
 export type Run = components['schemas']['Run'];
 export type RunId = components['schemas']['RunId'];
+export type RunMessage = components['schemas']['RunMessage'];
 export type RunState = components['schemas']['RunState'];
+export type RunThread = components['schemas']['RunThread'];
+export type RunTree = components['schemas']['RunTree'];
 export type SearchHit = components['schemas']['SearchHit'];
+export type ShowingChat = components['schemas']['ShowingChat'];
 export type Snapshot = components['schemas']['Snapshot'];
 export type SnippetPart = components['schemas']['SnippetPart'];
 export type Span = components['schemas']['Span'];
 export type SpanKind = components['schemas']['SpanKind'];
 export type Speaker = components['schemas']['Speaker'];
+export type StandingApproval = components['schemas']['StandingApproval'];
 export type Status = components['schemas']['Status'];
+export type Subject = components['schemas']['Subject'];
+export type Task = components['schemas']['Task'];
+export type TaskChanges = components['schemas']['TaskChanges'];
+export type TaskColumn = components['schemas']['TaskColumn'];
+export type TaskId = components['schemas']['TaskId'];
+export type TaskMove = components['schemas']['TaskMove'];
 export type Thread = components['schemas']['Thread'];
 export type ThreadId = components['schemas']['ThreadId'];
 export type ThreadSnapshot = components['schemas']['ThreadSnapshot'];
+export type ThreadSummary = components['schemas']['ThreadSummary'];
+export type ThreadTitle = components['schemas']['ThreadTitle'];
 export type Token = components['schemas']['Token'];
 export type TokenId = components['schemas']['TokenId'];
 export type TokenName = components['schemas']['TokenName'];
 export type ToolCall = components['schemas']['ToolCall'];
+export type TroubledRun = components['schemas']['TroubledRun'];
 export type Turn = components['schemas']['Turn'];
 export type TurnId = components['schemas']['TurnId'];
 export type TurnState = components['schemas']['TurnState'];
+export type Usage = components['schemas']['Usage'];
 export type UserId = components['schemas']['UserId'];
 export type Version = components['schemas']['Version'];
 export type Visibility = components['schemas']['Visibility'];
+export type WaitingGate = components['schemas']['WaitingGate'];
+export type Webhook = components['schemas']['Webhook'];
+export type WebhookCall = components['schemas']['WebhookCall'];
+export type WebhookId = components['schemas']['WebhookId'];
+export type WebhookUrl = components['schemas']['WebhookUrl'];
 export type Written = components['schemas']['Written'];
+export type FlowColumn = components['schemas']['FlowColumn'];
 export type $defs = Record<string, never>;
 export interface operations {
     list_agents: {
         parameters: {
             query?: {
+                /** @description Also list the organisation agents that have the file name of one of the caller's own. */
+                includeShadowed?: boolean;
                 /** @description The `nextCursor` of the page before. */
                 cursor?: string;
                 pageSize?: number;
@@ -2029,6 +3128,424 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AgentDetail"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_agent: {
+        parameters: {
+            query?: {
+                /** @description Also its folder, in the scope of its document. */
+                withFiles?: boolean;
+            };
+            header?: never;
+            path: {
+                agentId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_approvals: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                pageSize?: number;
+            };
+            header?: never;
+            path: {
+                agentId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_StandingApproval"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    revoke_approval: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                agentId: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    open_agent_chat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                agentId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ShowingChat"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AgentChat"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_default_file: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                agentId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewDefaultFile"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DefaultFile"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    duplicate_agent: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                agentId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Duplication"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AgentSummary"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_header: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                agentId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["HeaderChanges"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AgentDetail"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_memory: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                agentId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AgentMemory"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_outputs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                agentId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AgentOutputs"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    publish_agent: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                agentId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Publication"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AgentSummary"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_agent_runs: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                pageSize?: number;
+            };
+            header?: never;
+            path: {
+                agentId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Run"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_allowed_hosts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AllowedHosts"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_allowed_hosts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AllowedHosts"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AllowedHosts"];
                 };
             };
             /** @description A refusal. Nothing was changed. */
@@ -2221,6 +3738,70 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Document"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_editors: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Editors"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_editors: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewEditors"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Editors"];
                 };
             };
             /** @description A refusal. Nothing was changed. */
@@ -2837,6 +4418,100 @@ export interface operations {
             };
         };
     };
+    list_aliases: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                pageSize?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ModelAlias"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_alias: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                alias: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AliasTarget"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelAlias"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_alias: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                alias: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_models: {
         parameters: {
             query?: {
@@ -3277,6 +4952,7 @@ export interface operations {
         parameters: {
             query?: {
                 state?: components["schemas"]["RunState"];
+                column?: components["schemas"]["FlowColumn"];
                 /** @description The `nextCursor` of the page before. */
                 cursor?: string;
                 pageSize?: number;
@@ -3438,6 +5114,41 @@ export interface operations {
             };
         };
     };
+    fail_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                projectId: string;
+                runId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Cause"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_gates: {
         parameters: {
             query?: {
@@ -3473,9 +5184,50 @@ export interface operations {
             };
         };
     };
-    get_gate: {
+    open_gate: {
         parameters: {
             query?: never;
+            header: {
+                /** @description The same key with the same body returns the first result. */
+                "Idempotency-Key": string;
+            };
+            path: {
+                projectId: string;
+                runId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewGate"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Gate"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_gate: {
+        parameters: {
+            query?: {
+                /** @description Seconds to wait for the gate to close, of which at most 60 count. */
+                wait?: number;
+            };
             header?: never;
             path: {
                 projectId: string;
@@ -3613,6 +5365,37 @@ export interface operations {
             };
         };
     };
+    renew_lease: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                projectId: string;
+                runId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     message_run: {
         parameters: {
             query?: never;
@@ -3628,7 +5411,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Draft"];
+                "application/json": components["schemas"]["RunMessage"];
             };
         };
         responses: {
@@ -3662,6 +5445,307 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_run_token: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                projectId: string;
+                runId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewToken"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_run_tree: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                projectId: string;
+                runId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunTree"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_tasks: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                pageSize?: number;
+            };
+            header?: never;
+            path: {
+                projectId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Task"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_task: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description The same key with the same body returns the first result. */
+                "Idempotency-Key": string;
+            };
+            path: {
+                projectId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewTask"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_task: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                projectId: string;
+                taskId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_task: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                projectId: string;
+                taskId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    edit_task: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                projectId: string;
+                taskId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TaskChanges"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    move_task: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                projectId: string;
+                taskId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TaskMove"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    hand_over_task: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description The same key with the same body returns the first result. */
+                "Idempotency-Key": string;
+            };
+            path: {
+                projectId: string;
+                taskId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Handover"];
+            };
+        };
         responses: {
             200: {
                 headers: {
@@ -3743,6 +5827,41 @@ export interface operations {
             };
         };
     };
+    list_threads: {
+        parameters: {
+            query?: {
+                /** @description Words to find in the title, or in one message. */
+                q?: string;
+                agentId?: components["schemas"]["AgentId"];
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                pageSize?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ThreadSummary"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     begin_thread: {
         parameters: {
             query?: never;
@@ -3805,6 +5924,68 @@ export interface operations {
             };
         };
     };
+    delete_thread: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rename_thread: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ThreadTitle"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Thread"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     bind_thread: {
         parameters: {
             query?: never;
@@ -3826,6 +6007,70 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Binding"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    attach_context: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                kind: string;
+                itemId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Thread"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    detach_context: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                kind: string;
+                itemId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Thread"];
                 };
             };
             /** @description A refusal. Nothing was changed. */
@@ -3897,6 +6142,100 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Receipt"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_message: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                messageId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Message"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_earlier_messages: {
+        parameters: {
+            query?: {
+                pageSize?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+                messageId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EarlierMessages"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    view_prompt: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PromptView"];
                 };
             };
             /** @description A refusal. Nothing was changed. */
@@ -4139,6 +6478,128 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Document"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_webhooks: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                pageSize?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Webhook"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_webhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WebhookUrl"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewWebhook"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_webhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    test_webhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Webhook"];
                 };
             };
             /** @description A refusal. Nothing was changed. */

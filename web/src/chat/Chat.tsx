@@ -87,6 +87,7 @@ function OpenChat({ state, reviewing }: { state: ThreadState; reviewing?: string
           <>
             {run?.executor !== "external" && <NoModelNotice />}
             <Composer
+              thread={thread}
               placeholder={placeholder()}
               onSend={send}
               onStop={stoppable ? () => stop.mutate() : undefined}

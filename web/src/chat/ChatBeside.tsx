@@ -1,7 +1,8 @@
 import { ActionIcon, Drawer, Tooltip } from "@mantine/core";
 import { useLocalStorage, useMediaQuery } from "@mantine/hooks";
 import { IconMessage, IconX } from "@tabler/icons-react";
-import { Activity, createContext, use, useState, type ReactNode } from "react";
+import { useRouter } from "@tanstack/react-router";
+import { Activity, createContext, use, useEffect, useState, type ReactNode } from "react";
 import { AgentAvatar, HeaderEnd } from "../ui";
 import classes from "./ChatBeside.module.css";
 
@@ -21,6 +22,13 @@ export function ChatBeside({ chat, children }: { chat: ReactNode; children: Reac
     ...AT_ONCE,
   });
   const floating = useState(false);
+  const [, setFloating] = floating;
+  const router = useRouter();
+  // A link in the chat leads to something on the page, which a floating chat would cover.
+  useEffect(
+    () => router.subscribe("onBeforeNavigate", () => setFloating(false)),
+    [router, setFloating],
+  );
   const [opened, setOpened] = fits ? docked : floating;
   const close = () => setOpened(false);
   const opener = (
@@ -52,10 +60,16 @@ export function ChatBeside({ chat, children }: { chat: ReactNode; children: Reac
   );
 }
 
-export function ChatHeader({ name, children }: { name: string; children?: ReactNode }) {
+interface HeaderProps {
+  name: string;
+  avatar?: string | null;
+  children?: ReactNode;
+}
+
+export function ChatHeader({ name, avatar, children }: HeaderProps) {
   return (
     <div className={classes.header}>
-      <AgentAvatar name={name} size={20} />
+      <AgentAvatar name={name} avatar={avatar} size={20} />
       <h2>{name}</h2>
       {children}
       <Tooltip label="Close chat">

@@ -1,11 +1,16 @@
 import { ActionIcon, Button, Textarea } from "@mantine/core";
 import { IconArrowUp, IconPlayerStopFilled } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
-import { useState, type KeyboardEvent, type ReactNode, type SyntheticEvent } from "react";
+import { useRef, useState, type KeyboardEvent, type ReactNode, type SyntheticEvent } from "react";
+import type { Thread } from "../api";
+import { ContextChips } from "../context/ContextChips";
+import { useMentions } from "../context/useMentions";
 import { InlineError } from "../ui";
 import classes from "./Composer.module.css";
 
 interface Props {
+  /** Given once there is a thread, to show its context and to add to it with `@`. */
+  thread?: Thread;
   placeholder: string;
   minRows?: number;
   onSend: (text: string) => Promise<unknown>;
@@ -16,10 +21,14 @@ interface Props {
 }
 
 /** The draft stays until the server has taken it, so a failed send loses nothing. */
-export function Composer({ placeholder, minRows = 1, onSend, onStop, children }: Props) {
+export function Composer({ thread, placeholder, minRows = 1, onSend, onStop, children }: Props) {
   const [draft, setDraft] = useState("");
+  const field = useRef<HTMLTextAreaElement>(null);
+  const mentions = useMentions(thread, field, setDraft);
   const send = useMutation({
     mutationFn: (sent: string) => onSend(sent.trim()),
+    // A message waits for the mentions in it to be attached.
+    scope: thread && { id: thread.id },
     meta: { inlineError: true },
     // Whatever was typed while the message was on its way is the start of the next one.
     onSuccess: (_, sent) =>
@@ -33,12 +42,17 @@ export function Composer({ placeholder, minRows = 1, onSend, onStop, children }:
   }
 
   function onKeyDown(event: KeyboardEvent) {
+    mentions.onKeyDown(event);
+    if (event.defaultPrevented) return;
     if (event.key === "Enter" && !event.shiftKey && !event.nativeEvent.isComposing) submit(event);
   }
 
   return (
     <form className={classes.composer} onSubmit={submit}>
+      {thread && <ContextChips thread={thread} />}
+      {mentions.list}
       <Textarea
+        ref={field}
         aria-label="Message"
         data-autofocus
         variant="unstyled"
@@ -50,10 +64,14 @@ export function Composer({ placeholder, minRows = 1, onSend, onStop, children }:
         value={draft}
         onChange={(event) => setDraft(event.target.value)}
         onKeyDown={onKeyDown}
+        {...mentions.fieldProps}
       />
       <InlineError error={send.error} />
       <div className={classes.controls}>
-        <div className={classes.choices}>{children}</div>
+        <div className={classes.choices}>
+          {children}
+          {thread && <span className={classes.hint}>@ adds a file or an agent</span>}
+        </div>
         {onStop && (
           <Button
             variant="default"

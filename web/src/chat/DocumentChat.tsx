@@ -1,38 +1,91 @@
-import { ActionIcon, Tooltip } from "@mantine/core";
-import { IconEdit } from "@tabler/icons-react";
+import { useDisclosure } from "@mantine/hooks";
+import { IconEdit, IconMessages } from "@tabler/icons-react";
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { api, queryClient, reread, unwrap, type Thread } from "../api";
+import { useNavigate } from "@tanstack/react-router";
+import { Activity, useEffect } from "react";
+import { queryClient, reread, type AgentSummary, type Thread } from "../api";
+import { ToolButton } from "../editor/toolbar/ToolButton";
 import { useTopic } from "../live";
+import { chatKey, currentChat, openChat } from "../threads/opening";
+import { PromptButton } from "../threads/PromptButton";
+import { keepBeside, useShowing } from "../threads/showing";
+import { ThreadRail } from "../threads/ThreadRail";
 import { Loaded } from "../ui";
 import { Chat } from "./Chat";
 import { ChatHeader } from "./ChatBeside";
 import { speakerOf } from "./speaker";
 
-/** The member's current chat beside a document, which is the same in all their tabs. */
-export function DocumentChat({ documentId }: { documentId: string }) {
-  const queryKey = ["chat", documentId];
-  const open = (fresh: boolean) => unwrap(api.POST("/threads", { body: { documentId, fresh } }));
-  const show = (thread: Thread) => queryClient.setQueryData(queryKey, thread);
-  const thread = useQuery({ queryKey, queryFn: () => open(false), staleTime: 0 });
-  const newChat = useMutation({ mutationFn: () => open(true), onSuccess: show });
-  useTopic("inbox", ({ type, data }) => {
-    if (type === "thread.opened" && data.documentId === documentId) show(data);
-    if (type === "snapshot") void reread(queryKey);
+interface Props {
+  documentId: string;
+  /** Given when the document is an agent's, to make this a chat with that agent. */
+  agent?: AgentSummary;
+}
+
+/** The chat beside a document. A new chat reaches all the member's tabs that have it open. */
+export function DocumentChat({ documentId, agent }: Props) {
+  const queryKey = chatKey(documentId);
+  const query = useQuery({
+    queryKey,
+    queryFn: () => openChat(documentId, agent?.agentId),
+    // Each opening of the page decides anew, and nothing else does.
+    gcTime: 0,
+    staleTime: Infinity,
   });
+  const thread = query.data;
+  const [listing, rail] = useDisclosure();
+  const navigate = useNavigate();
+  const show = (shown: Thread) => queryClient.setQueryData(queryKey, shown);
+  const newChat = useMutation({
+    mutationFn: () => currentChat(documentId, true),
+    onSuccess: show,
+    onSettled: rail.close,
+  });
+  useShowing(thread);
+
+  useTopic("inbox", ({ type, data }) => {
+    const reopen = () => void reread(queryKey);
+    if (type === "snapshot" || (type === "thread.removed" && data.id === thread?.id)) reopen();
+    if (type === "thread.opened" && data.documentId === documentId) show(data);
+    if (type === "thread.changed" && data.id === thread?.id) {
+      if (data.documentId === thread.documentId) show(data);
+      else reopen();
+    }
+  });
+
+  // An agent that refused a chat is asked again once its header allows one.
+  const canBind = agent?.chatEnabled === true && agent.enabled && thread?.agentId === null;
+  useEffect(() => {
+    if (canBind) void reread(chatKey(documentId));
+  }, [canBind, documentId]);
+
+  function open(chosen: Thread) {
+    rail.close();
+    keepBeside(chosen);
+    if (chosen.documentId === documentId) return void show(chosen);
+    void navigate(
+      chosen.documentId
+        ? { to: "/documents/$documentId", params: { documentId: chosen.documentId } }
+        : { to: "/chats", search: { chat: chosen.id } },
+    );
+  }
+
+  const speaker = thread?.agentId === null ? undefined : agent;
   return (
     <>
-      <ChatHeader name={speakerOf(thread.data)}>
-        <Tooltip label="New chat">
-          <ActionIcon
-            aria-label="New chat"
-            loading={newChat.isPending}
-            onClick={() => newChat.mutate()}
-          >
-            <IconEdit size={16} />
-          </ActionIcon>
-        </Tooltip>
+      <ChatHeader name={speaker?.name ?? speakerOf(thread)} avatar={speaker?.avatar}>
+        {thread && <PromptButton threadId={thread.id} />}
+        <ToolButton label="All chats" icon={IconMessages} active={listing} onClick={rail.toggle} />
+        <ToolButton
+          label="New chat"
+          icon={IconEdit}
+          disabled={newChat.isPending}
+          onClick={() => newChat.mutate()}
+        />
       </ChatHeader>
-      <Loaded query={thread}>{({ id }) => <Chat key={id} threadId={id} />}</Loaded>
+      {listing && <ThreadRail openId={thread?.id} onOpen={open} />}
+      <Activity mode={listing ? "hidden" : "visible"}>
+        <Loaded query={query}>{({ id }) => <Chat key={id} threadId={id} />}</Loaded>
+      </Activity>
     </>
   );
 }

@@ -1,13 +1,40 @@
 import type { ToolCall } from "../api";
 
-/** Each action of the `document` tool, as it is asked for and once it is done. */
-const DOCUMENT_VERBS = new Map([
-  ["list", ["List", "Listed"]],
-  ["search", ["Search for", "Searched for"]],
-  ["read", ["Read", "Read"]],
-  ["write", ["Write", "Wrote"]],
-  ["edit", ["Edit", "Edited"]],
-  ["append", ["Add to", "Added to"]],
+type Arguments = Record<string, unknown>;
+/** A verb as it is asked for, the same once it is done, and what it is done to. */
+type Words = [string, string, string];
+
+const quoted = (text: unknown, otherwise: string) =>
+  typeof text === "string" ? `“${text}”` : otherwise;
+
+function documentWords({ action, path, query }: Arguments): Words | undefined {
+  const name = (typeof path === "string" && path.split("/").at(-1)) || "a document";
+  if (action === "list") return ["List", "Listed", "documents"];
+  if (action === "search") return ["Search for", "Searched for", quoted(query, "text")];
+  if (action === "read") return ["Read", "Read", name];
+  if (action === "write") return ["Write", "Wrote", name];
+  if (action === "edit") return ["Edit", "Edited", name];
+  if (action === "append") return ["Add to", "Added to", name];
+}
+
+function contextWords({ action, kind }: Arguments): Words | undefined {
+  const item = typeof kind === "string" ? `${kind === "agent" ? "an" : "a"} ${kind}` : "an item";
+  if (action === "add") return ["Attach", "Attached", item];
+  if (action === "remove") return ["Detach", "Detached", item];
+  if (action === "list") return ["List", "Listed", "what is attached"];
+}
+
+const TOOLS = new Map<string, (args: Arguments) => Words | undefined>([
+  ["document", documentWords],
+  ["manage_context", contextWords],
+  ["remember", ({ text }) => ["Remember", "Remembered", quoted(text, "something")]],
+  [
+    "load_skill",
+    ({ name }) =>
+      name
+        ? ["Load", "Loaded", `the skill ${quoted(name, "it named")}`]
+        : ["List", "Listed", "the skills"],
+  ],
 ]);
 
 /** A tool call in a few words. A model wrote its arguments, so they may have any shape. */
@@ -15,14 +42,13 @@ export function describeCall(
   call: Pick<ToolCall, "name" | "arguments" | "state">,
   documentPath?: string,
 ): string {
-  const { action, path = documentPath, query } = Object(call.arguments) as Record<string, unknown>;
-  const verbs =
-    call.name === "document" && typeof action === "string" && DOCUMENT_VERBS.get(action);
-  if (!verbs) return call.name;
-  const verb = verbs[call.state === "done" ? 1 : 0];
-  if (action === "list") return `${verb} documents`;
-  if (action === "search") return `${verb} ${typeof query === "string" ? `“${query}”` : "text"}`;
-  return `${verb} ${typeof path === "string" ? path.split("/").at(-1) : "a document"}`;
+  const words = TOOLS.get(call.name)?.({
+    path: documentPath,
+    ...(Object(call.arguments) as Arguments),
+  });
+  if (!words) return call.name;
+  const [asked, done, object] = words;
+  return `${call.state === "done" ? done : asked} ${object}`;
 }
 
 /** The document that a call touched or, while it has not run, the one that it names. */

@@ -6,7 +6,9 @@ import { useEffect, useReducer, type ComponentProps, type ReactNode } from "reac
 import { isRefusal, meQuery, queryClient } from "../api";
 import { documentQuery } from "../files/queries";
 import { useTopic } from "../live";
-import { EmptyState, ErrorState, LoadingState, PageHeader } from "../ui";
+import { EmptyState, ErrorState, LoadingState } from "../ui";
+import { DocumentHeader, Embedding } from "./DocumentHeader";
+import classes from "./DocumentPage.module.css";
 import { OpenDocument } from "./OpenDocument";
 import { useSession, useSessionState } from "./session/useSession";
 import { useDraft } from "./source/useDraft";
@@ -44,10 +46,27 @@ export function DocumentPage({ documentId }: { documentId: string }) {
   );
 }
 
+interface EmbeddedProps {
+  documentId: string;
+  title?: string;
+  /** It scrolls with the page around it, and not by itself. */
+  inline?: boolean;
+}
+
+export function EmbeddedDocument({ documentId, title, inline }: EmbeddedProps) {
+  return (
+    <Embedding value={{ title }}>
+      <div className={inline ? classes.inline : classes.pane}>
+        <DocumentPage documentId={documentId} />
+      </div>
+    </Embedding>
+  );
+}
+
 function Blank({ children }: { children: ReactNode }) {
   return (
     <>
-      <PageHeader title="Document" />
+      <DocumentHeader title="Document" />
       {children}
     </>
   );

@@ -8,7 +8,8 @@ import { nameOf, parentOf, scopeOf } from "../files/paths";
 import { useLiveScope } from "../files/queries";
 import { useFolderLabel } from "../files/scopes";
 import { HistoryPanel } from "../history/HistoryPanel";
-import { EmptyState, LoadingState, PageHeader } from "../ui";
+import { EmptyState, LoadingState } from "../ui";
+import { DocumentHeader } from "./DocumentHeader";
 import { DocumentMenu } from "./DocumentMenu";
 import classes from "./DocumentPage.module.css";
 import { Properties } from "./header/Properties";
@@ -40,10 +41,12 @@ export function OpenDocument({ session, document, drafting, onReopen }: Props) {
   const [showsSource, sourceView] = useDisclosure(hasDraft);
   const [showsHistory, history] = useDisclosure();
   const source = useSource(session, showsSource, drafting);
+  // On a phone the tree, which also watches, is not mounted.
+  useLiveScope(document && scopeOf(document.path));
 
   return (
     <>
-      <PageHeader title={document ? <Title path={document.path} /> : "Unsent text"}>
+      <DocumentHeader title={document ? <Title path={document.path} /> : "Unsent text"}>
         <WhoIsHere awareness={session.awareness} />
         {!hasDraft && <SaveMark state={state} editable={writable && !unreadable} />}
         {document && (
@@ -60,7 +63,7 @@ export function OpenDocument({ session, document, drafting, onReopen }: Props) {
             <HistoryPanel document={document} opened={showsHistory} onClose={history.close} />
           </>
         )}
-      </PageHeader>
+      </DocumentHeader>
       {editable && !showsSource && <Toolbar editor={editor} />}
       <SessionNotices session={session} unreadable={unreadable} onReopen={onReopen} />
       {showsSource && <SourceView source={source} editable={writable} />}
@@ -69,12 +72,7 @@ export function OpenDocument({ session, document, drafting, onReopen }: Props) {
       )}
       <div className={classes.scroller} hidden={showsSource || !state.loaded}>
         <div className={classes.column}>
-          <Properties
-            editor={editor}
-            fragment={session.fragment}
-            editable={editable}
-            agentId={document?.agentId}
-          />
+          <Properties editor={editor} fragment={session.fragment} editable={editable} />
           <EditorContent editor={editor} />
         </div>
       </div>
@@ -84,8 +82,6 @@ export function OpenDocument({ session, document, drafting, onReopen }: Props) {
 
 function Title({ path }: { path: string }) {
   const label = useFolderLabel();
-  // On a phone the tree, which also watches, is not mounted.
-  useLiveScope(scopeOf(path));
   return (
     <span className={classes.title}>
       <Text span inherit fw={400} c="dimmed" visibleFrom="md" truncate className={classes.place}>

@@ -3,7 +3,7 @@ import type { Document } from "../api";
 
 const ICONS = { document: IconFileText, agent: IconSparkles, playbook: IconBook2 };
 
-export function DocumentIcon({ document }: { document: Document }) {
+export function DocumentIcon({ document }: { document: Pick<Document, "documentType"> }) {
   const Icon = ICONS[document.documentType];
   return <Icon size={16} color="var(--cr-muted)" />;
 }

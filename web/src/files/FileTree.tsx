@@ -5,7 +5,7 @@ import { useMe } from "../api";
 import { useOfflineSweep } from "../editor/useOfflineSweep";
 import { FileDialog, type FileRequest } from "./FileDialog";
 import classes from "./FileTree.module.css";
-import { useImport } from "./Import";
+import { documentInto, useImport } from "./Import";
 import { useMove, useOpenDocumentId } from "./mutations";
 import { belowScope, isWithin, nameOf, parentOf, scopeOf } from "./paths";
 import { documentQuery } from "./queries";
@@ -38,7 +38,7 @@ export function FileTree() {
     },
     importInto(folder, files) {
       reveal(folder);
-      importer.start({ folder, files });
+      importer.start({ files, send: documentInto(folder) });
     },
   };
 
@@ -85,7 +85,8 @@ function opening(folder: string) {
   });
 }
 
-function moveFocus(event: KeyboardEvent<HTMLElement>) {
+/** Lets the arrow keys walk through the rows of a list. */
+export function moveFocus(event: KeyboardEvent<HTMLElement>) {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (!step) return;
   const rows = [...event.currentTarget.querySelectorAll<HTMLElement>("[data-row]")];

@@ -14,13 +14,24 @@ interface Job {
   stop: AbortController;
 }
 
-/** Imports files into a folder. One file's failure never stops the others. */
+/** Stores one file, and gives the id of its document. */
+type Send = (path: string, content: Blob) => Promise<string>;
+
+/** The bytes go as they are, so that the server sees the file's own line endings and BOM. */
+export function documentInto(folder: string): Send {
+  return async (path, content) => {
+    const request = { params: { query: { path: `${folder}/${path}` } }, ...rawBody(content) };
+    return (await unwrap(api.POST("/documents/import", request))).id;
+  };
+}
+
+/** Imports files, and opens a single one. One file's failure never stops the others. */
 export function useImport() {
   const [job, setJob] = useState<Job>();
   const open = useOpenDocument();
 
   const { mutate: start } = useMutation({
-    async mutationFn({ folder, files }: { folder: string; files: Promise<Incoming[]> }) {
+    async mutationFn({ files, send }: { files: Promise<Incoming[]>; send: Send }) {
       const queue = await files;
       if (queue.length === 0) return;
       const job: Job = {
@@ -33,10 +44,7 @@ export function useImport() {
       setJob({ ...job });
 
       const upload = async ({ path, read }: Incoming) => {
-        // The bytes go as they are, so that the server sees the file's own line endings and BOM.
-        const params = { query: { path: `${folder}/${path}` } };
-        const request = { params, ...rawBody(await read()) };
-        const { id } = await unwrap(api.POST("/documents/import", request));
+        const id = await send(path, await read());
         job.imported += 1;
         if (job.total > 1 || signal.aborted) return;
         job.stop.abort();

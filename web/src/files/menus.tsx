@@ -28,7 +28,7 @@ interface ItemProps {
   children: string;
 }
 
-function Item({ icon: Icon, danger, ...item }: ItemProps) {
+export function Item({ icon: Icon, danger, ...item }: ItemProps) {
   const colour = danger ? "var(--cr-danger)" : undefined;
   return <Menu.Item leftSection={<Icon size={16} />} c={colour} {...item} />;
 }
@@ -59,7 +59,7 @@ function EntryItems({ entry, ask, onDelete, children }: EntryProps) {
 }
 
 interface DocumentProps extends Pick<EntryProps, "ask" | "children"> {
-  document: Document;
+  document: Pick<Document, "id" | "path">;
   canWrite: boolean;
 }
 

@@ -1,7 +1,8 @@
 import { Button, Group } from "@mantine/core";
 import { notifications } from "@mantine/notifications";
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { useNavigate, useParams } from "@tanstack/react-router";
+import { agentQuery } from "../agents/queries";
 import { api, queryClient, unwrap } from "../api";
 import { nameOf } from "./paths";
 import { documentQuery, trashQuery } from "./queries";
@@ -12,8 +13,11 @@ export function useOpenDocument() {
   return (documentId: string) => navigate({ to: "/documents/$documentId", params: { documentId } });
 }
 
+/** The document of this page, which on an agent's page is the agent's own. */
 export function useOpenDocumentId(): string | undefined {
-  return useParams({ strict: false, select: (params) => params.documentId });
+  const { documentId, agentId = "" } = useParams({ strict: false });
+  const agent = useQuery({ ...agentQuery(agentId), enabled: false }).data;
+  return documentId ?? agent?.documentId;
 }
 
 /** Gives an entry a new path. A document that changes scope gets a new id, which the tab follows. */
@@ -46,10 +50,14 @@ export function useMoveToTrash() {
       else await api.POST("/folders/delete", { body: { path } });
     },
     onSuccess(_, entry) {
-      notifications.show({ id: entry.path, message: <Trashed entry={entry} /> });
+      announceTrashed(entry);
       if (entry.id && entry.id === openId) void navigate({ to: "/" });
     },
   });
+}
+
+export function announceTrashed(entry: Entry) {
+  notifications.show({ id: entry.path, message: <Trashed entry={entry} /> });
 }
 
 function Trashed({ entry: { id, path } }: { entry: Entry }) {

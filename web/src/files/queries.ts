@@ -25,8 +25,9 @@ export const trashQuery = queryOptions({
 });
 
 /** Keeps what the cache knows of a scope's documents current. */
-export function useLiveScope(scope: string) {
-  useTopic(`files:${scope}`, (event) => {
+export function useLiveScope(scope?: string) {
+  useTopic(scope && `files:${scope}`, (event) => {
+    if (!scope) return;
     if (event.type === "snapshot") void reread(scopeQuery(scope).queryKey);
     if (event.type === "file.changed") applyChange(scope, event.data.document, event.data.removed);
   });

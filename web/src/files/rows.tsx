@@ -10,9 +10,9 @@ import { nameOf } from "./paths";
 import type { Folder } from "./tree";
 import { dragSource, useDropTarget, useTree } from "./treeContext";
 
-function RowMenu({ name, children }: { name: string; children: ReactNode }) {
+export function RowMenu({ name, children }: { name: string; children: ReactNode }) {
   return (
-    <Menu position="bottom-start" width={200}>
+    <Menu position="bottom-start" width={220}>
       <Menu.Target>
         <ActionIcon size={22} className={classes.action} aria-label={`Actions for ${name}`}>
           <IconDots size={16} />
@@ -35,9 +35,22 @@ export function FolderMenu(folder: { path: string; name: string; canWrite: boole
 /** The button that opens and closes a folder or a scope. */
 export function Disclosure({ path, children }: { path: string; children: ReactNode }) {
   const { isOpen, toggle } = useTree();
-  const open = isOpen(path);
+  return (
+    <FolderButton open={isOpen(path)} onToggle={() => toggle(path)}>
+      {children}
+    </FolderButton>
+  );
+}
+
+interface ButtonProps {
+  open: boolean;
+  onToggle: () => void;
+  children: ReactNode;
+}
+
+export function FolderButton({ open, onToggle, children }: ButtonProps) {
   const onKeyDown = ({ key }: KeyboardEvent) => {
-    if (key === (open ? "ArrowLeft" : "ArrowRight")) toggle(path);
+    if (key === (open ? "ArrowLeft" : "ArrowRight")) onToggle();
   };
   return (
     <button
@@ -45,7 +58,7 @@ export function Disclosure({ path, children }: { path: string; children: ReactNo
       className={classes.main}
       data-row
       aria-expanded={open}
-      onClick={() => toggle(path)}
+      onClick={onToggle}
       onKeyDown={onKeyDown}
     >
       {children}
@@ -92,12 +105,15 @@ function FolderRow({ folder, canWrite, depth }: FolderProps) {
 
 function DocumentRow({ document, canWrite }: { document: Document; canWrite: boolean }) {
   const { ask } = useTree();
+  const { agentId } = document;
   const name = nameOf(document.path);
   return (
     <li className={classes.row} {...dragSource(document, canWrite)}>
       <Link
-        to="/documents/$documentId"
-        params={{ documentId: document.id }}
+        {...(agentId
+          ? { to: "/agents/$agentId", params: { agentId }, search: { tab: "config" } }
+          : { to: "/documents/$documentId", params: { documentId: document.id } })}
+        activeOptions={{ includeSearch: false }}
         className={classes.main}
         title={name}
         draggable={false}

@@ -1,6 +1,7 @@
-import { useQuery } from "@tanstack/react-query";
+import { useQueries, useQuery } from "@tanstack/react-query";
 import { projectsQuery } from "../api";
 import { belowScope, scopeOf } from "./paths";
+import { scopeQuery } from "./queries";
 
 export interface Scope {
   path: string;
@@ -23,6 +24,17 @@ export function useScopes(): Scope[] {
       personal,
     })),
   ];
+}
+
+/** Every document that the member can see, for a list of suggestions. */
+export function useAllDocuments(enabled = true) {
+  // On a phone the tree, which keeps these lists current, is not mounted.
+  const queries = useScopes().map(({ path }) => ({
+    ...scopeQuery(path),
+    enabled,
+    staleTime: 30_000,
+  }));
+  return useQueries({ queries }).flatMap(({ data }) => data ?? []);
 }
 
 /** Puts a folder's path as people know it, such as "My files / Notes". */

@@ -8,21 +8,26 @@ export interface Entry {
   id?: string;
 }
 
-export interface Folder {
+export interface Folder<T = Document> {
   path: string;
-  folders: Folder[];
-  documents: Document[];
+  folders: Folder<T>[];
+  documents: T[];
 }
 
 const collator = new Intl.Collator(undefined, { numeric: true });
 const byName = (a: Entry, b: Entry) => collator.compare(nameOf(a.path), nameOf(b.path));
 
-export function buildTree(scope: string, documents: Document[]): Folder {
-  const root: Folder = { path: scope, folders: [], documents: [] };
+/** `inside` gives a document's path below the root. */
+export function buildTree<T extends Entry>(
+  scope: string,
+  documents: T[],
+  inside = (document: T) => belowScope(document.path),
+): Folder<T> {
+  const root: Folder<T> = { path: scope, folders: [], documents: [] };
   const known = new Map([[scope, root]]);
   for (const document of documents) {
     let folder = root;
-    for (const name of belowScope(document.path).split("/").slice(0, -1)) {
+    for (const name of inside(document).split("/").slice(0, -1)) {
       const path = `${folder.path}/${name}`;
       let child = known.get(path);
       if (!child) {

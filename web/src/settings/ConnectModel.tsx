@@ -3,6 +3,7 @@ import {
   Button,
   Group,
   Input,
+  NumberInput,
   PasswordInput,
   SimpleGrid,
   Text,
@@ -19,9 +20,10 @@ const meta = { inlineError: true };
 export function ConnectModel({ onClose }: { onClose: () => void }) {
   const [preset, setPreset] = useState<Preset>(PRESETS[0]);
   const [form, setForm] = useState({ url: preset.url, key: "", name: "" });
+  const [context, setContext] = useState<number | string>("");
   const nameField = useRef<HTMLInputElement>(null);
   const server = { api: preset.api, url: form.url.trim(), key: form.key.trim() || undefined };
-  const body = { ...server, name: form.name.trim() };
+  const body = { ...server, name: form.name.trim(), contextTokens: Number(context) || undefined };
 
   const discover = useMutation({
     mutationFn: () => unwrap(api.POST("/models/discover", { body: server })),
@@ -116,6 +118,17 @@ export function ConnectModel({ onClose }: { onClose: () => void }) {
           List models
         </Button>
       </Group>
+      <NumberInput
+        label="Context size"
+        description="In tokens. A long chat is summarised before it reaches this."
+        placeholder="100,000"
+        thousandSeparator=","
+        allowDecimal={false}
+        allowNegative={false}
+        hideControls
+        value={context}
+        onChange={setContext}
+      />
       {discover.data?.names.length === 0 && (
         <Text size="sm" c="dimmed">
           The server answered, but it has no models yet.

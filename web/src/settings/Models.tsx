@@ -4,8 +4,9 @@ import { notifications } from "@mantine/notifications";
 import { IconCpu } from "@tabler/icons-react";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { api, modelsQuery, reread, unwrap, useMe, type Model } from "../api";
-import { EmptyState, Loaded, Row, Rows, Section } from "../ui";
+import { counted, EmptyState, Loaded, Row, Rows, Section } from "../ui";
 import { ConnectModel } from "./ConnectModel";
+import { ModelAliases } from "./ModelAliases";
 import { API_LABELS } from "./presets";
 import { RemoveButton } from "./RemoveButton";
 
@@ -22,39 +23,43 @@ export function Models() {
     </EmptyState>
   );
   return (
-    <Section
-      title="Models"
-      description="Agents use the default model unless they name another."
-      action={admin && <Button onClick={open}>Connect a model</Button>}
-    >
-      <Loaded query={models}>
-        {(items) => (
-          <Rows empty={empty}>
-            {items.map((model) => (
-              <Row
-                key={model.id}
-                icon={<IconCpu size={18} color="var(--cr-muted)" />}
-                title={
-                  <>
-                    {model.name} {model.isDefault && <Badge ml={4}>Default</Badge>}
-                  </>
-                }
-                detail={[
-                  API_LABELS[model.api],
-                  model.url,
-                  model.fromFlags && "set on the command line",
-                ]
-                  .filter(Boolean)
-                  .join(" · ")}
-              >
-                {admin && <ModelActions model={model} />}
-              </Row>
-            ))}
-          </Rows>
-        )}
-      </Loaded>
-      {connecting && <ConnectModel onClose={close} />}
-    </Section>
+    <>
+      <Section
+        title="Models"
+        description="Agents use the default model unless they name another."
+        action={admin && <Button onClick={open}>Connect a model</Button>}
+      >
+        <Loaded query={models}>
+          {(items) => (
+            <Rows empty={empty}>
+              {items.map((model) => (
+                <Row
+                  key={model.id}
+                  icon={<IconCpu size={18} color="var(--cr-muted)" />}
+                  title={
+                    <>
+                      {model.name} {model.isDefault && <Badge ml={4}>Default</Badge>}
+                    </>
+                  }
+                  detail={[
+                    API_LABELS[model.api],
+                    model.url,
+                    `${counted(model.contextTokens, "token")} of context`,
+                    model.fromFlags && "set on the command line",
+                  ]
+                    .filter(Boolean)
+                    .join(" · ")}
+                >
+                  {admin && <ModelActions model={model} />}
+                </Row>
+              ))}
+            </Rows>
+          )}
+        </Loaded>
+        {connecting && <ConnectModel onClose={close} />}
+      </Section>
+      {models.data && models.data.length > 0 && <ModelAliases models={models.data} />}
+    </>
   );
 }
 

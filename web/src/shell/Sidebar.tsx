@@ -2,6 +2,7 @@ import { ActionIcon, Text, Tooltip } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import {
   IconHome,
+  IconMessages,
   IconPlus,
   IconSearch,
   IconSettings,
@@ -33,6 +34,9 @@ export function Sidebar({ action }: { action: ReactNode }) {
         </Link>
         <Link to="/agents" className={classes.link}>
           <IconSparkles size={16} /> Agents
+        </Link>
+        <Link to="/chats" className={classes.link}>
+          <IconMessages size={16} /> Chats
         </Link>
         <Link to="/search" className={classes.link}>
           <IconSearch size={16} /> Search

@@ -1,4 +1,4 @@
-import { Button, Group, Modal, Text } from "@mantine/core";
+import { Box, Button, Group, Modal, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 
 interface Props {
@@ -7,12 +7,14 @@ interface Props {
   /** The label of the button that goes ahead. */
   action: string;
   children: ReactNode;
+  /** A control that changes what going ahead means. */
+  option?: ReactNode;
   onConfirm: () => void;
   onClose: () => void;
 }
 
 /** Asks before something that cannot be taken back. */
-export function Confirm({ opened, title, action, children, onConfirm, onClose }: Props) {
+export function Confirm({ opened, title, action, children, option, onConfirm, onClose }: Props) {
   const confirm = () => {
     onClose();
     onConfirm();
@@ -20,6 +22,7 @@ export function Confirm({ opened, title, action, children, onConfirm, onClose }:
   return (
     <Modal opened={opened} onClose={onClose} title={title} size="sm">
       <Text size="sm">{children}</Text>
+      {option && <Box mt="sm">{option}</Box>}
       <Group justify="flex-end" gap="xs" mt="lg">
         <Button variant="default" onClick={onClose} data-autofocus>
           Go back

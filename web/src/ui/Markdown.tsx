@@ -5,12 +5,13 @@
  */
 import { Button } from "@mantine/core";
 import { IconPhoto } from "@tabler/icons-react";
-import { CatchBoundary } from "@tanstack/react-router";
-import { memo, useState } from "react";
+import { CatchBoundary, Link } from "@tanstack/react-router";
+import { memo, useState, type ReactNode } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import classes from "./Markdown.module.css";
 
+const APP_PAGE = /^\/(agents|chats|documents|projects|settings)(\/|$)/;
 const UPLOADED_IMAGE = /^\/api\/v1\/images\/[\w-]+$/;
 
 function Image({ src, alt }: { src: string; alt?: string }) {
@@ -32,16 +33,28 @@ function Image({ src, alt }: { src: string; alt?: string }) {
   );
 }
 
+/** A page of this app opens in place, and anything else in a new tab. */
+function Anchor({ href, children }: { href: string; children: ReactNode }) {
+  const url =
+    !href.startsWith("#") && URL.canParse(href, location.href) && new URL(href, location.href);
+  if (url && url.origin === location.origin && APP_PAGE.test(url.pathname)) {
+    const search = Object.fromEntries(url.searchParams);
+    return (
+      <Link to={url.pathname} search={search} hash={url.hash.slice(1)}>
+        {children}
+      </Link>
+    );
+  }
+  return (
+    <a href={href} target={href.startsWith("#") ? undefined : "_blank"} rel="noreferrer">
+      {children}
+    </a>
+  );
+}
+
 const components: Components = {
   img: ({ src, alt }) => (src ? <Image src={src} alt={alt} /> : alt),
-  a: ({ href, children }) =>
-    href ? (
-      <a href={href} target={href.startsWith("#") ? undefined : "_blank"} rel="noreferrer">
-        {children}
-      </a>
-    ) : (
-      children
-    ),
+  a: ({ href, children }) => (href ? <Anchor href={href}>{children}</Anchor> : children),
 };
 
 export const Markdown = memo(function Markdown({ text }: { text: string }) {

@@ -3,6 +3,8 @@ import { IconSparkles } from "@tabler/icons-react";
 
 const COLORS = ["brand", "teal", "grape", "orange", "cyan", "pink", "blue"];
 
+const LEADING_EMOJI = new RegExp("^\\p{RGI_Emoji}", "v");
+
 interface Props {
   name: string;
   size?: number;
@@ -17,7 +19,9 @@ export function MemberAvatar({ name, size = 22 }: Props) {
   );
 }
 
-export function AgentAvatar({ name, size = 22 }: Props) {
+/** An `avatar` that starts with an emoji is shown. An address is never fetched. */
+export function AgentAvatar({ name, avatar, size = 22 }: Props & { avatar?: string | null }) {
+  const emoji = avatar && LEADING_EMOJI.exec(avatar)?.[0];
   return (
     <Avatar
       aria-hidden
@@ -27,7 +31,11 @@ export function AgentAvatar({ name, size = 22 }: Props) {
       color="initials"
       allowedInitialsColors={COLORS}
     >
-      <IconSparkles size={Math.round(size * 0.6)} />
+      {emoji ? (
+        <span style={{ fontSize: size * 0.6 }}>{emoji}</span>
+      ) : (
+        <IconSparkles size={Math.round(size * 0.6)} />
+      )}
     </Avatar>
   );
 }

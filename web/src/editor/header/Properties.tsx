@@ -1,11 +1,9 @@
-import { Button, Text } from "@mantine/core";
+import { Button } from "@mantine/core";
 import { IconChevronRight, IconPlus } from "@tabler/icons-react";
-import { useQuery } from "@tanstack/react-query";
 import { useEditorState, type Editor } from "@tiptap/react";
 import { simpleDiffString } from "lib0/diff";
 import { useLayoutEffect, useRef, useState } from "react";
 import type * as Y from "yjs";
-import { api, unwrap } from "../../api";
 import { editHeader } from "./guard";
 import classes from "./Properties.module.css";
 import { addHeader, headerOf } from "./sentinel";
@@ -14,11 +12,10 @@ interface Props {
   editor: Editor;
   fragment: Y.XmlFragment;
   editable: boolean;
-  agentId?: string | null;
 }
 
 /** The document's frontmatter, folded away above its text. */
-export function Properties({ editor, fragment, editable, agentId }: Props) {
+export function Properties({ editor, fragment, editable }: Props) {
   const header = useEditorState({ editor, selector: () => headerOf(editor.state.doc) });
   const [open, setOpen] = useState(false);
 
@@ -48,7 +45,6 @@ export function Properties({ editor, fragment, editable, agentId }: Props) {
   const keys = header.match(/^[\w-]+(?=:)/gm) ?? [];
   return (
     <section aria-label="Properties" className={classes.panel}>
-      {agentId && <AgentCard agentId={agentId} />}
       <button
         type="button"
         className={classes.toggle}
@@ -98,29 +94,5 @@ function HeaderField({ text, readOnly, onChange }: FieldProps) {
       autoFocus={text === ""}
       onChange={(event) => onChange(event.currentTarget.value)}
     />
-  );
-}
-
-function AgentCard({ agentId }: { agentId: string }) {
-  const { data: agent } = useQuery({
-    queryKey: ["agents", agentId],
-    queryFn: () => unwrap(api.GET("/agents/{agentId}", { params: { path: { agentId } } })),
-  });
-  if (!agent) return null;
-  const { name, description, headerProblem: problem } = agent;
-  return (
-    <div className={classes.agent}>
-      <Text fw={600}>{name}</Text>
-      {description && (
-        <Text size="sm" c="dimmed" lineClamp={2}>
-          {description}
-        </Text>
-      )}
-      {problem && (
-        <Text role="alert" size="sm" c="var(--cr-danger)" mt={4}>
-          Line {problem.line}: {problem.message}
-        </Text>
-      )}
-    </div>
   );
 }

@@ -1,0 +1,130 @@
+/** The agent's document, shown as what it means: a form over its header, then its live text. */
+import { Anchor, Text, UnstyledButton } from "@mantine/core";
+import { IconChevronRight } from "@tabler/icons-react";
+import { Link, useLocation } from "@tanstack/react-router";
+import { useEffect, useRef, useState, type ReactNode } from "react";
+import type { AgentDetail } from "../../api";
+import { EmbeddedDocument } from "../../editor/DocumentPage";
+import { useFolderLabel } from "../../files/scopes";
+import { FOLDERS } from "../queries";
+import classes from "./Config.module.css";
+import { Connections, summariseGrants } from "./Connections";
+import { memoryMode } from "./fields";
+import { Settings } from "./Settings";
+
+export function ConfigTab({ agent }: { agent: AgentDetail }) {
+  const { headerProblem: problem } = agent;
+  const { ref } = useAddress("instructions");
+  return (
+    <div className={classes.page}>
+      <div className={classes.column}>
+        {problem && (
+          <div role="alert" className={classes.notice}>
+            <strong>Line {problem.line} of its header cannot be read.</strong> {problem.message} It
+            does not run until that is mended, under Properties below.
+          </div>
+        )}
+        {!agent.canEdit && (
+          <Text size="sm" c="dimmed" mb="sm">
+            Only its editors can change this agent. Duplicate it to have a copy of your own.
+          </Text>
+        )}
+        <div className={classes.panels}>
+          <Panel id="settings" title="Settings" summary={summariseSettings(agent)}>
+            <Settings agent={agent} />
+          </Panel>
+          <Panel id="sources" title="Sources" summary="Runs when someone talks to it">
+            <Sources agent={agent} />
+          </Panel>
+          <Panel
+            id="connections"
+            title="Connections"
+            summary={summariseGrants(agent)}
+            urgent={agent.grantsPending}
+          >
+            <Connections agent={agent} />
+          </Panel>
+        </div>
+        <section ref={ref} id="instructions" aria-label="Instructions" tabIndex={-1}>
+          <EmbeddedDocument documentId={agent.documentId} title="Instructions" inline />
+        </section>
+      </div>
+    </div>
+  );
+}
+
+function summariseSettings({ header, modelInUse, folder }: AgentDetail): string {
+  return [
+    modelInUse?.name ?? "No model",
+    FOLDERS.find(({ value }) => value === folder)?.label,
+    `Memory ${memoryMode(header).toLowerCase()}`,
+  ].join(" · ");
+}
+
+/** Brings a section into view each time its address is visited, also by the same link again. */
+function useAddress(id: string) {
+  const ref = useRef<HTMLElement>(null);
+  const visit = useLocation({ select: ({ hash, state }) => hash === id && (state.key ?? id) });
+  useEffect(() => {
+    if (!visit) return;
+    ref.current?.focus({ preventScroll: true });
+    ref.current?.scrollIntoView();
+  }, [visit]);
+  return { ref, visit };
+}
+
+interface PanelProps {
+  id: string;
+  title: string;
+  summary: string;
+  urgent?: boolean;
+  children: ReactNode;
+}
+
+function Panel({ id, title, summary, urgent, children }: PanelProps) {
+  const { ref, visit } = useAddress(id);
+  const [state, setState] = useState({ visit, open: Boolean(visit) });
+  if (visit !== state.visit) setState({ visit, open: state.open || Boolean(visit) });
+  const { open } = state;
+  return (
+    <section ref={ref} id={id} aria-label={title} tabIndex={-1} className={classes.panel}>
+      <h2>
+        <UnstyledButton
+          className={classes.toggle}
+          aria-expanded={open}
+          onClick={() => setState({ visit, open: !open })}
+        >
+          <IconChevronRight size={14} />
+          {title}
+          <Text span size="xs" ml="auto" c={urgent ? "var(--cr-attention)" : "dimmed"} truncate>
+            {summary}
+          </Text>
+        </UnstyledButton>
+      </h2>
+      {open && <div className={classes.content}>{children}</div>}
+    </section>
+  );
+}
+
+function Sources({ agent: { playbook } }: { agent: AgentDetail }) {
+  const label = useFolderLabel();
+  return (
+    <Text size="sm">
+      Nothing starts this agent by itself. It runs when a member talks to it.
+      {playbook && (
+        <>
+          {" "}
+          It belongs to{" "}
+          <Anchor
+            renderRoot={(props) => (
+              <Link to="/documents/$documentId" params={playbook} {...props} />
+            )}
+          >
+            {label(playbook.path)}
+          </Anchor>
+          .
+        </>
+      )}
+    </Text>
+  );
+}

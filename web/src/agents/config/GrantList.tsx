@@ -1,0 +1,187 @@
+import {
+  Autocomplete,
+  Button,
+  CloseButton,
+  Group,
+  NativeSelect,
+  SegmentedControl,
+  Stack,
+  Text,
+  TextInput,
+} from "@mantine/core";
+import { IconPlus } from "@tabler/icons-react";
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { projectsQuery, type AgentDetail, type Grant } from "../../api";
+import { parentOf } from "../../files/paths";
+import { useAllDocuments } from "../../files/scopes";
+import { InlineError } from "../../ui";
+import { useHeaderChange } from "../queries";
+import { isLocked } from "./fields";
+
+/** Null inherits all that the member can reach, and an empty list grants nothing. */
+export type Allowance = Grant[] | null;
+
+export const KINDS = [
+  { kind: "files", label: "Files", Target: PathTarget },
+  { kind: "boards", label: "Boards", Target: BoardTarget },
+  { kind: "mcpServers", label: "MCP servers", Target: ServerTarget },
+] as const;
+
+const BLANK: Grant = { target: "", access: "read" };
+const STARTS = { Inherit: null, Nothing: [], "Only these": [BLANK] };
+const ACCESS = [
+  { value: "read", label: "Read" },
+  { value: "write", label: "Write" },
+];
+
+export function modeOf(list: Allowance): keyof typeof STARTS {
+  if (list === null) return "Inherit";
+  return list.length === 0 ? "Nothing" : "Only these";
+}
+
+/** One kind of grant. Unlike the other settings, a change waits for Save. */
+export function GrantList({ agent, ...of }: { agent: AgentDetail } & (typeof KINDS)[number]) {
+  const { kind, label, Target } = of;
+  const [draft, setDraft] = useState<Allowance>();
+  const save = useHeaderChange(agent.agentId, { inlineError: true });
+  const list = draft === undefined ? agent.grants[kind] : draft;
+  const disabled = isLocked(agent);
+  const close = () => {
+    setDraft(undefined);
+    save.reset();
+  };
+
+  return (
+    <form
+      aria-label={label}
+      onSubmit={(event) => {
+        event.preventDefault();
+        save.mutate({ [kind]: list }, { onSuccess: close });
+      }}
+    >
+      <Stack gap={6}>
+        <Group justify="space-between" gap={6}>
+          <div>
+            <Text size="sm" fw={500}>
+              {label}
+            </Text>
+            <Text size="xs" c="dimmed">
+              {list === null && "All that the member can reach"}
+              {list?.length === 0 && "No access"}
+            </Text>
+          </div>
+          <SegmentedControl
+            aria-label={`Access to ${label}`}
+            size="xs"
+            data={Object.keys(STARTS)}
+            value={modeOf(list)}
+            disabled={disabled}
+            onChange={(mode) => setDraft(STARTS[mode as keyof typeof STARTS])}
+          />
+        </Group>
+        {list?.map((grant, index) => {
+          const change = (fields: Partial<Grant>) =>
+            setDraft(list.with(index, { ...grant, ...fields }));
+          return (
+            <Group key={index} gap={6} wrap="nowrap">
+              <Target
+                value={grant.target}
+                disabled={disabled}
+                onChange={(target) => change({ target })}
+              />
+              <NativeSelect
+                aria-label="Access"
+                data={ACCESS}
+                value={grant.access}
+                disabled={disabled}
+                onChange={(event) => change({ access: event.target.value as Grant["access"] })}
+              />
+              <CloseButton
+                aria-label={`Remove ${grant.target || "this grant"}`}
+                disabled={disabled}
+                onClick={() => setDraft(list.toSpliced(index, 1))}
+              />
+            </Group>
+          );
+        })}
+        <InlineError error={save.error} />
+        <Group gap="xs">
+          {!disabled && list && list.length > 0 && (
+            <Button
+              variant="subtle"
+              px={6}
+              leftSection={<IconPlus size={14} />}
+              onClick={() => setDraft([...list, BLANK])}
+            >
+              Add
+            </Button>
+          )}
+          {draft !== undefined && (
+            <>
+              <Button variant="default" ml="auto" onClick={close}>
+                Cancel
+              </Button>
+              <Button type="submit" loading={save.isPending}>
+                Save
+              </Button>
+            </>
+          )}
+        </Group>
+      </Stack>
+    </form>
+  );
+}
+
+interface TargetProps {
+  value: string;
+  disabled: boolean;
+  onChange: (target: string) => void;
+}
+
+const TARGET = { flex: 1, required: true };
+
+function PathTarget(field: TargetProps) {
+  const paths = useAllDocuments().map(({ path }) => path);
+  return (
+    <Autocomplete
+      aria-label="Folder or document"
+      placeholder="organisation/briefs, or * for all"
+      data={[...new Set(["user", "organisation", ...paths.map(parentOf).sort(), ...paths])]}
+      limit={20}
+      {...TARGET}
+      {...field}
+    />
+  );
+}
+
+function BoardTarget({ onChange, ...field }: TargetProps) {
+  const projects = useQuery(projectsQuery).data ?? [];
+  const names = new Map([
+    // A grant may name a project that this member is not in.
+    [field.value, field.value || "Choose a project"],
+    ["*", "Every project"],
+    ...projects.map(({ id, name }) => [id, name] as const),
+  ]);
+  return (
+    <NativeSelect
+      aria-label="Project"
+      data={[...names].map(([value, label]) => ({ value, label }))}
+      onChange={(event) => onChange(event.target.value)}
+      {...TARGET}
+      {...field}
+    />
+  );
+}
+
+function ServerTarget({ onChange, ...field }: TargetProps) {
+  return (
+    <TextInput
+      aria-label="Server"
+      placeholder="A server’s name, or * for all"
+      onChange={(event) => onChange(event.target.value)}
+      {...TARGET}
+      {...field}
+    />
+  );
+}

@@ -1,0 +1,59 @@
+import { Button } from "@mantine/core";
+import { IconFiles } from "@tabler/icons-react";
+import { useQuery } from "@tanstack/react-query";
+import { useSearch } from "@tanstack/react-router";
+import type { AgentDetail } from "../../api";
+import { EmbeddedDocument } from "../../editor/DocumentPage";
+import { EmptyState, Loaded } from "../../ui";
+import { AgentLink } from "../links";
+import { outputsQuery } from "../queries";
+import classes from "./Files.module.css";
+import { Namespaces } from "./Namespaces";
+
+/** The agent's files, beside the one that the address names or else its default file. */
+export function FilesTab({ agent }: { agent: AgentDetail }) {
+  const { file } = useSearch({ from: "/app/agents/$agentId" });
+  return (
+    <Loaded query={useQuery(outputsQuery(agent.agentId))}>
+      {(outputs) => {
+        const openId = file ?? outputs.defaultDocumentId ?? undefined;
+        return (
+          <div className={classes.tab}>
+            <div className={classes.split}>
+              <div className={classes.tree}>
+                <Namespaces agent={agent} outputs={outputs} openId={openId} />
+              </div>
+              <div className={classes.file}>
+                {openId ? (
+                  <EmbeddedDocument key={openId} documentId={openId} />
+                ) : (
+                  <NothingOpen agent={agent} hasFiles={outputs.owned.length > 0} />
+                )}
+              </div>
+            </div>
+          </div>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function NothingOpen({ agent, hasFiles }: { agent: AgentDetail; hasFiles: boolean }) {
+  const { agentId, defaultFile } = agent;
+  const instructions = (
+    <Button variant="default" component={AgentLink} agentId={agentId} tab="config">
+      See its instructions
+    </Button>
+  );
+  return (
+    <EmptyState
+      icon={IconFiles}
+      title={hasFiles ? "Choose a file" : "It has written nothing yet"}
+      action={!hasFiles && instructions}
+    >
+      {defaultFile
+        ? `“${defaultFile}” will open here once the agent writes it.`
+        : "No file opens by default."}
+    </EmptyState>
+  );
+}

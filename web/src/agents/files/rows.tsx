@@ -1,0 +1,134 @@
+import {
+  IconFileStar,
+  IconFileX,
+  IconFolder,
+  IconFolderOpen,
+  IconStarFilled,
+} from "@tabler/icons-react";
+import { Link } from "@tanstack/react-router";
+import { createContext, use, useState, type CSSProperties } from "react";
+import type { AgentDetail, AgentOutputFile } from "../../api";
+import { DocumentIcon } from "../../files/DocumentIcon";
+import type { FileRequest } from "../../files/FileDialog";
+import classes from "../../files/FileTree.module.css";
+import { DocumentMenuItems, Item } from "../../files/menus";
+import { nameOf } from "../../files/paths";
+import { FolderButton, RowMenu } from "../../files/rows";
+import type { Folder } from "../../files/tree";
+import { NOTHING } from "../defaultFile";
+import { AgentLink } from "../links";
+import { useSetDefaultFile } from "../queries";
+
+interface Files {
+  agent: AgentDetail;
+  openId?: string;
+  defaultId: string | null;
+  ask: (request: FileRequest) => void;
+}
+
+export const FilesContext = createContext(null as unknown as Files);
+
+interface FolderProps {
+  folder: Folder<AgentOutputFile>;
+  depth: number;
+}
+
+export function Contents({ folder, depth }: FolderProps) {
+  return (
+    <ul className={classes.list} style={{ "--depth": depth } as CSSProperties}>
+      {folder.folders.map((child) => (
+        <FolderRow key={child.path} folder={child} depth={depth} />
+      ))}
+      {folder.documents.map((file) => (
+        <FileRow key={file.documentId} file={file} />
+      ))}
+    </ul>
+  );
+}
+
+const holds = ({ documents, folders }: FolderProps["folder"], id?: string): boolean =>
+  documents.some(({ documentId }) => documentId === id) || folders.some((it) => holds(it, id));
+
+/** Until the member says otherwise, a folder is open if the open file is in it. */
+function FolderRow({ folder, depth }: FolderProps) {
+  const [chosen, setChosen] = useState<boolean>();
+  const { openId } = use(FilesContext);
+  const open = chosen ?? holds(folder, openId);
+  const Icon = open ? IconFolderOpen : IconFolder;
+  return (
+    <li>
+      <div className={classes.row}>
+        <FolderButton open={open} onToggle={() => setChosen(!open)}>
+          <Icon size={16} color="var(--cr-muted)" />
+          <span className={classes.name}>{nameOf(folder.path)}</span>
+        </FolderButton>
+      </div>
+      {open && <Contents folder={folder} depth={depth + 1} />}
+    </li>
+  );
+}
+
+function FileRow({ file }: { file: AgentOutputFile }) {
+  const { agent, openId, defaultId } = use(FilesContext);
+  const { documentId, path } = file;
+  const name = nameOf(path);
+  const row = {
+    className: classes.main,
+    title: name,
+    "data-row": true,
+    children: (
+      <>
+        <DocumentIcon document={file} />
+        <span className={classes.name}>{name}</span>
+        {documentId === defaultId && (
+          <IconStarFilled size={11} color="var(--cr-muted)" title="Opens by default" />
+        )}
+      </>
+    ),
+  };
+  return (
+    <li className={classes.row}>
+      {file.documentType === "agent" ? (
+        <Link to="/documents/$documentId" params={{ documentId }} {...row} />
+      ) : (
+        <AgentLink
+          agentId={agent.agentId}
+          tab="files"
+          file={documentId}
+          aria-current={documentId === openId ? "page" : undefined}
+          {...row}
+        />
+      )}
+      <RowMenu name={name}>
+        <FileItems file={file} />
+      </RowMenu>
+    </li>
+  );
+}
+
+function FileItems({
+  file: { documentId: id, path, namespace, relativePath },
+}: {
+  file: AgentOutputFile;
+}) {
+  const { agent, defaultId, ask } = use(FilesContext);
+  const { mutate: setDefault } = useSetDefaultFile(agent.agentId);
+  const isDefault = id === defaultId;
+  return (
+    <>
+      {agent.canEdit && relativePath && namespace !== "memory" && (
+        <Item
+          icon={isDefault ? IconFileX : IconFileStar}
+          onClick={() => setDefault(isDefault ? NOTHING : relativePath)}
+        >
+          {isDefault ? "Stop opening by default" : "Open by default"}
+        </Item>
+      )}
+      <DocumentMenuItems
+        document={{ id, path }}
+        canWrite={namespace !== "config" || agent.canEdit}
+        ask={ask}
+      />
+    </>
+  );
+}

@@ -1,0 +1,28 @@
+import { Link, useNavigate } from "@tanstack/react-router";
+import type { ComponentProps } from "react";
+
+export const TABS = ["files", "config", "memory", "runs"] as const;
+export type Tab = (typeof TABS)[number];
+
+interface Props extends Omit<ComponentProps<"a">, "href"> {
+  agentId: string;
+  tab?: Tab;
+  /** The document to show in the Files tab. */
+  file?: string;
+  /** The section to show in the Config tab. */
+  hash?: string;
+}
+
+export function AgentLink({ agentId, tab, file, ...link }: Props) {
+  return <Link to="/agents/$agentId" params={{ agentId }} search={{ tab, file }} {...link} />;
+}
+
+export function useOpenAgent() {
+  const navigate = useNavigate();
+  return ({ agentId }: { agentId: string }, file?: string) =>
+    navigate({
+      to: "/agents/$agentId",
+      params: { agentId },
+      search: file ? { tab: "files", file } : { tab: "config" },
+    });
+}

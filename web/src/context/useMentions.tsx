@@ -1,0 +1,124 @@
+import { Text } from "@mantine/core";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { useId, useState, type KeyboardEvent, type RefObject, type SyntheticEvent } from "react";
+import { agentsQuery, api, type Thread } from "../api";
+import { nameOf, parentOf } from "../files/paths";
+import { useAllDocuments, useFolderLabel } from "../files/scopes";
+import classes from "./Context.module.css";
+import { SubjectIcon, type Subject } from "./ContextChips";
+import { matching, mentionAt } from "./mention";
+
+const MOST_SHOWN = 8;
+
+function useSubjects(thread: Thread | undefined, enabled: boolean) {
+  const label = useFolderLabel();
+  const agents = useQuery({ ...agentsQuery, enabled }).data ?? [];
+  const documents = useAllDocuments(enabled);
+  if (!enabled) return [];
+  return [
+    ...agents
+      .filter(({ agentId }) => agentId !== thread?.agentId)
+      .map(({ agentId: id, name }) => ({
+        kind: "agent" as const,
+        id,
+        label: name,
+        place: "Agent",
+      })),
+    ...documents
+      .filter(({ agentId }) => !agentId)
+      .map(({ id, path }) => ({
+        kind: "file" as const,
+        id,
+        label: nameOf(path),
+        place: label(parentOf(path)),
+      })),
+  ];
+}
+
+/** Lets a text field attach files and agents to a thread: `@` opens a list, and Enter picks. */
+export function useMentions(
+  thread: Thread | undefined,
+  field: RefObject<HTMLTextAreaElement | null>,
+  setText: (text: string) => void,
+) {
+  const listId = useId();
+  const [typed, setTyped] = useState<ReturnType<typeof mentionAt>>();
+  const [dismissedAt, setDismissedAt] = useState<number>();
+  const [index, setIndex] = useState(0);
+  const mention = thread && typed?.start !== dismissedAt ? typed : undefined;
+  const subjects = useSubjects(thread, mention !== undefined);
+  const options = matching(subjects, mention?.query ?? "").slice(0, MOST_SHOWN);
+  const attach = useMutation({
+    mutationFn: (path: { id: string; kind: Subject["kind"]; itemId: string }) =>
+      api.PUT("/threads/{id}/context/{kind}/{itemId}", { params: { path } }),
+    scope: thread && { id: thread.id },
+  });
+
+  function follow({
+    currentTarget: { value, selectionStart },
+  }: SyntheticEvent<HTMLTextAreaElement>) {
+    const now = mentionAt(value, selectionStart);
+    if (now?.query !== typed?.query) setIndex(0);
+    if (!now) setDismissedAt(undefined);
+    setTyped(now);
+  }
+
+  function pick({ kind, id, label }: Subject) {
+    if (!thread || !mention || !field.current) return;
+    attach.mutate({ id: thread.id, kind, itemId: id });
+    field.current.setRangeText(`@${label} `, mention.start, mention.end, "end");
+    setText(field.current.value);
+    setDismissedAt(mention.start);
+  }
+
+  /** Takes the keys that are meant for the list. */
+  function onKeyDown(event: KeyboardEvent) {
+    const active = options[index];
+    if (!active || event.shiftKey || event.nativeEvent.isComposing) return;
+    const step = { ArrowDown: 1, ArrowUp: options.length - 1 }[event.key];
+    if (step !== undefined) setIndex((index + step) % options.length);
+    else if (event.key === "Enter" || event.key === "Tab") pick(active);
+    else if (event.key === "Escape") setDismissedAt(mention?.start);
+    else return;
+    event.preventDefault();
+  }
+
+  const open = options.length > 0;
+  const list = open && (
+    <div id={listId} role="listbox" aria-label="Files and agents" className={classes.mentions}>
+      {options.map((option, position) => (
+        <div
+          key={option.id}
+          id={`${listId}-${position}`}
+          role="option"
+          aria-selected={position === index}
+          className={classes.mention}
+          onMouseDown={(event) => event.preventDefault()}
+          onClick={() => pick(option)}
+        >
+          <SubjectIcon subject={option} />
+          <Text span inherit truncate>
+            {option.label}
+          </Text>
+          <Text span size="xs" c="dimmed" flex={1} ta="right" truncate>
+            {option.place}
+          </Text>
+        </div>
+      ))}
+    </div>
+  );
+
+  return {
+    list,
+    onKeyDown,
+    fieldProps: {
+      onSelect: follow,
+      onInput: follow,
+      onBlur: () => setTyped(undefined),
+      "aria-controls": open ? listId : undefined,
+      "aria-activedescendant": open ? `${listId}-${index}` : undefined,
+      // Escape closes the list, and not also the drawer that the chat may be in.
+      "data-mantine-stop-propagation": open || undefined,
+    },
+  };
+}
