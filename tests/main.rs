@@ -6,6 +6,7 @@ mod support;
 
 mod access;
 mod accounts;
+mod agent_cli;
 mod agent_files;
 mod agent_header;
 mod agent_lifecycle;

@@ -1,3 +1,4 @@
+mod agent;
 mod client;
 mod gate;
 mod user;
@@ -23,6 +24,8 @@ enum Command {
     /// Manage members directly in the data folder, whether or not the server is running
     #[command(subcommand)]
     User(user::Command),
+    /// Manage agents through a running server, and print its answers as JSON
+    Agent(agent::Command),
     /// Put a decision to a person, through a running server
     #[command(subcommand)]
     Gate(gate::Command),
@@ -36,6 +39,7 @@ impl Cli {
             None => server::serve(self.serve).await,
             Some(Command::Serve(config)) => server::serve(*config).await,
             Some(Command::User(command)) => command.run().await,
+            Some(Command::Agent(command)) => command.run().await,
             Some(Command::Gate(command)) => std::process::exit(command.run().await),
             Some(Command::Openapi) => {
                 println!("{:#}", http::openapi::describe());
