@@ -98,3 +98,14 @@ async fn an_agent_manages_its_context_within_its_grants() {
     assert!(context.contains("Bakers") && !context.contains("Dear"));
     assert!(!succeeded(&chat.has_model(&app, manage("remove", &granted)).await).contains("icp"));
 }
+
+#[tokio::test]
+async fn a_chat_holds_twenty_items() {
+    let app = TestApp::start().await;
+    let ada = app.member("Ada").await;
+    let chat = ada.chat().await;
+    for count in 1..=21 {
+        let added = attach(&chat, "file", &ada.document(&format!("user/{count}"), "").await).await;
+        assert_eq!(added.status, if count <= 20 { 200 } else { 400 });
+    }
+}

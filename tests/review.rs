@@ -89,3 +89,21 @@ async fn always_covers_one_agent_in_one_folder_for_one_member_until_it_is_revoke
     chat.say("Again").await;
     chat.gate().await;
 }
+
+#[tokio::test]
+async fn always_does_not_override_a_documents_own_agents_must_ask() {
+    let app = TestApp::with_model().await;
+    let ada = app.member("Ada").await;
+    let (scout, id) = (ada.agent("").await, ada.document("user/plan.md", "Count 0\n").await);
+    ada.patch(&format!("/documents/{id}"), json!({ "agentsMustAsk": true })).await.ok();
+    app.model()
+        .script([edits(&id, "0", "1"), edits(&id, "1", "2"), says("Done"), edits(&id, "2", "3")])
+        .await;
+    let (mut first, mut second) = (scout.chat().await, scout.chat().await);
+    first.say("Count").await;
+    ada.decide(&first.gate().await, "approve", json!({ "remember": "always" })).await.ok();
+    first.finishes().await;
+    second.say("Count").await;
+    second.gate().await;
+    assert_eq!(ada.markdown(&id).await, "Count 2\n");
+}
