@@ -1,5 +1,6 @@
 import type { Page } from "@playwright/test";
 import { expect, pageOf, secondTab, test } from "../test-support/fixtures";
+import { personalProject, projectWithGrace } from "../test-support/runs";
 import {
   asksApproval,
   bell,
@@ -95,6 +96,32 @@ test("a held write is reviewed as a diff, and lands only once approved", async (
   expect(await ada.markdown(id)).toBe("Bills are due in fourteen days.\n");
 });
 
+test("an agent that is always approved in a folder stops asking there", async ({
+  page,
+  ada,
+  model,
+}) => {
+  const { agentId } = await ada.call<{ agentId: string }>("POST", "/agents", { name: "Briefer" });
+  const project = await personalProject(ada);
+  async function writes(path: string) {
+    await model.script(usesDocument({ action: "write", path, markdown: "Hello.\n" }), {
+      text: "Written.",
+    });
+    const body = { firstMessage: "Write a brief", agentId };
+    const { runId } = await ada.call<{ runId: string }>("POST", `${project}/runs`, body);
+    await ada.call("POST", `${project}/runs/${runId}/start`);
+    await page.goto(`${project}/runs/${runId}`);
+  }
+  await writes("organisation/briefs/Monday");
+  await expect(messages(page)).toContainText("lets Briefer write in organisation/briefs/ without");
+  await button(page, "Always approve").click();
+  await expect(messages(page)).toContainText(/Approved by Ada, from now on.*Written/);
+
+  await writes("organisation/briefs/Tuesday");
+  await expect(messages(page)).toContainText("Written.");
+  await expect(page.getByRole("group", { name: "Approval" })).toHaveCount(0);
+});
+
 test("the composer answers a pending question, on a phone", async ({ page, ada, model }) => {
   await page.setViewportSize({ width: 390, height: 800 });
   const question = { question: "Which currency?", options: ["Euro", "Dollar"] };
@@ -116,9 +143,7 @@ test("a viewer cannot answer until an owner raises their role", async ({
   ada,
   model,
 }) => {
-  const grace = await server.addUser("Grace");
-  const { id } = await ada.call<{ id: string }>("POST", "/projects", { name: "Billing" });
-  await ada.call("PUT", `/projects/${id}/members/${grace.id}`, { role: "viewer" });
+  const { grace, id } = await projectWithGrace(server, ada, "viewer");
   await model.script(asksApproval(PROMPT));
   const viewer = await pageOf(browser, server, grace);
   await openDecision(viewer, (await startRun(ada, "Bill the customer", id)).flow);
@@ -127,14 +152,14 @@ test("a viewer cannot answer until an owner raises their role", async ({
   await expect(composer(viewer)).toBeHidden();
 
   await page.goto("/settings/projects");
-  await button(page, "Members of Billing").click();
+  await button(page, "Members of Launch").click();
   await page.getByLabel("Role of Grace").selectOption("Contributor");
   await expect(button(viewer, "Approve")).toBeVisible();
   await expect(composer(viewer)).toBeVisible();
 
   await button(page, "Remove Grace").click();
   await button(page, "Remove").click();
-  await expect(viewer.getByText("This run is not available")).toBeVisible();
+  await expect(viewer.getByText("You can no longer read this run.")).toBeVisible();
 });
 
 test("Flow marks a run done, and cancelling one withdraws its gate", async ({

@@ -2,6 +2,7 @@
 import { expect, type Page } from "@playwright/test";
 import { PASSWORD } from "./fixtures";
 import type { ScriptedReply } from "./model";
+import { personalProject } from "./runs";
 import type { TestUser } from "./server";
 
 export const editor = (page: Page) => page.getByRole("textbox", { name: "Document text" });
@@ -48,8 +49,7 @@ export const usesDocument = (args: Record<string, unknown>): ScriptedReply => ({
 
 /** Starts a run, in the member's personal project unless one is given to share it with. */
 export async function startRun(user: TestUser, firstMessage: string, sharedWith?: string) {
-  const me = await user.call<{ personalProjectId: string }>("GET", "/me");
-  const project = `/projects/${sharedWith ?? me.personalProjectId}`;
+  const project = sharedWith ? `/projects/${sharedWith}` : await personalProject(user);
   const body = { firstMessage, visibility: sharedWith ? "project" : "private" };
   const { runId } = await user.call<{ runId: string }>("POST", `${project}/runs`, body);
   await user.call("POST", `${project}/runs/${runId}/start`);

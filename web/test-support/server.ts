@@ -7,7 +7,7 @@ import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
 
-const BINARY =
+export const BINARY =
   process.env.CREWROOM_BIN ?? resolve(import.meta.dirname, "../../target/debug/crewroom");
 
 // Only what a test passes may configure its server, not the developer's own CREWROOM_ variables.

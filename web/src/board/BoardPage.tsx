@@ -5,7 +5,7 @@
 import { Button, VisuallyHidden } from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
-import { getRouteApi } from "@tanstack/react-router";
+import { getRouteApi, useNavigate } from "@tanstack/react-router";
 import { useState } from "react";
 import { api, canContribute, unwrap, useProject, type Task } from "../api";
 import { useBoard } from "../live";
@@ -29,7 +29,7 @@ export function BoardPage() {
 
 function Board({ projectId }: { projectId: string }) {
   const { task: openId } = route.useSearch();
-  const navigate = route.useNavigate();
+  const navigate = useNavigate();
   const topic = useBoard(projectId);
   const canWrite = canContribute(useProject(projectId));
   const [dialog, ask] = useState<Dialog>();
@@ -41,7 +41,8 @@ function Board({ projectId }: { projectId: string }) {
   });
   const move = (task: Task, to: Move) => moving.mutate({ task, to });
   const movedId = moving.variables?.task.id;
-  const closeTask = () => void navigate({ search: {} });
+  const closeTask = () =>
+    void navigate({ to: "/projects/$projectId/board", params: { projectId } });
   const newTask = (
     <Button
       variant="default"

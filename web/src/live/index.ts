@@ -5,7 +5,7 @@ import type { Listener } from "./socket";
 import { connectedKey, DENIED, live, topicKey } from "./store";
 
 export { loadEarlierMessages, loadMoreRuns } from "./paging";
-export type { FlowState, RunColumn, ThreadState } from "./reducers";
+export type { FlowState, ThreadState } from "./reducers";
 export type { LiveEvent } from "./socket";
 
 /** Watches a topic while the component is mounted. Its watchers share one subscription. */

@@ -1,15 +1,9 @@
 /** A snapshot holds only the newest part of a long list. These read on, into the same state. */
-import { api, unwrap } from "../api";
-import {
-  withEarlierMessages,
-  withMoreRuns,
-  type FlowState,
-  type RunColumn,
-  type ThreadState,
-} from "./reducers";
+import { api, unwrap, type FlowColumn } from "../api";
+import { withEarlierMessages, withMoreRuns, type FlowState, type ThreadState } from "./reducers";
 import { change } from "./store";
 
-export async function loadMoreRuns(projectId: string, column: RunColumn, cursor: string) {
+export async function loadMoreRuns(projectId: string, column: FlowColumn, cursor: string) {
   const params = { path: { projectId }, query: { column, cursor, pageSize: 100 } };
   const page = await unwrap(api.GET("/projects/{projectId}/runs", { params }));
   change<FlowState>(`flow:${projectId}`, (state) => withMoreRuns(state, column, cursor, page));

@@ -1,16 +1,23 @@
 /** What each event does to a topic's state. Pure: a snapshot is the state, and events change it. */
-import type { EarlierMessages, Event, Gate, Notification, Run, Task, ThreadSnapshot } from "../api";
+import type {
+  EarlierMessages,
+  Event,
+  FlowColumn,
+  Gate,
+  Notification,
+  Run,
+  Task,
+  ThreadSnapshot,
+} from "../api";
 
 export interface InboxState {
   notifications: Notification[];
 }
 
-export type RunColumn = "open" | "working" | "done";
-
 export interface FlowState {
   runs: Run[];
   gates: Gate[];
-  nextCursors: Record<RunColumn, string | null>;
+  nextCursors: Record<FlowColumn, string | null>;
 }
 
 export interface BoardState {
@@ -63,7 +70,7 @@ function mergeRuns(runs: Run[], arrivals: Run[]): Run[] {
 /** A page that no longer continues the state, which a snapshot has replaced, would leave a gap. */
 export function withMoreRuns(
   state: FlowState,
-  column: RunColumn,
+  column: FlowColumn,
   cursor: string,
   { items, nextCursor }: { items: Run[]; nextCursor: string | null },
 ): FlowState {

@@ -1,12 +1,13 @@
 import { ActionIcon, Drawer } from "@mantine/core";
 import { useDisclosure, useMediaQuery } from "@mantine/hooks";
 import { IconInfoCircle, IconLock } from "@tabler/icons-react";
-import { getRouteApi } from "@tanstack/react-router";
+import { getRouteApi, useNavigate } from "@tanstack/react-router";
 import { isRefusal, type Run } from "../api";
 import { Chat } from "../chat/Chat";
 import { ChatBeside, ChatHeader } from "../chat/ChatBeside";
 import { speakerOf } from "../chat/speaker";
 import { useFlow } from "../live";
+import { PromptButton } from "../threads/PromptButton";
 import { EmptyState, Loaded, PageHeader } from "../ui";
 import { Decision } from "./Decision";
 import { LinkedMessage } from "./LinkedMessage";
@@ -65,7 +66,7 @@ export function RunPage() {
 
 function RunChat({ run }: { run: Run }) {
   const { thread, message } = route.useSearch();
-  const navigate = route.useNavigate();
+  const navigate = useNavigate();
   const threadId = thread ?? run.rootSessionId;
   const fits = useMediaQuery("(width >= 68em)", undefined, { getInitialValueInEffect: false });
   const [opened, { open, close }] = useDisclosure();
@@ -73,6 +74,7 @@ function RunChat({ run }: { run: Run }) {
   return (
     <>
       <RunHeader run={run}>
+        {run.executor === "builtin" && <PromptButton threadId={threadId} />}
         {!fits && (
           <ActionIcon aria-label="Threads and usage" onClick={open}>
             <IconInfoCircle size={18} />
@@ -86,7 +88,7 @@ function RunChat({ run }: { run: Run }) {
               threadId={threadId}
               messageId={message}
               agent={speakerOf(run)}
-              onClose={() => void navigate({ search: { thread } })}
+              onClose={() => void navigate({ to: ".", search: { thread } })}
             />
           )}
           <Chat key={threadId} threadId={threadId} />

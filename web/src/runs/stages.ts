@@ -1,8 +1,7 @@
 /** Where a run stands, and so what can be done with it. */
-import type { Run } from "../api";
-import type { RunColumn } from "../live";
+import type { FlowColumn, Run } from "../api";
 
-export const COLUMN_OF: Record<Run["state"], RunColumn> = {
+export const COLUMN_OF: Record<Run["state"], FlowColumn> = {
   idle: "open",
   active: "working",
   blocked: "working",

@@ -1,0 +1,116 @@
+import type { Page } from "@playwright/test";
+import { expect, pageOf, secondTab, test } from "../test-support/fixtures";
+import { personalProject, projectWithGrace } from "../test-support/runs";
+import { button, expectWaiting, messages, region, say, startRun } from "../test-support/screens";
+
+const card = (page: Page, title: string) => page.getByRole("link", { name: title, exact: true });
+const cards = (page: Page, column: string) => region(page, column).locator("li > a");
+
+async function choose(page: Page, title: string, action: string) {
+  await button(page, `Actions for ${title}`).click();
+  await page.getByRole("menuitem", { name: action }).click();
+}
+
+test("a task is added, ticked, edited and deleted, while a viewer watches", async ({
+  page,
+  browser,
+  server,
+  ada,
+}) => {
+  const { grace, project } = await projectWithGrace(server, ada, "viewer");
+  const viewer = await pageOf(browser, server, grace);
+  await Promise.all([page, viewer].map((tab) => tab.goto(`${project}/board`)));
+  await button(page, "New task").click();
+  await page.getByLabel("Title").fill("Write the post");
+  await page.getByRole("textbox", { name: "Subtasks" }).fill("Draft\n\nProofread\n");
+  await button(page, "Add task").click();
+  await page.getByRole("checkbox", { name: "Draft" }).click();
+  await expect(region(viewer, "To do")).toContainText("1/2");
+  await expect(viewer.getByRole("checkbox", { name: "Draft" })).toBeDisabled();
+  await expect(viewer.getByRole("main").getByRole("button")).toHaveCount(0);
+
+  await choose(page, "Write the post", "Edit");
+  await page.getByLabel("Notes").fill("Keep it **short**.");
+  await button(page, "Save").click();
+  await card(page, "Write the post").click();
+  await page.getByLabel("Add a subtask").fill("Publish");
+  await page.keyboard.press("Enter");
+  await choose(page, "Publish", "Move up");
+  await card(viewer, "Write the post").click();
+  await expect(viewer.getByRole("dialog")).toContainText("Keep it short.DraftPublishProofread");
+
+  await page.keyboard.press("Escape");
+  await choose(page, "Write the post", "Delete");
+  await button(page, "Delete").click();
+  await expect(viewer.getByText("This task is not on the Board now.")).toBeVisible();
+  await viewer.close();
+});
+
+test("cards move by dragging, by keyboard and by menu, in every tab", async ({ page, ada }) => {
+  const project = await personalProject(ada);
+  for (const title of ["A", "B", "C"]) await ada.call("POST", `${project}/tasks`, { title });
+  await page.goto(`${project}/board`);
+  const other = await secondTab(page);
+  await page.bringToFront();
+
+  await card(page, "C").dragTo(card(page, "A"), { targetPosition: { x: 20, y: 2 } });
+  await expect(cards(other, "To do")).toHaveText(["C", "A", "B"]);
+  await card(page, "B").dragTo(region(page, "Doing"));
+  await expect(cards(page, "Doing")).toHaveText(["B"]);
+
+  await card(page, "C").press("Shift+ArrowRight");
+  await expect(cards(page, "Doing")).toHaveText(["B", "C"]);
+  await expect(card(page, "C")).toBeFocused();
+  await page.keyboard.press("Shift+ArrowUp");
+  await expect(cards(other, "Doing")).toHaveText(["C", "B"]);
+
+  await choose(page, "A", "Move to Done");
+  await expect(cards(other, "Done")).toHaveText(["A"]);
+});
+
+test("an agent's tasks are approved, and lead from Flow to the Board", async ({
+  page,
+  server,
+  ada,
+  model,
+}) => {
+  const { id } = await projectWithGrace(server, ada, "contributor");
+  const tasks = [{ title: "Book the venue", subtasks: ["Shortlist", "Sign"] }];
+  await model.script({ calls: [{ name: "create_tasks", arguments: { tasks } }] }, { text: "Ok." });
+  const { run, flow } = await startRun(ada, "Plan the party", id);
+  await page.goto(run);
+  await expect(page.getByRole("group", { name: "Approval" })).toContainText("Board of Launch");
+  await button(page, "Approve once").click();
+  await expect(messages(page)).toContainText("Ok.");
+
+  await page.goto(flow);
+  await expectWaiting(page, 1);
+  await expect(region(page, "Needs attention")).toContainText("New task, 2 subtasks");
+  await card(page, "Book the venue").click();
+  await expect(page.getByRole("dialog").getByRole("checkbox")).toHaveCount(2);
+  await page.keyboard.press("Escape");
+  await choose(page, "Book the venue", "Move to Doing");
+  await expectWaiting(page, 0);
+});
+
+test("a task is attached to a chat, and handed to an agent", async ({ page, ada, model }) => {
+  const project = await personalProject(ada);
+  await ada.call("POST", `${project}/tasks`, { title: "Book the venue", notes: "Forty guests." });
+  await model.script({ text: "Try the old mill." }, { text: ["Booked", "."], holdAfter: 1 });
+  await page.goto(`${project}/board`);
+  await choose(page, "Book the venue", "Attach to a chat");
+  await button(page, "Attach").click();
+  await say(page, "Any ideas?");
+  await expect(messages(page)).toContainText("Try the old mill.");
+  expect(JSON.stringify((await model.requests(1))[0])).toContain("Forty guests.");
+  await button(page, "Close").click();
+
+  await choose(page, "Book the venue", "Hand to an agent");
+  await page.getByLabel("Note for the agent").fill("Near the station.");
+  await button(page, "Start run").click();
+  await expect(region(page, "Doing")).toContainText("CoordinatorWorking");
+  await model.requests(2);
+  await model.release();
+  await region(page, "In review").getByRole("link", { name: "Coordinator Done" }).click();
+  await expect(messages(page)).toContainText(/Near the station.*Booked\./s);
+});
