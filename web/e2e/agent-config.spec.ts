@@ -105,3 +105,16 @@ test("a standing approval is listed, and revoked", async ({ page, ada, model }) 
   await button(page, "Revoke").click();
   await expect(approvals).toHaveCount(0);
 });
+
+test("a draft of the Markdown outlives the agent's deletion", async ({ page, ada }) => {
+  const agent = await addAgent(ada, "Scout");
+  await openAgent(page, agent, "?tab=config");
+  await button(page, "Show Markdown").click();
+  const source = region(page, "Instructions").getByRole("textbox");
+  await expect(source).toHaveValue(/Be brief/);
+  await source.fill("Not saved yet.");
+  await ada.call("DELETE", `/agents/${agent.agentId}`);
+  await expect(button(page, "Agent menu")).toBeHidden();
+  await expect(page.getByText("This document was deleted")).toBeVisible();
+  await expect(source).toHaveValue("Not saved yet.");
+});

@@ -23,6 +23,10 @@ test("files fall into namespaces at any depth, and the default file opens", asyn
   await expect(region(page, "config").getByRole("link")).toHaveText(["template"]);
   await expect(region(page, "memory").getByRole("link")).toHaveText(["notes.md"]);
 
+  await expect(
+    region(page, "My files").getByRole("button", { name: "Scout", exact: true }),
+  ).toBeVisible();
+
   const outputs = region(page, "outputs");
   for (const name of ["reps", "jo", "weekly"])
     await outputs.getByRole("button", { name, exact: true }).click();

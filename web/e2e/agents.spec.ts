@@ -33,7 +33,7 @@ test("New agent leads to a chat in which the agent configures itself", async ({
   await model.script(
     usesDocument({ action: "read", id }),
     usesDocument({ action: "write", id, markdown }),
-    { calls: [{ name: "remember", arguments: { kind: "preferences", text: "No jargon." } }] },
+    { calls: [{ name: "remember", arguments: { kind: "preference", text: "No jargon." } }] },
     { text: `Done: see [Settings](/agents/${agentId}?tab=config#settings).` },
   );
   await say(page, "Write a brief before each meeting.");
@@ -72,8 +72,10 @@ test("several files are imported at once, each into its folder", async ({ page }
   await expect(region(page, "Core")).toContainText("plain");
 
   await region(page, "Core").getByRole("link").click();
-  await chooseFromAgentMenu(page, "Folder");
-  await page.getByRole("menuitemradio", { name: "In conversation" }).click();
+  await button(page, "Agent menu").press("Enter");
+  await page.getByRole("menuitem", { name: "Folder" }).press("ArrowRight");
+  await expect(page.getByRole("menuitemradio", { name: "Core" })).toBeFocused();
+  for (const key of ["End", "Enter"]) await page.keyboard.press(key);
   await page.getByRole("link", { name: "Agents" }).click();
   await expect(region(page, "In conversation")).toContainText("plain");
 });

@@ -2,7 +2,6 @@ import {
   caretAfter,
   clipboardText,
   Line,
-  openDocument,
   openNew,
   paste,
   saved,

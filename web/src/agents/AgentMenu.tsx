@@ -1,6 +1,7 @@
 import { ActionIcon, Menu, Text } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import {
+  IconChevronRight,
   IconCopy,
   IconDots,
   IconFileStar,
@@ -38,7 +39,7 @@ export function AgentMenu({ agent }: { agent: AgentDetail }) {
 
   return (
     <>
-      <Menu position="bottom-end" width={250}>
+      <Menu position="bottom-end" width={280}>
         <Menu.Target>
           <ActionIcon aria-label="Agent menu" loading={duplicate.isPending}>
             <IconDots size={16} />
@@ -93,12 +94,15 @@ interface ChoiceProps<T> {
 function Choice<T extends string>({ label, icon: Icon, options, value, onChange }: ChoiceProps<T>) {
   const [words, setWords] = useInputState("");
   const hint = (
-    <Text size="xs" c="dimmed" maw={100} truncate>
-      {options.find((option) => option.value === value)?.label}
-    </Text>
+    <>
+      <Text size="xs" c="dimmed" maw={110} mr={4} truncate>
+        {options.find((option) => option.value === value)?.label}
+      </Text>
+      <IconChevronRight size={14} />
+    </>
   );
   return (
-    <Menu.Sub position="left-start" width={220} middlewares={{ shift: { crossAxis: true } }}>
+    <Menu.Sub width={220} middlewares={{ shift: { crossAxis: true } }}>
       <Menu.Sub.Target>
         <Menu.Sub.Item leftSection={<Icon size={16} />} rightSection={hint}>
           {label}

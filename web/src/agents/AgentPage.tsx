@@ -6,7 +6,6 @@ import { Link, useParams, useSearch } from "@tanstack/react-router";
 import { isRefusal, type AgentDetail } from "../api";
 import { ChatBeside } from "../chat/ChatBeside";
 import { DocumentChat } from "../chat/DocumentChat";
-import { DocumentPage } from "../editor/DocumentPage";
 import { AgentAvatar, EmptyState, LinkTabs, Loaded, PageHeader } from "../ui";
 import { AgentMenu } from "./AgentMenu";
 import { ConfigTab } from "./config/ConfigTab";
@@ -30,12 +29,9 @@ export function AgentPage() {
   const query = useQuery(agentQuery(agentId));
   useLiveAgent(agentId);
   const agent = query.data;
+  const gone = isRefusal(query.error);
 
-  if (isRefusal(query.error)) {
-    // Its document knows whether this browser still holds unsent edits, and offers them.
-    if (agent) return <DocumentPage documentId={agent.documentId} />;
-    return <Missing />;
-  }
+  if (gone && !agent) return <Missing />;
   if (!agent) {
     return (
       <>
@@ -46,18 +42,19 @@ export function AgentPage() {
   }
   return (
     <ChatBeside key={agentId} chat={<DocumentChat documentId={agent.documentId} agent={agent} />}>
-      <AgentView agent={agent} />
+      <AgentView agent={agent} gone={gone} />
     </ChatBeside>
   );
 }
 
-function AgentView({ agent }: { agent: AgentDetail }) {
+/** Of an agent that is `gone` only the editor stays, which offers any text that was not saved. */
+function AgentView({ agent, gone }: { agent: AgentDetail; gone: boolean }) {
   const search = useSearch({ from: FROM });
   const current = TABS.find((tab) => tab === search.tab) ?? "files";
-  const { Content } = CONTENTS[current];
+  const { Content } = CONTENTS[gone ? "config" : current];
   const title = (
     <Group component="span" gap={8} wrap="nowrap">
-      <AgentAvatar name={agent.name} avatar={agent.avatar} />
+      <AgentAvatar agentId={agent.agentId} name={agent.name} />
       <Text span inherit truncate>
         {agent.name}
       </Text>
@@ -70,21 +67,23 @@ function AgentView({ agent }: { agent: AgentDetail }) {
         <Badge variant="default" c="dimmed" visibleFrom="sm">
           {agent.scope === "user" ? "Only you" : "Organisation"}
         </Badge>
-        <AgentMenu agent={agent} />
+        {!gone && <AgentMenu agent={agent} />}
       </PageHeader>
-      <LinkTabs label="Agent" underHeader>
-        {TABS.map((tab) => (
-          <AgentLink
-            key={tab}
-            agentId={agent.agentId}
-            tab={tab}
-            aria-current={tab === current ? "page" : undefined}
-          >
-            {CONTENTS[tab].label}
-          </AgentLink>
-        ))}
-      </LinkTabs>
-      <Content agent={agent} />
+      {!gone && (
+        <LinkTabs label="Agent" underHeader>
+          {TABS.map((tab) => (
+            <AgentLink
+              key={tab}
+              agentId={agent.agentId}
+              tab={tab}
+              aria-current={tab === current ? "page" : undefined}
+            >
+              {CONTENTS[tab].label}
+            </AgentLink>
+          ))}
+        </LinkTabs>
+      )}
+      <Content agent={agent} gone={gone} />
     </>
   );
 }

@@ -2,7 +2,7 @@ import { Badge, Button, Group, Text } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { IconFileImport, IconPlus, IconSparkles } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
-import { api, rawBody, unwrap, type AgentSummary } from "../api";
+import { allAgentsQuery, api, rawBody, unwrap, type AgentSummary } from "../api";
 import { useImport } from "../files/Import";
 import { pickFiles } from "../files/incoming";
 import { useTopic } from "../live";
@@ -19,7 +19,7 @@ import {
 import classes from "./AgentsPage.module.css";
 import { AgentLink } from "./links";
 import { NewAgent } from "./NewAgent";
-import { FOLDERS, gridQuery } from "./queries";
+import { FOLDERS } from "./queries";
 
 async function importAgent(name: string, content: Blob) {
   const request = { params: { query: { name } }, ...rawBody(content) };
@@ -51,7 +51,7 @@ export function AgentsPage() {
           New agent
         </Button>
       </PageHeader>
-      <Loaded query={useQuery(gridQuery)}>
+      <Loaded query={useQuery(allAgentsQuery)}>
         {(agents) =>
           agents.length === 0 ? (
             <EmptyState icon={IconSparkles} title="No agents yet" action={first}>
@@ -93,11 +93,11 @@ function Folder({ label, agents }: { label: string; agents: AgentSummary[] }) {
 }
 
 function AgentCard({ agent }: { agent: AgentSummary }) {
-  const { agentId, name, avatar, description, runCount7d, runCount30d, lastRunAt } = agent;
+  const { agentId, name, description, runCount7d, runCount30d, lastRunAt } = agent;
   return (
     <li>
       <AgentLink agentId={agentId} className={classes.card}>
-        <AgentAvatar name={name} avatar={avatar} size={32} />
+        <AgentAvatar agentId={agentId} name={name} size={32} />
         <div>
           <Group gap={6} wrap="nowrap">
             <Text fw={550} lh={1.3} truncate>

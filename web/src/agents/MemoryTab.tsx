@@ -17,8 +17,8 @@ export function MemoryTab({ agent }: { agent: AgentDetail }) {
   return (
     <PageBody>
       <Section
-        title="Memory"
-        description="What it remembers from its private chats with you. Only you can read it."
+        title="What it remembers"
+        description="From its private chats with you. Only you can read it."
       >
         <Loaded query={useQuery(memoryQuery(agent.agentId))}>
           {(memory) => (

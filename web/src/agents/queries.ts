@@ -1,14 +1,6 @@
 import { notifications } from "@mantine/notifications";
 import { queryOptions, useMutation } from "@tanstack/react-query";
-import {
-  api,
-  listAll,
-  queryClient,
-  reread,
-  unwrap,
-  type AgentSummary,
-  type HeaderChanges,
-} from "../api";
+import { api, queryClient, reread, unwrap, type AgentSummary, type HeaderChanges } from "../api";
 import { useTopic } from "../live";
 
 export const FOLDERS = [
@@ -18,16 +10,6 @@ export const FOLDERS = [
 ] satisfies { value: AgentSummary["folder"]; label: string }[];
 
 export const agentParams = (agentId: string) => ({ params: { path: { agentId } } });
-
-/** Unlike the agents that can be mentioned, this has those that a member's own agent shadows. */
-export const gridQuery = queryOptions({
-  queryKey: ["agents", "grid"],
-  queryFn: () =>
-    listAll((page) =>
-      api.GET("/agents", { params: { query: { ...page, includeShadowed: true } } }),
-    ),
-  staleTime: 0,
-});
 
 export const agentQuery = (agentId: string) =>
   queryOptions({

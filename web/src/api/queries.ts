@@ -3,7 +3,7 @@ import { queryOptions, useQuery } from "@tanstack/react-query";
 import { createContext, use } from "react";
 import { api, listAll, unwrap } from "./client";
 import { hasCode } from "./problem";
-import type { Me, Project } from "./schema";
+import type { AgentSummary, Me, Project } from "./schema";
 
 /** The signed-in member, or null. */
 export const meQuery = queryOptions({
@@ -40,6 +40,23 @@ export const agentsQuery = queryOptions({
   queryFn: () => listAll((query) => api.GET("/agents", { params: { query } })),
   staleTime: 0,
 });
+
+/** Unlike `agentsQuery`, this also has the agents that one of the member's own shadows. */
+export const allAgentsQuery = queryOptions({
+  queryKey: ["agents", "all"],
+  queryFn: () =>
+    listAll((page) =>
+      api.GET("/agents", { params: { query: { ...page, includeShadowed: true } } }),
+    ),
+  staleTime: 0,
+});
+
+const byAgentId = (agents: AgentSummary[]) => new Map(agents.map((it) => [it.agentId, it]));
+
+/** For putting a name or a face to an agent's id. */
+export function useKnownAgents(enabled = true) {
+  return useQuery({ ...allAgentsQuery, staleTime: 60_000, enabled, select: byAgentId }).data;
+}
 
 export const MeContext = createContext<Me | null>(null);
 

@@ -26,7 +26,7 @@ function Handed(params: { projectId: string; runId: string }) {
         draggable={false}
         className={classes.run}
       >
-        <AgentAvatar name={speakerOf(run)} size={16} />
+        <AgentAvatar agentId={run.agentId} name={speakerOf(run)} size={16} />
         <span>{speakerOf(run)}</span>
         <RunStateLabel run={run} />
       </Link>

@@ -62,14 +62,14 @@ export function ChatBeside({ chat, children }: { chat: ReactNode; children: Reac
 
 interface HeaderProps {
   name: string;
-  avatar?: string | null;
+  agentId?: string | null;
   children?: ReactNode;
 }
 
-export function ChatHeader({ name, avatar, children }: HeaderProps) {
+export function ChatHeader({ name, agentId, children }: HeaderProps) {
   return (
     <div className={classes.header}>
-      <AgentAvatar name={name} avatar={avatar} size={20} />
+      <AgentAvatar agentId={agentId} name={name} size={20} />
       <h2>{name}</h2>
       {children}
       <Tooltip label="Close chat">

@@ -17,11 +17,14 @@ interface BylineProps {
 
 export function Byline({ agent, message, thread }: BylineProps) {
   const member = message?.role === "user" ? (message.authorName ?? "Member") : undefined;
-  const Avatar = member ? MemberAvatar : AgentAvatar;
   const time = message && <TimeAgo time={message.createdAt} />;
   return (
     <div className={classes.byline}>
-      <Avatar name={member ?? agent} size={20} />
+      {member ? (
+        <MemberAvatar name={member} size={20} />
+      ) : (
+        <AgentAvatar agentId={thread?.agentId} name={agent} size={20} />
+      )}
       <b>{member ?? agent}</b>
       {message && thread?.projectId && thread.runId ? (
         <Link

@@ -2,11 +2,11 @@ import { useDisclosure } from "@mantine/hooks";
 import { IconEdit, IconMessages } from "@tabler/icons-react";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
-import { Activity, useEffect } from "react";
+import { Activity, useEffect, useId } from "react";
 import { queryClient, reread, type AgentSummary, type Thread } from "../api";
 import { ToolButton } from "../editor/toolbar/ToolButton";
 import { useTopic } from "../live";
-import { chatKey, currentChat, openChat } from "../threads/opening";
+import { currentChat, openChat } from "../threads/opening";
 import { PromptButton } from "../threads/PromptButton";
 import { keepBeside, useShowing } from "../threads/showing";
 import { ThreadRail } from "../threads/ThreadRail";
@@ -23,13 +23,15 @@ interface Props {
 
 /** The chat beside a document. A new chat reaches all the member's tabs that have it open. */
 export function DocumentChat({ documentId, agent }: Props) {
-  const queryKey = chatKey(documentId);
+  // Each opening of the page decides anew, and must not first show what an earlier one decided.
+  const opening = useId();
+  const queryKey = ["chat", opening];
   const query = useQuery({
     queryKey,
     queryFn: () => openChat(documentId, agent?.agentId),
-    // Each opening of the page decides anew, and nothing else does.
-    gcTime: 0,
     staleTime: Infinity,
+    // A closed chat follows no events.
+    refetchOnMount: "always",
   });
   const thread = query.data;
   const [listing, rail] = useDisclosure();
@@ -53,10 +55,10 @@ export function DocumentChat({ documentId, agent }: Props) {
   });
 
   // An agent that refused a chat is asked again once its header allows one.
-  const canBind = agent?.chatEnabled === true && agent.enabled && thread?.agentId === null;
+  const canBind = agent?.chatEnabled === true && thread?.agentId === null;
   useEffect(() => {
-    if (canBind) void reread(chatKey(documentId));
-  }, [canBind, documentId]);
+    if (canBind) void reread(["chat", opening]);
+  }, [canBind, opening]);
 
   function open(chosen: Thread) {
     rail.close();
@@ -72,7 +74,7 @@ export function DocumentChat({ documentId, agent }: Props) {
   const speaker = thread?.agentId === null ? undefined : agent;
   return (
     <>
-      <ChatHeader name={speaker?.name ?? speakerOf(thread)} avatar={speaker?.avatar}>
+      <ChatHeader name={speaker?.name ?? speakerOf(thread)} agentId={speaker?.agentId}>
         {thread && <PromptButton threadId={thread.id} />}
         <ToolButton label="All chats" icon={IconMessages} active={listing} onClick={rail.toggle} />
         <ToolButton

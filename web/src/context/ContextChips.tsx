@@ -1,9 +1,10 @@
 import { CloseButton, Text } from "@mantine/core";
-import { IconFileText } from "@tabler/icons-react";
+import { IconCheckbox, IconFileText, IconPaperclip, type Icon } from "@tabler/icons-react";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
+import type { ReactNode } from "react";
 import { AgentLink } from "../agents/links";
-import { agentsQuery, api, type ContextItem, type Thread } from "../api";
+import { api, type ContextItem, type Thread } from "../api";
 import { nameOf } from "../files/paths";
 import { documentQuery } from "../files/queries";
 import { AgentAvatar } from "../ui";
@@ -40,45 +41,46 @@ export function ContextChips({ thread }: { thread: Thread }) {
 }
 
 function Chip({ subject, onRemove }: { subject: Subject; onRemove?: () => void }) {
-  const { kind, id, label } = subject;
-  const face = (
-    <>
-      <SubjectIcon subject={subject} />
-      <Text span inherit truncate>
-        {label}
-      </Text>
-    </>
-  );
+  const { label } = subject;
   return (
     <li className={classes.chip}>
-      {kind === "agent" ? (
-        <AgentLink agentId={id} tab="config">
-          {face}
-        </AgentLink>
-      ) : (
-        <Link to="/documents/$documentId" params={{ documentId: id }}>
-          {face}
-        </Link>
-      )}
+      <SubjectLink subject={subject}>
+        <SubjectIcon subject={subject} />
+        <Text span inherit truncate>
+          {label}
+        </Text>
+      </SubjectLink>
       {onRemove && <CloseButton size={20} aria-label={`Remove ${label}`} onClick={onRemove} />}
     </li>
   );
 }
 
-export function SubjectIcon({ subject: { kind, id, label } }: { subject: Subject }) {
-  if (kind === "agent") return <AgentFace agentId={id} name={label} size={16} />;
-  return <IconFileText size={16} color="var(--cr-muted)" />;
+function SubjectLink({
+  subject: { kind, id },
+  children,
+}: {
+  subject: Subject;
+  children: ReactNode;
+}) {
+  if (kind === "agent")
+    return (
+      <AgentLink agentId={id} tab="config">
+        {children}
+      </AgentLink>
+    );
+  if (kind === "file")
+    return (
+      <Link to="/documents/$documentId" params={{ documentId: id }}>
+        {children}
+      </Link>
+    );
+  return <span>{children}</span>;
 }
 
-/** The avatar of an agent of which only the id and the name are at hand. */
-export function AgentFace({
-  agentId,
-  ...face
-}: {
-  agentId: string | null;
-  name: string;
-  size: number;
-}) {
-  const agents = useQuery({ ...agentsQuery, staleTime: 60_000, enabled: agentId !== null }).data;
-  return <AgentAvatar avatar={agents?.find((it) => it.agentId === agentId)?.avatar} {...face} />;
+const ICONS: Partial<Record<Subject["kind"], Icon>> = { file: IconFileText, task: IconCheckbox };
+
+export function SubjectIcon({ subject: { kind, id, label } }: { subject: Subject }) {
+  if (kind === "agent") return <AgentAvatar agentId={id} name={label} size={16} />;
+  const Icon = ICONS[kind] ?? IconPaperclip;
+  return <Icon size={16} color="var(--cr-muted)" />;
 }

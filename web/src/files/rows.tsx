@@ -7,6 +7,7 @@ import { DocumentIcon } from "./DocumentIcon";
 import classes from "./FileTree.module.css";
 import { DocumentMenuItems, FolderMenuItems } from "./menus";
 import { nameOf } from "./paths";
+import { useFolderName } from "./scopes";
 import type { Folder } from "./tree";
 import { dragSource, useDropTarget, useTree } from "./treeContext";
 
@@ -88,15 +89,16 @@ export function FolderContents({ folder, canWrite, depth }: FolderProps) {
 function FolderRow({ folder, canWrite, depth }: FolderProps) {
   const { path } = folder;
   const open = useTree().isOpen(path);
+  const name = useFolderName()(nameOf(path));
   const Icon = open ? IconFolderOpen : IconFolder;
   return (
     <li className={classes.target} {...useDropTarget(path, canWrite)}>
       <div className={classes.row} {...dragSource({ path }, canWrite)}>
         <Disclosure path={path}>
           <Icon size={16} color="var(--cr-muted)" />
-          <span className={classes.name}>{nameOf(path)}</span>
+          <span className={classes.name}>{name}</span>
         </Disclosure>
-        <FolderMenu path={path} name={nameOf(path)} canWrite={canWrite} />
+        <FolderMenu path={path} name={name} canWrite={canWrite} />
       </div>
       {open && <FolderContents folder={folder} canWrite={canWrite} depth={depth + 1} />}
     </li>

@@ -1,5 +1,5 @@
 import { useQueries, useQuery } from "@tanstack/react-query";
-import { projectsQuery } from "../api";
+import { projectsQuery, useKnownAgents } from "../api";
 import { belowScope, scopeOf } from "./paths";
 import { scopeQuery } from "./queries";
 
@@ -37,11 +37,20 @@ export function useAllDocuments(enabled = true) {
   return useQueries({ queries }).flatMap(({ data }) => data ?? []);
 }
 
+/** An agent's folder is named after its id, and shown under the agent's name. */
+export function useFolderName(): (name: string) => string {
+  const agents = useKnownAgents();
+  return (name) => agents?.get(/^agent-(.+)/.exec(name)?.[1] ?? "")?.name ?? name;
+}
+
 /** Puts a folder's path as people know it, such as "My files / Notes". */
 export function useFolderLabel(): (folder: string) => string {
   const scopes = useScopes();
+  const folderName = useFolderName();
   return (folder) => {
     const scope = scopes.find(({ path }) => path === scopeOf(folder));
-    return [scope?.label, ...belowScope(folder).split("/")].filter(Boolean).join(" / ");
+    return [scope?.label, ...belowScope(folder).split("/").map(folderName)]
+      .filter(Boolean)
+      .join(" / ");
   };
 }

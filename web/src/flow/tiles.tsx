@@ -52,7 +52,7 @@ export const RunTile = memo(function RunTile({ run }: { run: Run }) {
       <TileLine icon={<RunStateLabel run={run} />} end={controls} />
       <RunLink run={run} />
       <TileLine
-        icon={<AgentAvatar name={speakerOf(run)} size={16} />}
+        icon={<AgentAvatar agentId={run.agentId} name={speakerOf(run)} size={16} />}
         end={<TimeAgo time={run.updatedAt} />}
       >
         {speakerOf(run)}

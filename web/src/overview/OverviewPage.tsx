@@ -37,7 +37,7 @@ function RecentChats({ projectId }: { projectId: string }) {
         {runs.map((run) => (
           <Row
             key={run.runId}
-            icon={<AgentAvatar name={speakerOf(run)} />}
+            icon={<AgentAvatar agentId={run.agentId} name={speakerOf(run)} />}
             title={<RunLink run={run} />}
             detail={
               <>

@@ -37,7 +37,7 @@ export function Decision({ run, requestId }: { run: Run; requestId: string }) {
           <PageBody width={680}>
             <section aria-label="Decision">
               <Group gap={8} mb="sm" wrap="nowrap">
-                <AgentAvatar name={speakerOf(run)} />
+                <AgentAvatar agentId={run.agentId} name={speakerOf(run)} />
                 <Text size="sm" c="dimmed" flex={1} truncate>
                   <Text span inherit c="var(--mantine-color-text)" fw={600}>
                     {speakerOf(run)}

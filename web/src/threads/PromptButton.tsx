@@ -20,7 +20,7 @@ export function PromptButton({ threadId }: { threadId: string }) {
         onClose={close}
         title="Prompt"
         position="right"
-        size={720}
+        size={820}
         overlayProps={{ backgroundOpacity: 0.35 }}
         closeButtonProps={{ "aria-label": "Close" }}
         styles={{ title: { fontWeight: 600 } }}

@@ -5,13 +5,12 @@ import { keepPreviousData, useInfiniteQuery, useMutation } from "@tanstack/react
 import { useState } from "react";
 import { api, reread, unwrap, type Thread, type ThreadSummary } from "../api";
 import { speakerOf } from "../chat/speaker";
-import { AgentFace } from "../context/ContextChips";
 import { moveFocus } from "../files/FileTree";
 import { Item } from "../files/menus";
 import { NameDialog } from "../files/NameDialog";
 import { Paged, paging } from "../files/Paged";
 import { useTopic } from "../live";
-import { Confirm, EmptyState, TimeAgo } from "../ui";
+import { AgentAvatar, Confirm, EmptyState, TimeAgo } from "../ui";
 import classes from "./Threads.module.css";
 
 interface Props {
@@ -19,7 +18,7 @@ interface Props {
   onOpen: (thread: Thread) => void;
 }
 
-export const titleOf = (thread: Thread) => thread.title ?? `Chat with ${speakerOf(thread)}`;
+const titleOf = (thread: Thread) => thread.title ?? `Chat with ${speakerOf(thread)}`;
 
 /** The member's chats, last used first. */
 export function ThreadRail(props: Props) {
@@ -83,7 +82,7 @@ function ThreadRow({ thread, updatedAt, openId, onOpen }: ThreadSummary & Props)
         data-row
         onClick={() => onOpen(thread)}
       >
-        <AgentFace agentId={thread.agentId} name={speakerOf(thread)} size={24} />
+        <AgentAvatar agentId={thread.agentId} name={speakerOf(thread)} size={24} />
         <Box miw={0}>
           <Text size="sm" fw={500} truncate>
             {title}

@@ -3,8 +3,6 @@ import { notifications } from "@mantine/notifications";
 import { api, isRefusal, unwrap, type Thread } from "../api";
 import { carriedChat, keptBeside } from "./showing";
 
-export const chatKey = (documentId: string) => ["chat", documentId];
-
 /** The member's current chat beside a document, or a fresh one. */
 export const currentChat = (documentId: string, fresh = false) =>
   unwrap(api.POST("/threads", { body: { documentId, fresh } }));

@@ -1,5 +1,6 @@
 import { Avatar } from "@mantine/core";
 import { IconSparkles } from "@tabler/icons-react";
+import { useKnownAgents } from "../api";
 
 const COLORS = ["brand", "teal", "grape", "orange", "cyan", "pink", "blue"];
 
@@ -19,8 +20,9 @@ export function MemberAvatar({ name, size = 22 }: Props) {
   );
 }
 
-/** An `avatar` that starts with an emoji is shown. An address is never fetched. */
-export function AgentAvatar({ name, avatar, size = 22 }: Props & { avatar?: string | null }) {
+/** Shows the emoji that the agent's `avatar` starts with. An address there is never fetched. */
+export function AgentAvatar({ agentId, name, size = 22 }: Props & { agentId?: string | null }) {
+  const avatar = useKnownAgents(Boolean(agentId))?.get(agentId ?? "")?.avatar;
   const emoji = avatar && LEADING_EMOJI.exec(avatar)?.[0];
   return (
     <Avatar

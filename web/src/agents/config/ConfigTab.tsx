@@ -1,55 +1,72 @@
 /** The agent's document, shown as what it means: a form over its header, then its live text. */
-import { Anchor, Text, UnstyledButton } from "@mantine/core";
+import { Text, UnstyledButton } from "@mantine/core";
 import { IconChevronRight } from "@tabler/icons-react";
-import { Link, useLocation } from "@tanstack/react-router";
+import { useLocation } from "@tanstack/react-router";
 import { useEffect, useRef, useState, type ReactNode } from "react";
-import type { AgentDetail } from "../../api";
+import { queryClient, type AgentDetail } from "../../api";
 import { EmbeddedDocument } from "../../editor/DocumentPage";
-import { useFolderLabel } from "../../files/scopes";
+import { documentQuery } from "../../files/queries";
 import { FOLDERS } from "../queries";
 import classes from "./Config.module.css";
 import { Connections, summariseGrants } from "./Connections";
 import { memoryMode } from "./fields";
 import { Settings } from "./Settings";
+import { Sources } from "./Sources";
 
-export function ConfigTab({ agent }: { agent: AgentDetail }) {
-  const { headerProblem: problem } = agent;
+export function ConfigTab({ agent, gone }: { agent: AgentDetail; gone: boolean }) {
+  const { documentId, canEdit } = agent;
   const { ref } = useAddress("instructions");
+  // The text is locked and unlocked with the form, when the agent's editors change.
+  useEffect(() => {
+    queryClient.setQueryData(
+      documentQuery(documentId).queryKey,
+      (known) => known && { ...known, canEdit },
+    );
+  }, [documentId, canEdit]);
   return (
     <div className={classes.page}>
       <div className={classes.column}>
-        {problem && (
-          <div role="alert" className={classes.notice}>
-            <strong>Line {problem.line} of its header cannot be read.</strong> {problem.message} It
-            does not run until that is mended, under Properties below.
-          </div>
-        )}
-        {!agent.canEdit && (
-          <Text size="sm" c="dimmed" mb="sm">
-            Only its editors can change this agent. Duplicate it to have a copy of your own.
-          </Text>
-        )}
-        <div className={classes.panels}>
-          <Panel id="settings" title="Settings" summary={summariseSettings(agent)}>
-            <Settings agent={agent} />
-          </Panel>
-          <Panel id="sources" title="Sources" summary="Runs when someone talks to it">
-            <Sources agent={agent} />
-          </Panel>
-          <Panel
-            id="connections"
-            title="Connections"
-            summary={summariseGrants(agent)}
-            urgent={agent.grantsPending}
-          >
-            <Connections agent={agent} />
-          </Panel>
-        </div>
+        {!gone && <HeaderForm agent={agent} />}
         <section ref={ref} id="instructions" aria-label="Instructions" tabIndex={-1}>
-          <EmbeddedDocument documentId={agent.documentId} title="Instructions" inline />
+          <EmbeddedDocument documentId={documentId} title="Instructions" inline />
         </section>
       </div>
     </div>
+  );
+}
+
+function HeaderForm({ agent }: { agent: AgentDetail }) {
+  const { canEdit, headerProblem: problem } = agent;
+  return (
+    <>
+      {problem && (
+        <div role="alert" className={classes.notice}>
+          <strong>Line {problem.line} of its header cannot be read.</strong> {problem.message} It
+          does not run until that is mended, under Properties below.
+        </div>
+      )}
+      {!canEdit && (
+        <Text size="sm" c="dimmed" mb="sm">
+          Only its editors can change this agent. Duplicate it to have a copy of your own.
+        </Text>
+      )}
+      <div className={classes.panels}>
+        <Panel id="settings" title="Settings" summary={summariseSettings(agent)}>
+          <Settings agent={agent} />
+        </Panel>
+        <Panel id="sources" title="Sources" summary="Runs when someone talks to it">
+          <Sources agent={agent} />
+        </Panel>
+        <Panel
+          id="connections"
+          title="Connections"
+          summary={summariseGrants(agent)}
+          urgent={agent.grantsPending}
+        >
+          <Connections agent={agent} />
+        </Panel>
+      </div>
+    </>
   );
 }
 
@@ -103,28 +120,5 @@ function Panel({ id, title, summary, urgent, children }: PanelProps) {
       </h2>
       {open && <div className={classes.content}>{children}</div>}
     </section>
-  );
-}
-
-function Sources({ agent: { playbook } }: { agent: AgentDetail }) {
-  const label = useFolderLabel();
-  return (
-    <Text size="sm">
-      Nothing starts this agent by itself. It runs when a member talks to it.
-      {playbook && (
-        <>
-          {" "}
-          It belongs to{" "}
-          <Anchor
-            renderRoot={(props) => (
-              <Link to="/documents/$documentId" params={playbook} {...props} />
-            )}
-          >
-            {label(playbook.path)}
-          </Anchor>
-          .
-        </>
-      )}
-    </Text>
   );
 }

@@ -22,8 +22,8 @@ export function Connections({ agent }: { agent: AgentDetail }) {
       {agent.grantsPending && <Pending agent={agent} />}
       <Stack gap="lg">
         <Text size="sm" c="dimmed">
-          It always reaches its own folder, and never more than the member that it works for. Only a
-          person can give it more.
+          It can always use its own folder and read its own instructions. It never reaches more than
+          the member that it works for, and only a person can widen these.
         </Text>
         {KINDS.map((kind) => (
           <GrantList key={kind.kind} agent={agent} {...kind} />

@@ -11,6 +11,8 @@ const NAMESPACES = [
   { value: "org", label: "The organisation’s files" },
 ];
 
+const API_ONLY = "For your own tools, through the API";
+
 export function Settings({ agent }: { agent: AgentDetail }) {
   const { options, ...defaultFile } = useDefaultFile(agent);
   const { custom, system } = agent.header;
@@ -41,12 +43,22 @@ export function Settings({ agent }: { agent: AgentDetail }) {
           {...defaultFile}
         />
         <SelectField agent={agent} name="namespace" label="Outputs go to" data={NAMESPACES} />
-        <TextField agent={agent} name="outputType" label="Output type" />
+        <TextField agent={agent} name="outputType" label="Output type" placeholder={API_ONLY} />
       </div>
-      <TextField agent={agent} name="fillInstructions" label="Fill instructions" />
+      <TextField
+        agent={agent}
+        name="fillInstructions"
+        label="Fill instructions"
+        placeholder={API_ONLY}
+      />
       <MemoryField agent={agent} />
       <div className={classes.pair}>
-        <SwitchField agent={agent} name="enabled" label="Enabled" description="It can be run." />
+        <SwitchField
+          agent={agent}
+          name="enabled"
+          label="Enabled"
+          description="Triggers may start it."
+        />
         <SwitchField
           agent={agent}
           name="chatEnabled"
