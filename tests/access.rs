@@ -139,3 +139,25 @@ async fn a_shared_run_reads_only_what_its_whole_project_may() {
     assert!(app.model().was_told(2).await.contains("no such document"));
     assert_eq!(app.model().was_told(3).await, "No documents.");
 }
+
+#[tokio::test]
+async fn an_organisation_document_is_purged_only_by_its_creator_or_an_admin() {
+    let app = TestApp::start().await;
+    let (ada, bob) = (app.member("Ada").await, app.member("Bob").await);
+    let id = ada.document("organisation/handbook.md", "Be kind\n").await;
+    bob.delete(&format!("/documents/{id}")).await.ok();
+    bob.delete(&format!("/trash/{id}")).await.refused(403, "forbidden");
+    ada.delete(&format!("/trash/{id}")).await.ok();
+}
+
+#[tokio::test]
+async fn an_agent_that_is_taken_private_ends_others_subscriptions() {
+    let app = TestApp::start().await;
+    let (ada, bob) = (app.member("Ada").await, app.member("Bob").await);
+    let id = ada.document("organisation/playbooks/sales/subagents/coach.md", "Be kind\n").await;
+    let document = format!("/documents/{id}");
+    let mut tab =
+        bob.watch(&format!("agent:{}", text(&bob.get(&document).await.ok()["agentId"]))).await;
+    ada.patch(&document, json!({ "path": "user/playbooks/sales/subagents/coach.md" })).await.ok();
+    tab.until("denied").await;
+}

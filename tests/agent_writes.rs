@@ -82,3 +82,30 @@ async fn an_agent_creates_lists_and_searches_documents() {
     assert!(app.model().was_told(3).await.starts_with("user/brief.md (id "));
     assert!(app.model().was_told(4).await.contains("Quiet week"));
 }
+
+#[tokio::test]
+async fn a_write_is_based_on_the_latest_text_that_the_model_can_know() {
+    let app = TestApp::with_model().await;
+    let ada = app.member("Ada").await;
+    let id = ada.document("user/plan.md", "Title\n").await;
+    let edits = |find, replace| {
+        uses_document(json!({ "action": "edit", "id": id, "find": find, "replace": replace }))
+    };
+    let mut chat = ada.chat().await;
+    app.model().script([reads(&id)]).await;
+    chat.say("Tidy").await;
+    app.model().request(2).await;
+
+    ada.edit(&id, "Title", "Title\n\nWe shipp").await.ok();
+    let both = json!({ "calls": [reads(&id)["calls"][0], edits("Title", "Plan")["calls"][0]] });
+    app.model().script([both, writes(&id, "Plan\n\nWe ship\n")]).await;
+    app.model().request(4).await;
+    assert_eq!(ada.markdown(&id).await, "Plan\n\nWe ship\n");
+
+    // An edit of text that the model never read leaves it with no base at all.
+    ada.edit(&id, "We ship", "We ship\n\nSoon").await.ok();
+    app.model()
+        .script([edits("Soon", "Now"), writes(&id, "Plan\n\nWe ship\n\nToday\n"), says("Oh")])
+        .await;
+    assert!(app.model().was_told(6).await.contains("Read this document before"));
+}

@@ -42,6 +42,9 @@ async fn a_bad_request_is_a_problem_that_names_its_cause() {
             .refused(400, "invalid_request"),
         "Idempotency-Key",
     );
+    ada.upload("/documents", *b"{\"path\": \"user/caf\xe9\"}").await.refused(400, "not_utf8");
+    let mistyped = json!({ "path": "user/a", "content": "Text" });
+    says(ada.post("/documents", mistyped).await.refused(400, "invalid_request"), "content");
     ada.get("/documents/not-an-id").await.refused(404, "not_found");
     ada.with_token("wrong").upload("/documents", "{").await.refused(401, "unauthenticated");
 
@@ -64,6 +67,9 @@ async fn a_bad_frame_closes_only_its_own_socket() {
         oversized.keystroke(0, &"x".repeat(size)).await;
         assert_eq!(oversized.socket.closed().await, 4413);
     }
+    let list = "- a\n".repeat(200);
+    ada.upload("/documents/import?path=user/list", list.as_str()).await.refused(413, "too_large");
+    ada.edit(&id, "Text", &list).await.refused(413, "too_large");
     let mut live = ada.socket("/live").await.unwrap();
     live.send(r#"{"op":"dance"}"#).await;
     assert_eq!(live.closed().await, 4400);

@@ -143,3 +143,24 @@ async fn an_export_holds_the_readable_documents_and_their_images() {
     assert_eq!(zip.by_name(&image[1..]).unwrap().size(), PNG.len() as u64);
     assert_eq!(zip.len(), 2);
 }
+
+#[tokio::test]
+async fn a_folder_can_move_up_onto_paths_that_it_leaves() {
+    let app = TestApp::start().await;
+    let ada = app.member("Ada").await;
+    for path in ["user/a/b/b/x", "user/a/b/x"] {
+        ada.document(path, "").await;
+    }
+    ada.post("/folders/move", json!({ "from": "user/a/b", "to": "user/a" })).await.ok();
+    assert_eq!(paths(&ada, "").await, ["user/a/b/x", "user/a/x"]);
+}
+
+#[tokio::test]
+async fn two_spellings_of_an_accent_are_one_path() {
+    let app = TestApp::start().await;
+    let ada = app.member("Ada").await;
+    ada.document("user/caf\u{e9}.md", "").await;
+    ada.post("/documents", json!({ "path": "user/cafe\u{301}.md" }))
+        .await
+        .refused(409, "path_taken");
+}

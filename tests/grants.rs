@@ -64,6 +64,7 @@ async fn an_unquoted_colon_loads_and_a_broken_header_grants_nothing() {
         ("---\nfiles: []\n", 1),
         (" ---\n files: []\n ---\n", 1),
         ("---\rfiles: []\r---\r", 1),
+        ("-\0-\0-\0\n\0", 1),
     ] {
         let agent = ada.made(ada.upload("/agents/import", astray).await).get("").await;
         assert_eq!(

@@ -69,7 +69,9 @@ async fn undoing_an_agents_turn_keeps_what_people_wrote_since() {
     let last = text(&ada.history(&id).await[0]["id"]);
     ada.open(&id).await.types(0, " in Oslo").await;
 
-    ada.post(&format!("/documents/{id}/history/{last}/undo"), json!({})).await.ok();
+    let undo = format!("/documents/{id}/history/{last}/undo");
+    ada.post(&undo, json!({})).await.ok();
+    ada.post(&undo, json!({})).await.refused(400, "invalid_request");
     assert_eq!(
         ada.markdown(&id).await,
         "We meet on Monday at noon in Oslo\n\nBring tea and cake\n"

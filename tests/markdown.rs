@@ -96,3 +96,34 @@ async fn reading_an_unchanged_document_stores_nothing() {
     diesel::connection::SimpleConnection::batch_execute(&mut database, "BEGIN IMMEDIATE").unwrap();
     assert_eq!(ada.read(&id).await, first);
 }
+
+#[tokio::test]
+async fn a_put_that_is_sent_again_changes_nothing() {
+    let app = TestApp::start().await;
+    let ada = app.member("Ada").await;
+    let id = ada.document("user/plan.md", "Title\n").await;
+    let (_, base) = ada.read(&id).await;
+    let put = async || ada.write(&id, &base, "Title\n\nWe ship on Monday\n").await.ok();
+    let first = put().await;
+    ada.edit(&id, "Monday", "Friday").await.ok();
+    assert_eq!(put().await, first);
+    assert_eq!(ada.markdown(&id).await, "Title\n\nWe ship on Friday\n");
+
+    ada.edit(&id, "\nWe ship on Friday\n", "").await.ok();
+    put().await;
+    assert_eq!(ada.markdown(&id).await, "Title\n\nWe ship on Monday\n");
+}
+
+#[tokio::test]
+async fn an_edit_that_names_its_base_returns_a_safe_one() {
+    let app = TestApp::start().await;
+    let ada = app.member("Ada").await;
+    let id = ada.document("user/plan.md", "We meet on Monday at noon\n").await;
+    let (_, base) = ada.read(&id).await;
+    ada.open(&id).await.types(0, " in Oslo").await;
+
+    let edit = json!({ "find": "Monday", "replace": "Friday", "base": base });
+    let edited = ada.post(&format!("/documents/{id}/edits"), edit).await.ok();
+    ada.write(&id, &text(&edited["version"]), "They meet on Friday at noon\n").await.ok();
+    assert_eq!(ada.markdown(&id).await, "They meet on Friday at noon in Oslo\n");
+}

@@ -107,3 +107,48 @@ async fn always_does_not_override_a_documents_own_agents_must_ask() {
     second.gate().await;
     assert_eq!(ada.markdown(&id).await, "Count 2\n");
 }
+
+#[tokio::test]
+async fn approval_merges_the_change_that_was_shown_into_the_document_that_was_shown() {
+    let app = TestApp::with_model().await;
+    let ada = app.member("Ada").await;
+    let id = ada.document("organisation/plan.md", "We meet on Monday at noon\n").await;
+    let edit = |find, replace| {
+        let arguments = json!({ "action": "edit", "path": "organisation/plan.md", "find": find, "replace": replace });
+        json!({ "name": "document", "arguments": arguments })
+    };
+    let step =
+        [edit("We meet on Monday", "We meet on Friday"), edit("Friday at noon", "Friday at one")];
+    app.model().script([json!({ "calls": step }), says("Done")]).await;
+    let mut chat = ada.chat().await;
+    chat.say("Update").await;
+    let gate = chat.gate().await;
+
+    ada.edit(&id, "We", "They").await.ok();
+    ada.patch(&format!("/documents/{id}"), json!({ "path": "organisation/old.md" })).await.ok();
+    let usurper = ada.document("organisation/plan.md", "We meet on Monday at noon\n").await;
+    ada.decide(&gate, "approve", json!({})).await.ok();
+    chat.finishes().await;
+    assert_eq!(ada.markdown(&id).await, "They meet on Friday at one\n");
+    assert_eq!(ada.markdown(&usurper).await, "We meet on Monday at noon\n");
+    assert_eq!(each(&chat.messages().await[1]["tools"], "state"), ["done", "done"]);
+}
+
+#[tokio::test]
+async fn approval_does_not_bring_back_a_document_that_was_taken_private() {
+    let app = TestApp::with_model().await;
+    let ada = app.member("Ada").await;
+    let id = ada.document("organisation/plan.md", "A secret\n").await;
+    let read = uses_document(json!({ "action": "read", "id": id }));
+    let write =
+        json!({ "action": "write", "path": "organisation/plan.md", "markdown": "A big secret\n" });
+    app.model().script([read, uses_document(write), says("Oh")]).await;
+    let mut chat = ada.chat().await;
+    chat.say("Update").await;
+    let gate = chat.gate().await;
+
+    ada.patch(&format!("/documents/{id}"), json!({ "path": "user/plan.md" })).await.ok();
+    ada.decide(&gate, "approve", json!({})).await.ok();
+    assert!(app.model().was_told(3).await.contains("no such document"));
+    assert_eq!(ada.get("/documents?prefix=organisation/").await.ok()["items"], json!([]));
+}

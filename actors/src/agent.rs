@@ -49,7 +49,8 @@ pub fn header_of(markdown: &str) -> &str {
 /// A fence that is misplaced or never closed is a problem. Read as no header, it would inherit all.
 fn parse_header(markdown: &str) -> Result<Header, HeaderProblem> {
     let markdoc::Parts { header, body } = markdoc::split(markdown);
-    if header.is_some() || !body.trim_start().starts_with("---") {
+    let visible = body.chars().filter(|c| !c.is_whitespace() && !c.is_control());
+    if header.is_some() || !visible.take(3).eq("---".chars()) {
         return header::parse(header.unwrap_or_default());
     }
     let line = (1..).zip(body.lines()).find(|(_, line)| line.contains("---")).map_or(1, |it| it.0);

@@ -194,6 +194,15 @@ impl Caller {
         self.within_reach(&entry.path, need).map(|()| held)
     }
 
+    /// Everyone edits the organisation's documents, but not everyone may end one beyond recall.
+    pub fn purge(&self, entry: &Entry) -> Result<()> {
+        self.document(entry, Permission::Write)?;
+        let allowed = entry.path.scope() != Scope::Organisation || self.names_editors(entry);
+        allowed
+            .then_some(())
+            .ok_or(Refusal::Forbidden("Only its creator or an admin can delete this for good."))
+    }
+
     pub fn names_editors(&self, entry: &Entry) -> bool {
         self.me.admin || entry.created_by == self.id()
     }

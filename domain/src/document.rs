@@ -110,11 +110,11 @@ pub struct SnippetPart {
 #[derive(Clone, Debug)]
 pub enum Change {
     /// Applies the difference between the text named `base` and `markdown`.
-    Replace {
-        base: Version,
-        markdown: String,
-    },
-    Patch(Patch),
+    Replace { base: Version, markdown: String },
+    /// The same, from a base that is given whole.
+    Merge { before: String, after: String },
+    /// `known` is the text as the sender knew it before, if they say.
+    Patch { patch: Patch, known: Option<Version> },
     /// Sets and removes keys of an agent's header, as it is by then.
     Header(Box<HeaderChanges>),
     /// Brings back an earlier text, as a new edit.

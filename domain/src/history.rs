@@ -19,6 +19,8 @@ use crate::{
 const SITTING: SignedDuration = SignedDuration::from_mins(10);
 const DAY: SignedDuration = SignedDuration::from_hours(24);
 const UNDOABLE: SignedDuration = SignedDuration::from_hours(30 * 24);
+/// This long after its last edit, [`thin`] has nothing left to do to a document.
+pub const STILL_THINNING: SignedDuration = SignedDuration::from_hours(40 * 24);
 /// How long a version that was handed out stays good as a base, if nothing else keeps it.
 pub const BASE_LIFETIME: SignedDuration = SignedDuration::from_hours(7 * 24);
 const LONGEST_EXCERPT: usize = 2000;

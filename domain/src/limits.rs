@@ -3,6 +3,9 @@ use crate::{Refusal, Result};
 const KIB: usize = 1024;
 const MIB: usize = 1024 * KIB;
 
+/// How a refusal names [`Limits::crdt_state`].
+pub const CRDT_STATE: &str = "The document's CRDT state";
+
 /// The sizes, in bytes, past which the server refuses.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {

@@ -2,6 +2,8 @@
 
 use std::{fmt, str::FromStr};
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::{
     Refusal, Result,
     id::{ProjectId, UserId},
@@ -145,9 +147,10 @@ impl fmt::Display for DocPath {
     }
 }
 
-/// Lower-cases letter by letter, so that a prefix of a name folds to a prefix of its key.
+/// Lower-cases letter by letter, so that a prefix of a name folds to a prefix of its key. Accents
+/// are composed first, since macOS spells file names with them apart.
 pub fn fold(name: &str) -> String {
-    name.chars().flat_map(char::to_lowercase).collect()
+    name.nfc().flat_map(char::to_lowercase).collect()
 }
 
 /// A file's name without its folders or its `.md`.

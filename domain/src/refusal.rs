@@ -13,7 +13,9 @@ pub enum Refusal {
     InvalidRequest(String),
     #[error("{0}")]
     InvalidPath(String),
-    #[error("The text is not UTF-8: byte {0} is not valid. Save the file as UTF-8 and try again.")]
+    #[error(
+        "The text is not UTF-8: it goes wrong near byte {0}. Save the file as UTF-8 and try again."
+    )]
     #[strum(serialize = "not_utf8")]
     NotUtf8(usize),
     #[error("{what} is over the limit of {limit} bytes.")]

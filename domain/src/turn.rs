@@ -74,6 +74,23 @@ pub struct ToolCall {
     pub revision_id: Option<RevisionId>,
 }
 
+/// What approving a held call does. It is fixed when the gate opens, so that approval applies what
+/// the person was shown, to the document that they were shown.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Held {
+    Change {
+        document: DocumentId,
+        before: String,
+        after: String,
+    },
+    Create {
+        path: String,
+        markdown: String,
+    },
+    /// An earlier call of the same reply writes to the same document, and carries this one's change.
+    With(CallId),
+}
+
 /// How a tool call ended.
 #[derive(Clone, Debug)]
 pub struct Outcome {

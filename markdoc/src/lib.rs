@@ -35,12 +35,12 @@ mod tree;
 mod view;
 pub mod wire;
 
-pub use guard::{Malformed, Rejected, typed_text};
-pub use replica::{Applied, Replica};
 pub use crdt::repair;
 pub use error::{Conflict, Error};
+pub use guard::{Malformed, Rejected, typed_text};
 pub use header::{Parts, split, with_header};
 pub use merge::merge;
+pub use replica::{Applied, Replica};
 pub use view::{Edit, Markdown};
 
 /// The version of the nodes and marks that documents are made of. Equals the web editor's.

@@ -8,7 +8,7 @@ use domain::{
     document::Version,
     event::{Event, Topic},
     id::{CallId, DocumentId, GateId, MessageId, RevisionId, ThreadId},
-    turn::{CallState, Outcome, ToolCall},
+    turn::{CallState, Held, Outcome, ToolCall},
 };
 
 use crate::{
@@ -82,12 +82,28 @@ pub fn hold(tx: &mut Tx, id: CallId, gate: GateId) -> Result<()> {
     announce(tx, id, changed)
 }
 
+pub fn keep_held(tx: &mut Tx, id: CallId, held: &Held) -> Result<()> {
+    let call = open().filter(calls::id.eq(Str(id)));
+    diesel::update(call).set(calls::held.eq(Json(held))).execute(tx.conn)?;
+    Ok(())
+}
+
+pub fn held(db: &mut Db, id: CallId) -> Result<Option<Held>> {
+    let held: Option<Json<Held>> = calls::table.find(Str(id)).select(calls::held).first(db.conn)?;
+    Ok(held.map(|it| it.0))
+}
+
+pub fn get(db: &mut Db, id: CallId) -> Result<ToolCall> {
+    Ok(calls::table.find(Str(id)).select(Row::as_select()).first(db.conn)?.into())
+}
+
 /// Refuses if the call has already ended, which rolls back the effect that it came with.
 pub fn finish(tx: &mut Tx, id: CallId, outcome: Outcome) -> Result<()> {
     let changed = diesel::update(open().filter(calls::id.eq(Str(id))))
         .set((
             calls::state.eq(Str(outcome.state)),
             calls::result.eq(outcome.result),
+            calls::held.eq(None::<String>),
             calls::document_id.eq(outcome.document.map(Str)),
             calls::seen.eq(outcome.seen.map(Str)),
             calls::revision_id.eq(outcome.revision.map(Str)),
@@ -101,24 +117,31 @@ pub(crate) fn cancel_open(tx: &mut Tx, thread: ThreadId) -> Result<()> {
     all(ids).into_iter().try_for_each(|id| finish(tx, id, Outcome::cancelled()))
 }
 
-/// The version of `document` that the model knew when it made `call`. A read in the same reply
-/// does not count, since the model had not seen its result; its own write there does.
-pub fn base_for(db: &mut Db, call: &ToolCall, document: DocumentId) -> Result<Option<Version>> {
-    let thread: String = calls::table.find(Str(call.id)).select(calls::thread_id).first(db.conn)?;
-    let seen = calls::table
-        .filter(calls::document_id.eq(Str(document)))
-        .filter(calls::thread_id.eq(thread))
-        .filter(calls::message_id.ne(Str(call.message_id)).or(calls::revision_id.is_not_null()))
-        .filter(calls::seen.is_not_null())
-        .order(calls::number.desc())
-        .select(calls::seen.assume_not_null())
-        .first(db.conn)
-        .optional()?;
-    Ok(some(seen))
+/// What a model knows of a document. `None` if it has not read it, or has lost track since.
+#[derive(Default)]
+pub struct Known {
+    /// When it made a call. It had not yet seen the results of that reply's other calls.
+    pub at_reply: Option<Version>,
+    /// Once it has seen the results so far.
+    pub latest: Option<Version>,
 }
 
-/// The versions of `document` that [`base_for`] may yet return: each thread's last, and all
-/// those of a thread whose calls still wait.
+pub fn known(db: &mut Db, call: &ToolCall, document: DocumentId) -> Result<Known> {
+    let thread: String = calls::table.find(Str(call.id)).select(calls::thread_id).first(db.conn)?;
+    let newest_first = calls::table
+        .filter(calls::document_id.eq(Str(document)))
+        .filter(calls::thread_id.eq(&thread))
+        .order(calls::number.desc())
+        .select(calls::seen);
+    let earlier = newest_first.filter(calls::message_id.ne(Str(call.message_id)));
+    Ok(Known {
+        at_reply: some(earlier.first(db.conn).optional()?.flatten()),
+        latest: some(newest_first.first(db.conn).optional()?.flatten()),
+    })
+}
+
+/// The versions of `document` that [`known`] may yet return: each thread's last, and all those of
+/// a thread whose calls are still open.
 pub(crate) fn bases(db: &mut Db, document: DocumentId) -> Result<HashSet<Version>> {
     let seen: Vec<(String, Str<Version>)> = calls::table
         .filter(calls::document_id.eq(Str(document)))

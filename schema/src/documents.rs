@@ -2,7 +2,7 @@
 
 use diesel::{dsl::exists, prelude::*};
 use domain::{
-    Refusal,
+    Refusal, Timestamp,
     agent::folder,
     document::{Entry, Version},
     event::{Event, Topic},
@@ -14,7 +14,7 @@ use domain::{
 
 use crate::{
     Db, Result, Tx, agents,
-    column::{At, Str, some},
+    column::{At, Str, all, some},
     editors,
     tables::{documents, vacated_paths},
 };
@@ -91,6 +91,11 @@ pub fn of_agent(db: &mut Db, agent: AgentId) -> Result<Entry> {
     let found = live().filter(documents::agent_id.eq(Str(agent)));
     let row = found.select(Row::as_select()).first(db.conn).optional()?;
     row.ok_or(Refusal::NotFound("agent"))?.entry()
+}
+
+pub fn edited_since(db: &mut Db, time: Timestamp) -> Result<Vec<DocumentId>> {
+    let edited = documents::table.filter(documents::updated_at.gt(At(time)));
+    Ok(all(edited.select(documents::id).load(db.conn)?))
 }
 
 pub fn was_vacated(db: &mut Db, path: &DocPath) -> Result<bool> {

@@ -1,4 +1,7 @@
 //! Each topic's numbered events, kept for a while so that subscribers can resume.
+//!
+//! Numbers rise with the clock, and not by one. They are the cursors that subscribers see, and
+//! consecutive ones would count the events of other members' private runs.
 
 use diesel::prelude::*;
 use domain::{
@@ -27,7 +30,8 @@ impl Tx<'_> {
         audience: Option<UserId>,
         event: Event,
     ) -> Result<()> {
-        let number = head(self, topic)? + 1;
+        let previous = head(self, topic)?;
+        let number = self.now.as_microsecond().max(previous + 1);
         diesel::replace_into(topics::table)
             .values((topics::topic.eq(Str(topic)), topics::head.eq(number)))
             .execute(self.conn)?;
@@ -35,6 +39,7 @@ impl Tx<'_> {
             .values((
                 events::topic.eq(Str(topic)),
                 events::number.eq(number),
+                events::previous.eq(previous),
                 events::audience.eq(audience.map(Str)),
                 events::event.eq(Json(&event)),
                 events::created_at.eq(At(self.now)),
@@ -53,18 +58,18 @@ pub fn head(db: &mut Db, topic: Topic) -> Result<i64> {
 
 /// The events after `after`, up to `until`, or `None` unless every one of them can be replayed.
 pub fn between(db: &mut Db, topic: Topic, after: i64, until: i64) -> Result<Option<Vec<Stored>>> {
-    if !(until - LONGEST_REPLAY..=until).contains(&after) {
-        return Ok(None);
-    }
-    let rows: Vec<(i64, Option<Str<UserId>>, Json<Event>)> = events::table
+    let rows: Vec<(i64, i64, Option<Str<UserId>>, Json<Event>)> = events::table
         .filter(events::topic.eq(Str(topic)))
-        .filter(events::number.between(after + 1, until))
+        .filter(events::number.gt(after).and(events::number.le(until)))
         .order(events::number)
-        .select((events::number, events::audience, events::event))
+        .limit(LONGEST_REPLAY)
+        .select((events::number, events::previous, events::audience, events::event))
         .load(db.conn)?;
-    let complete = rows.len() as i64 == until - after;
-    let stored = |(number, to, Json(event))| Stored { topic, number, audience: some(to), event };
-    Ok(complete.then(|| rows.into_iter().map(stored).collect()))
+    let reached = rows
+        .iter()
+        .try_fold(after, |at, (number, previous, ..)| (*previous == at).then_some(*number));
+    let stored = |(number, _, to, Json(event))| Stored { topic, number, audience: some(to), event };
+    Ok((reached == Some(until)).then(|| rows.into_iter().map(stored).collect()))
 }
 
 pub fn forget_before(tx: &mut Tx, time: Timestamp) -> Result<()> {

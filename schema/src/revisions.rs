@@ -100,6 +100,7 @@ pub fn all(db: &mut Db, document: DocumentId) -> Result<Vec<Revision>> {
     Ok(rows.into_iter().map(Revision::from).collect())
 }
 
+/// Thins the document's History, and drops the texts that are then not needed.
 pub fn thin(tx: &mut Tx, document: DocumentId) -> Result<()> {
     let before = all(tx, document)?;
     let kept = history::thin(before.clone(), tx.now);
@@ -111,7 +112,7 @@ pub fn thin(tx: &mut Tx, document: DocumentId) -> Result<()> {
             None => drop(diesel::delete(revisions::table.find(Str(revision.id))).execute(tx.conn)?),
         }
     }
-    Ok(())
+    crate::texts::forget_unneeded(tx, document)
 }
 
 fn update(tx: &mut Tx, revision: Revision) -> Result<()> {

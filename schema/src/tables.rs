@@ -89,6 +89,7 @@ diesel::table! {
     events (topic, number) {
         topic -> Text,
         number -> BigInt,
+        previous -> BigInt,
         audience -> Nullable<Text>,
         event -> Text,
         created_at -> BigInt,
@@ -373,6 +374,7 @@ diesel::table! {
         state -> Text,
         result -> Nullable<Text>,
         gate_id -> Nullable<Text>,
+        held -> Nullable<Text>,
         document_id -> Nullable<Text>,
         seen -> Nullable<Text>,
         revision_id -> Nullable<Text>,

@@ -66,7 +66,7 @@ pub fn is_lent(db: &mut Db, document: DocumentId, version: &Version) -> Result<b
 }
 
 /// Drops the texts that no revision, thread or recent reader needs.
-pub fn forget_unneeded(tx: &mut Tx, document: DocumentId) -> Result<()> {
+pub(crate) fn forget_unneeded(tx: &mut Tx, document: DocumentId) -> Result<()> {
     let mut needed = calls::bases(tx, document)?;
     needed.insert(documents::get_any(tx, document)?.version);
     for revision in revisions::all(tx, document)? {

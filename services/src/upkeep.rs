@@ -1,10 +1,10 @@
-//! The sweep at start, the chores that an alarm starts, and the hourly clearing of old rows.
+//! The sweep at start, the chores that an alarm starts, and the regular clearing of old rows.
 
 use std::{sync::Arc, time::Duration};
 
-use domain::{Result, Timestamp};
+use domain::{Result, Timestamp, history};
 use jiff::SignedDuration;
-use schema::{Chore, events, log, receipts, tokens, turns};
+use schema::{Chore, documents, events, log, receipts, revisions, tokens, turns};
 use tokio::sync::Semaphore;
 
 use crate::{App, runs::deadlines, turn, webhooks::delivery};
@@ -24,6 +24,7 @@ pub async fn run(app: App) {
         keep_up(&app, Chore::Deadlines, async || deadlines::meet(&app).await),
         keep_up(&app, Chore::Deliveries, async || delivery::dispatch(&app, &lines).await),
         clear_hourly(&app),
+        thin_daily(&app),
     );
 }
 
@@ -55,6 +56,26 @@ async fn clear_hourly(app: &App) {
         });
         if let Err(cause) = cleared.await {
             tracing::warn!(%cause, "expired rows were not cleared");
+        }
+    }
+}
+
+/// An edit thins its own document's History. This is for documents that are no longer edited.
+async fn thin_daily(app: &App) {
+    let clock = &app.store.clock;
+    let mut pause = SignedDuration::from_hours(1);
+    loop {
+        clock.until(Some(clock.now() + pause)).await;
+        pause = SignedDuration::from_hours(24);
+        let since = clock.now() - history::STILL_THINNING;
+        let thinned = async {
+            for id in app.store.read(move |db| documents::edited_since(db, since)).await? {
+                app.store.write(move |tx| revisions::thin(tx, id)).await?;
+            }
+            Result::<()>::Ok(())
+        };
+        if let Err(cause) = thinned.await {
+            tracing::warn!(%cause, "History was not thinned");
         }
     }
 }

@@ -23,6 +23,11 @@ pub fn configure(config: &mut web::ServiceConfig, limits: Limits) {
             JsonPayloadError::Overflow { .. } | JsonPayloadError::OverflowKnownLength { .. } => {
                 Refusal::TooLarge { what: "The JSON body", limit }
             }
+            JsonPayloadError::Deserialize(cause)
+                if cause.to_string().starts_with("invalid unicode") =>
+            {
+                Refusal::NotUtf8(cause.column())
+            }
             JsonPayloadError::Deserialize(cause) => {
                 Refusal::invalid(format!("The JSON body is wrong: {cause}."))
             }

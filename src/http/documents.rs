@@ -31,6 +31,7 @@ pub fn routes(api: &mut ServiceConfig) {
 }
 
 #[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
 struct NewDocument {
     path: String,
     markdown: Option<String>,
@@ -164,6 +165,9 @@ async fn write_markdown(
 struct Edit {
     find: String,
     replace: String,
+    /// The version that you hold. The result then names that text with the edit made, and is a
+    /// safe base. Without it, the result names the whole document, others' typing included.
+    base: Option<Version>,
 }
 
 /// Replaces the one occurrence of `find`.
@@ -177,11 +181,11 @@ async fn edit_document(
     caller: Auth,
     id: Path<DocumentId>,
     key: Option<Key>,
-    Json(Edit { find, replace }): Json<Edit>,
+    Json(Edit { find, replace, base }): Json<Edit>,
 ) -> ApiResult<Json<Written>> {
     let once = key
         .map(|key| Once::new(caller.id(), &key.0, &("edit", *id, &find, &replace)))
         .transpose()?;
-    let change = Change::Patch(Patch::Edit { find, replace });
+    let change = Change::Patch { patch: Patch::Edit { find, replace }, known: base };
     Ok(Json(documents::write(&app, &caller, *id, change, once).await?))
 }

@@ -4,7 +4,10 @@ use std::collections::VecDeque;
 
 use actix::{ActorContext, ActorFutureExt, AsyncContext, Context, Handler, WrapFuture};
 use bytes::Bytes;
-use domain::{Refusal, Result, limits::within};
+use domain::{
+    Refusal, Result,
+    limits::{CRDT_STATE, within},
+};
 use markdoc::{
     Applied, Rejected,
     wire::{self, Inbound, Outbound},
@@ -188,7 +191,7 @@ impl DocumentActor {
             return Ok(());
         }
         self.size = self.replica.state().len();
-        within("The document's CRDT state", self.size + update.len(), limit)
+        within(CRDT_STATE, self.size + update.len(), limit)
     }
 
     fn park(&mut self, offer: Offer) -> Result<(), Close> {

@@ -76,6 +76,8 @@ CREATE TABLE topics (
 CREATE TABLE events (
     topic      TEXT NOT NULL,
     number     INTEGER NOT NULL,
+    -- The number of the topic's event before this one, or 0.
+    previous   INTEGER NOT NULL,
     audience   TEXT,
     event      TEXT NOT NULL,
     created_at INTEGER NOT NULL,

@@ -104,6 +104,8 @@ CREATE TABLE tool_calls (
     state         TEXT NOT NULL,
     result        TEXT,
     gate_id       TEXT REFERENCES gates,
+    -- While it waits at a gate, the write that the gate shows.
+    held          TEXT,
     document_id   TEXT,
     -- The version of that document that the model knows after this call.
     seen          TEXT,

@@ -23,6 +23,11 @@ impl Watchers {
     pub fn subscribe(&self, user: UserId) -> watch::Receiver<()> {
         self.0.lock().entry(user).or_default().subscribe()
     }
+
+    /// For when something that sockets may follow gets another audience.
+    pub fn everyones_access_changed(&self) {
+        self.0.lock().values().for_each(|sockets| sockets.send_replace(()));
+    }
 }
 
 /// A socket's credential. No change can fall between [`Watch::caller`] and [`Watch::changed`].

@@ -39,7 +39,9 @@ pub async fn relocate(app: &App, caller: &Caller, id: DocumentId, to: &str) -> R
 
 /// Moves all of a folder, or none of it. Returns how many documents moved.
 pub async fn relocate_folder(app: &App, caller: &Caller, from: &str, to: &str) -> Result<usize> {
-    let (from, entries) = folder(app, caller, from).await?;
+    let (from, mut entries) = folder(app, caller, from).await?;
+    // In a move upwards, a deep document may take the path that a shallower one leaves.
+    entries.sort_by_key(|entry| entry.path.name().len());
     let to = DocPath::parse(to.trim_end_matches('/'), caller.id())?;
     if to.key().starts_with(&format!("{}/", from.key())) {
         return Err(Refusal::InvalidPath("A folder cannot move into itself.".into()));
@@ -94,7 +96,11 @@ pub async fn restore(
 pub async fn purge(app: &App, caller: &Caller, id: DocumentId) -> Result<()> {
     let by = caller.clone();
     app.store
-        .write(move |tx| in_trash(tx, &by, id).and_then(|entry| documents::purge(tx, &entry)))
+        .write(move |tx| {
+            let entry = in_trash(tx, &by, id)?;
+            by.purge(&entry)?;
+            documents::purge(tx, &entry)
+        })
         .await
 }
 
@@ -137,6 +143,9 @@ async fn move_all(app: &App, caller: &Caller, moves: Vec<(Entry, DocPath)>) -> R
         let type_changed = from.path.document_type() != to.path.document_type();
         tell_sockets(app, from.id, from.id != to.id, type_changed).await?;
         if from.id != to.id {
+            if from.agent_id.is_some() {
+                app.watchers.everyones_access_changed();
+            }
             // People could type until just now.
             let last = super::current_text(app, from.id).await?;
             if last.version != to.version {

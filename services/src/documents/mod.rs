@@ -17,6 +17,7 @@ use domain::{
     grant::Grants,
     history::{Author, Contribution, Revision, RevisionKind},
     id::{AgentId, DocumentId, RevisionId, TurnId},
+    limits::{CRDT_STATE, within},
     once::Once,
     page::{Page, Paging},
     path::{DocPath, DocumentType},
@@ -39,12 +40,15 @@ pub(crate) struct Seed {
 impl Seed {
     pub async fn new(app: &App, markdown: String) -> Result<Self> {
         check_size(&app.limits, &markdown, "")?;
-        blocking(|| {
+        let limit = app.limits.crdt_state;
+        blocking(move || {
             let replica = Replica::new();
             Markdown::new("").write(replica.doc(), &markdown).map_err(Refusal::invalid)?;
+            let state = replica.state();
+            within(CRDT_STATE, state.len(), limit)?;
             Ok(Self {
                 text: markdown.into(),
-                state: replica.state(),
+                state,
                 original: None,
                 agent: None,
                 most_grants: Grants::INHERIT,
@@ -158,7 +162,7 @@ pub async fn search(
     query: String,
     paging: Paging,
 ) -> Result<Page<SearchHit>> {
-    domain::limits::within("A search", query.len(), 1024)?;
+    within("A search", query.len(), 1024)?;
     let (scopes, prefixes, window) = (caller.scopes(), caller.key_prefixes(""), paging.window()?);
     // Indexing waits for a pause in the writes, but a search must find what has been written.
     let behind = app.store.read(move |db| search::unindexed(db, &scopes)).await?;

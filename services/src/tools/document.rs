@@ -11,7 +11,7 @@ use domain::{
     turn::{Outcome, ToolCall},
 };
 use outbound::model::Tool;
-use schema::calls;
+use schema::calls::{self, Known};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -89,8 +89,7 @@ pub struct Writing {
     pub call: CallId,
     pub target: Target,
     pub content: Content,
-    /// The version that this thread last read.
-    pub seen: Option<Version>,
+    pub known: Known,
 }
 
 pub async fn intent(acting: &Acting, call: &ToolCall) -> Result<Intent> {
@@ -133,14 +132,14 @@ pub async fn writing(
     target: Target,
     content: Content,
 ) -> Result<Intent> {
-    let seen = match &target {
-        Target::New(_) => None,
+    let known = match &target {
+        Target::New(_) => Known::default(),
         Target::Existing(entry) => {
             let (call, id) = (call.clone(), entry.id);
-            app.store.read(move |db| calls::base_for(db, &call, id)).await?
+            app.store.read(move |db| calls::known(db, &call, id)).await?
         }
     };
-    Ok(Intent::Write(Box::new(Writing { call: call.id, target, content, seen })))
+    Ok(Intent::Write(Box::new(Writing { call: call.id, target, content, known })))
 }
 
 async fn locate(
@@ -221,55 +220,57 @@ pub async fn report_conflict(
 
 impl Writing {
     pub fn base(&self) -> Result<Version> {
-        self.seen
-            .clone()
-            .ok_or_else(|| Refusal::invalid("Read this document before you replace it."))
+        let unread = || Refusal::invalid("Read this document before you replace it.");
+        self.known.at_reply.clone().ok_or_else(unread)
     }
 
     pub async fn perform(self, acting: &Acting) -> Result<Step> {
-        let (Acting { app, caller, turn, .. }, author) = (acting, acting.author());
-        let (base, call, turn) = (self.base(), self.call, *turn);
-        match self.target {
-            Target::Existing(Entry { id, .. }) => {
-                let change = match self.content {
-                    Content::Whole(markdown) => Change::Replace { base: base?, markdown },
-                    Content::Patch(patch) => Change::Patch(patch),
-                };
-                let tool = Some(ToolWrite { turn, call, seen: self.seen });
-                match documents::submit(
-                    app,
-                    caller,
-                    id,
-                    Write { change, author, consent: false, once: None, tool },
-                )
-                .await
-                {
-                    Err(Refusal::MergeConflict { current, version }) => {
-                        report_conflict(acting, call, id, Text { version, markdown: current }).await
-                    }
-                    written => written.map(|_| Step::Finished),
-                }
+        let base = self.base();
+        match (self.target, self.content) {
+            (Target::Existing(entry), Content::Whole(markdown)) => {
+                change(acting, self.call, entry.id, Change::Replace { base: base?, markdown }).await
             }
-            Target::New(path) => {
-                let markdown = match self.content {
-                    Content::Whole(markdown) => markdown,
-                    Content::Patch(append @ Patch::Append(_)) => append.apply("")?,
-                    Content::Patch(Patch::Edit { .. }) => {
-                        return Err(Refusal::NotFound("document"));
-                    }
-                };
-                verify(&path, None, &markdown)?;
-                let seed = Seed::new(app, markdown).await?.within(caller.grants().clone());
-                let created = app.store.write(move |tx| {
-                    let (entry, revision) = seed.plant(tx, path, author, Some(turn))?;
-                    calls::finish(
-                        tx,
-                        call,
-                        Outcome::saved(entry.id, Some(entry.version), Some(revision)),
-                    )
-                });
-                created.await.map(|()| Step::Finished)
+            (Target::Existing(entry), Content::Patch(patch)) => {
+                let patch = Change::Patch { patch, known: self.known.latest };
+                change(acting, self.call, entry.id, patch).await
+            }
+            (Target::New(path), Content::Whole(markdown)) => {
+                create(acting, self.call, path, markdown).await
+            }
+            (Target::New(path), Content::Patch(append @ Patch::Append(_))) => {
+                create(acting, self.call, path, append.apply("")?).await
+            }
+            (Target::New(_), Content::Patch(Patch::Edit { .. })) => {
+                Err(Refusal::NotFound("document"))
             }
         }
     }
+}
+
+pub async fn change(acting: &Acting, call: CallId, id: DocumentId, change: Change) -> Result<Step> {
+    let tool = Some(ToolWrite { turn: acting.turn, call });
+    let write = Write { change, author: acting.author(), consent: false, once: None, tool };
+    match documents::submit(&acting.app, &acting.caller, id, write).await {
+        Err(Refusal::MergeConflict { current, version }) => {
+            report_conflict(acting, call, id, Text { version, markdown: current }).await
+        }
+        written => written.map(|_| Step::Finished),
+    }
+}
+
+pub async fn create(
+    acting: &Acting,
+    call: CallId,
+    path: DocPath,
+    markdown: String,
+) -> Result<Step> {
+    let (Acting { app, caller, .. }, author, turn) = (acting, acting.author(), acting.turn);
+    caller.path(&path, Permission::Write)?;
+    verify(&path, None, &markdown)?;
+    let seed = Seed::new(app, markdown).await?.within(caller.grants().clone());
+    let created = app.store.write(move |tx| {
+        let (entry, revision) = seed.plant(tx, path, author, Some(turn))?;
+        calls::finish(tx, call, Outcome::saved(entry.id, Some(entry.version), Some(revision)))
+    });
+    created.await.map(|()| Step::Finished)
 }

@@ -81,7 +81,9 @@ pub async fn run_all(acting: &Acting, open: Vec<ToolCall>) -> Result<Step> {
             Ok(Step::Finished) => {}
             Ok(Step::Waiting) => step = Step::Waiting,
             Err(fatal @ (Refusal::Unavailable | Refusal::TurnEnded)) => return Err(fatal),
-            Err(refusal) => drop(acting.finish(call.id, Outcome::failed(refusal)).await?),
+            Err(refusal) => {
+                acting.finish(call.id, Outcome::failed(refusal)).await?;
+            }
         }
     }
     if let Some((calls, ask)) = review.into_ask(acting).await? {
@@ -103,18 +105,16 @@ async fn start(acting: &Acting, call: &ToolCall, review: &mut review::Review) ->
 }
 
 async fn resume(acting: &Acting, call: &ToolCall, gate: GateId) -> Result<Step> {
-    let run = acting.run.id;
-    let gate = acting.app.store.read(move |db| gates::get(db, run, gate)).await?;
+    let (run, id) = (acting.run.id, call.id);
+    let read =
+        acting.app.store.read(move |db| Ok((gates::get(db, run, gate)?, calls::held(db, id)?)));
+    let (gate, held) = read.await?;
     match gate.state {
         GateState::Pending => Ok(Step::Waiting),
         _ if gate.ask.changes.is_empty() => {
             acting.finish(call.id, Outcome::done(gate.outcome())).await
         }
-        // The write is worked out again, so it merges into the document as it is by now.
-        GateState::Approved => match intent(acting, call).await? {
-            Intent::Write(write) => write.perform(acting).await,
-            _ => Err(Refusal::GateStale),
-        },
+        GateState::Approved => review::apply(acting, id, held.ok_or(Refusal::GateStale)?).await,
         _ => {
             acting
                 .finish(

@@ -5,17 +5,18 @@ use std::collections::BTreeMap;
 
 use actors::document::check_size;
 use domain::{
-    Refusal, Result, diff,
-    document::Text,
+    Result, diff,
+    document::{Change, Text},
     gate::{Ask, Gate, GateState, HeldChange, Remember},
     id::{CallId, DocumentId},
-    path::fold,
+    path::{DocPath, fold},
+    turn::{CallState, Held, Outcome},
 };
-use schema::{approvals, gates, texts};
+use schema::{Tx, approvals, calls, gates, texts};
 
 use super::{
     Acting, Step,
-    document::{Content, Target, Writing, report_conflict, verify},
+    document::{Content, Target, Writing, change, create, report_conflict, verify},
 };
 use crate::{blocking, documents};
 
@@ -49,12 +50,12 @@ pub async fn is_approved(acting: &Acting, path: String, must_ask: bool) -> Resul
 /// The held writes of one step, tried out on copies so that the gate can show their effect.
 #[derive(Default)]
 pub struct Review {
-    calls: Vec<CallId>,
     drafts: BTreeMap<String, Draft>,
 }
 
 #[derive(Clone)]
 struct Draft {
+    calls: Vec<CallId>,
     path: String,
     document: Option<DocumentId>,
     before: Text,
@@ -86,8 +87,8 @@ impl Review {
         };
         check_size(&acting.app.limits, &draft.after, &draft.before.markdown)?;
         verify(write.target.path(), draft.document.map(|_| &*draft.before.markdown), &draft.after)?;
+        draft.calls.push(write.call);
         self.drafts.insert(key, draft);
-        self.calls.push(write.call);
         Ok(Step::Waiting)
     }
 
@@ -101,19 +102,61 @@ impl Review {
             several => format!("change {} documents", several.len()),
         };
         let prompt = format!("{} wants to {subject}.", acting.agent_name());
-        let change = |draft: Draft| HeldChange {
+        let held: Vec<_> = self.drafts.values().flat_map(Draft::held).collect();
+        let calls = held.iter().map(|(call, _)| *call).collect();
+        let keep =
+            move |tx: &mut Tx| held.iter().try_for_each(|(id, it)| calls::keep_held(tx, *id, it));
+        acting.app.store.write(keep).await?;
+
+        let shown = |draft: Draft| HeldChange {
             diff: diff::between(&draft.before.markdown, &draft.after),
             path: draft.path,
             document_id: draft.document,
         };
-        let changes =
-            blocking(move || Ok::<_, Refusal>(self.drafts.into_values().map(change).collect()))
-                .await?;
-        Ok(Some((self.calls, Ask::approval(prompt, changes))))
+        let changes = blocking(move || Ok(self.drafts.into_values().map(shown).collect())).await?;
+        Ok(Some((calls, Ask::approval(prompt, changes))))
+    }
+}
+
+/// Merges an approved change into its document as that is by now.
+pub async fn apply(acting: &Acting, call: CallId, held: Held) -> Result<Step> {
+    match held {
+        Held::Change { document, before, after } => {
+            change(acting, call, document, Change::Merge { before, after }).await
+        }
+        Held::Create { path, markdown } => {
+            create(acting, call, DocPath::parse(&path, acting.caller.id())?, markdown).await
+        }
+        Held::With(first) => {
+            let first = acting.app.store.read(move |db| calls::get(db, first)).await?;
+            let outcome = match first.document_id.filter(|_| first.state == CallState::Done) {
+                Some(document) => Outcome::saved(document, None, None),
+                None => {
+                    Outcome::failed("Nothing was written: see the first call for this document.")
+                }
+            };
+            acting.finish(call, outcome).await
+        }
     }
 }
 
 impl Draft {
+    /// The first call carries the whole change, so that it is applied whole or not at all.
+    fn held(&self) -> Vec<(CallId, Held)> {
+        let Some((&first, rest)) = self.calls.split_first() else { return Vec::new() };
+        let after = self.after.clone();
+        let whole = match self.document {
+            Some(document) => {
+                Held::Change { document, before: self.before.markdown.clone(), after }
+            }
+            None => Held::Create { path: self.path.clone(), markdown: after },
+        };
+        [(first, whole)]
+            .into_iter()
+            .chain(rest.iter().map(|&call| (call, Held::With(first))))
+            .collect()
+    }
+
     async fn of(Acting { app, caller, .. }: &Acting, target: &Target) -> Result<Self> {
         let (document, before) = match target {
             Target::Existing(entry) => {
@@ -122,6 +165,7 @@ impl Draft {
             Target::New(_) => (None, String::new().into()),
         };
         Ok(Self {
+            calls: Vec::new(),
             path: target.path().to_string(),
             document,
             after: before.markdown.clone(),

@@ -44,7 +44,7 @@ export function RevisionChange({ document, revision, isCurrent }: Props) {
       )}
       <InlineError error={goBack.error} />
       <Group gap="xs">
-        {document.canEdit && agent && revision.turnId && (
+        {document.canEdit && agent && revision.turnId && revision.kind === "written" && (
           <Button
             variant="default"
             leftSection={<IconArrowBackUp size={14} />}

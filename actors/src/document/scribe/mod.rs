@@ -45,6 +45,8 @@ pub(super) struct Scribe {
     snapshot_bytes: usize,
     /// Set while the Y.Doc holds something that storage does not know it to.
     ahead: bool,
+    /// Whether anything has been committed since History was last thinned.
+    untidy: bool,
     effects: Vec<Effect>,
 }
 
@@ -110,6 +112,7 @@ impl Scribe {
             logged,
             snapshot_bytes: snapshot.len(),
             ahead: false,
+            untidy: false,
             effects: Vec::new(),
         })
     }
@@ -138,14 +141,16 @@ impl Scribe {
         let snapshot = (long && pays).then(|| self.replica.state());
         let compacted = snapshot.as_ref().map(Vec::len);
         let indexed = self.env.store.blocking_read(|db| search::is_indexed(db, id))?;
-        if indexed && snapshot.is_none() {
+        let untidy = std::mem::take(&mut self.untidy);
+        if indexed && !untidy && snapshot.is_none() {
             return Ok(());
         }
         self.env.store.blocking_write(move |tx| {
             if !indexed {
                 search::index(tx, id)?;
+            }
+            if untidy {
                 revisions::thin(tx, id)?;
-                texts::forget_unneeded(tx, id)?;
             }
             snapshot.map_or(Ok(()), |state| log::compact(tx, id, &state, seen))
         })?;
@@ -178,7 +183,7 @@ impl Scribe {
             Ok((text, edits))
         })?;
         self.effects.extend(edits.into_iter().map(|edit| Effect::Edited(edit.bytes)));
-        (self.current, self.ahead) = (text, false);
+        (self.current, self.ahead, self.untidy) = (text, false, true);
         Ok(())
     }
 }

@@ -2,11 +2,11 @@
 
 use actix::Message;
 use domain::{
-    Refusal, Result,
+    Refusal, Result, digest,
     document::{Change, Text, Version, Written},
     history::{Author, Contribution, Revision, RevisionKind},
     id::{CallId, RevisionId, TurnId},
-    limits::{Limits, within},
+    limits::{CRDT_STATE, Limits, within},
     once::Once,
     turn::Outcome,
 };
@@ -29,8 +29,6 @@ pub struct Write {
 pub struct ToolWrite {
     pub turn: TurnId,
     pub call: CallId,
-    /// The text as the model knew it before this call.
-    pub seen: Option<Version>,
 }
 
 /// Refuses Markdown that is over a limit, unless it is no larger than what it replaces.
@@ -50,11 +48,25 @@ impl Scribe {
         &mut self,
         Write { change, author, consent, once, tool }: Write,
     ) -> Result<Written> {
-        if let Some(once) = &once
-            && let Some(first) = self.env.store.blocking_read(|db| receipts::find(db, once))?
-        {
+        if let Some(first) = self.earlier_result(once.as_ref())? {
             return Ok(first);
         }
+        let mut receipts_due = Vec::from_iter(once);
+        // A `PUT` needs no key to be repeated safely, because its base and its text identify it.
+        // Merged a second time, it would add again whatever others had since reworded.
+        if let (Change::Replace { base, markdown }, None) = (&change, &tool) {
+            let key = digest(format!("{} {base} {}", self.id, Version::of(markdown)));
+            let implicit = Once::new(author.user_id, &key, &())?;
+            match self.earlier_result(Some(&implicit))? {
+                Some(first) if *base != self.current.version => return Ok(first),
+                Some(_) => {}
+                None => receipts_due.push(implicit),
+            }
+        }
+        let turn_id = match change {
+            Change::Undo(turn) => Some(turn),
+            _ => tool.as_ref().map(|tool| tool.turn),
+        };
         let (kind, target) = self.resolve(&change, tool.is_some())?;
         check_size(&self.env.limits, &target, &self.current.markdown)?;
         if tool.is_some() && self.agent.is_some() {
@@ -62,12 +74,20 @@ impl Scribe {
         }
         let decided = if consent { self.decided_grants(&change, &target) } else { Vec::new() };
         let target = Text::from(self.pinned(&target).unwrap_or(target));
-        let (sent, known) = self.texts_known_after(change, tool.as_ref(), &target);
-        let written = Written { version: sent.as_ref().unwrap_or(&target).version.clone() };
+        // A model that has lost track reads again. A program would take the result for a safe base.
+        let known = match self.known_after(change, &target) {
+            Err(_) if tool.is_some() => None,
+            known => known?,
+        };
+        let lent = known.clone().unwrap_or_else(|| target.clone());
+        let written = Written { version: lent.version.clone() };
 
         let edit =
             self.markdown.write(self.replica.doc(), &target.markdown).map_err(Refusal::invalid)?;
         self.ahead = true;
+        if target.markdown.len() > self.current.markdown.len() {
+            self.check_state_size(edit.update.as_ref().map_or(0, Vec::len))?;
+        }
         let update =
             edit.update.map(|it| Update { author: Some(author.user_id), bytes: it.into() });
         let revision = (target.version != self.current.version).then(|| Revision {
@@ -75,24 +95,21 @@ impl Scribe {
             kind,
             version: target.version.clone(),
             parent: Some(self.current.version.clone()),
-            turn_id: tool.as_ref().map(|tool| tool.turn),
+            turn_id,
             contributions: vec![Contribution::whole(author.clone())],
             created_at: domain::Timestamp::now(),
         });
 
-        let (id, receipt, lent) =
-            (self.id, written.clone(), sent.unwrap_or_else(|| target.clone()));
+        let (id, receipt, seen) = (self.id, written.clone(), known.map(|text| text.version));
         self.commit(target, Vec::from_iter(update), decided, move |tx| {
             documents::get(tx, id)?;
             texts::lend(tx, id, &lent)?;
             if let Some(tool) = tool {
-                known.iter().try_for_each(|text| texts::keep(tx, id, text))?;
-                let (seen, revision) =
-                    (known.map(|it| it.version), revision.as_ref().map(|it| it.id));
+                let revision = revision.as_ref().map(|it| it.id);
                 calls::finish(tx, tool.call, Outcome::saved(id, seen, revision))?;
             }
             revision.into_iter().try_for_each(|revision| revisions::record(tx, id, revision))?;
-            once.iter().try_for_each(|once| receipts::keep(tx, once, &receipt))
+            receipts_due.iter().try_for_each(|once| receipts::keep(tx, once, &receipt))
         })?;
 
         self.effects.push(Effect::Revised);
@@ -105,7 +122,7 @@ impl Scribe {
     /// What the whole Markdown should become.
     fn resolve(&mut self, change: &Change, by_model: bool) -> Result<(RevisionKind, String)> {
         let merged = match change {
-            Change::Patch(patch) => {
+            Change::Patch { patch, .. } => {
                 return Ok((RevisionKind::Written, patch.apply(&self.current.markdown)?));
             }
             Change::Header(changes) => {
@@ -119,6 +136,10 @@ impl Scribe {
             Change::Replace { base, markdown } => {
                 check_size(&self.env.limits, markdown, &self.current.markdown)?;
                 let merged = markdoc::merge(&self.text(base)?, &self.current.markdown, markdown);
+                merged.ok().map(|merged| (RevisionKind::Written, merged))
+            }
+            Change::Merge { before, after } => {
+                let merged = markdoc::merge(before, &self.current.markdown, after);
                 merged.ok().map(|merged| (RevisionKind::Written, merged))
             }
             Change::Undo(turn) => self.without(*turn)?.map(|undone| (RevisionKind::Undone, undone)),
@@ -137,6 +158,9 @@ impl Scribe {
         let all = self.env.store.blocking_read(|db| revisions::all(db, self.id))?;
         let mut text = self.current.markdown.clone();
         for revision in all.iter().rev().filter(|it| it.turn_id == Some(turn)) {
+            if revision.kind == RevisionKind::Undone {
+                return Err(Refusal::invalid("This change has already been undone."));
+            }
             let Some(parent) = &revision.parent else { continue };
             match markdoc::merge(&self.text(&revision.version)?, &text, &self.text(parent)?) {
                 Ok(undone) => text = undone,
@@ -146,28 +170,30 @@ impl Scribe {
         Ok(Some(text))
     }
 
-    /// The text that was sent whole, if one was, and the text that a model now believes in.
+    /// The text that the sender now believes in, if that can be told.
     ///
-    /// After a patch, that belief is its last read with the patch applied, and not `target`: a
-    /// later write from `target` would erase typing that the model has never seen.
-    fn texts_known_after(
-        &self,
-        change: Change,
-        tool: Option<&ToolWrite>,
-        target: &Text,
-    ) -> (Option<Text>, Option<Text>) {
-        match change {
-            Change::Replace { markdown, .. } => {
-                let sent =
-                    if markdown == target.markdown { target.clone() } else { markdown.into() };
-                (Some(sent.clone()), tool.map(|_| sent))
-            }
-            Change::Patch(patch) => {
-                let read = tool.and_then(|tool| self.text(tool.seen.as_ref()?).ok());
-                (None, read.and_then(|read| patch.apply(&read).ok()).map(Text::from))
-            }
-            Change::Header(_) | Change::Restore(_) | Change::Undo(_) => (None, None),
+    /// After a patch, that is the text that they held with the patch applied, and not `target`: a
+    /// later write from `target` would erase typing that they have never seen.
+    fn known_after(&self, change: Change, target: &Text) -> Result<Option<Text>> {
+        let known = match change {
+            Change::Replace { markdown, .. } => markdown,
+            Change::Patch { patch, known: Some(known) } => patch.apply(&self.text(&known)?)?,
+            _ => return Ok(None),
+        };
+        Ok(Some(if known == target.markdown { target.clone() } else { known.into() }))
+    }
+
+    fn earlier_result(&self, once: Option<&Once>) -> Result<Option<Written>> {
+        once.map_or(Ok(None), |once| self.env.store.blocking_read(|db| receipts::find(db, once)))
+    }
+
+    /// Encodes the state only when the sum of its parts says that it could be too large.
+    fn check_state_size(&self, added: usize) -> Result<()> {
+        let limit = self.env.limits.crdt_state;
+        if self.snapshot_bytes + self.logged.bytes + added <= limit {
+            return Ok(());
         }
+        within(CRDT_STATE, self.replica.state().len(), limit)
     }
 
     fn text(&self, version: &Version) -> Result<String> {
