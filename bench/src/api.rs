@@ -1,10 +1,14 @@
 //! Crewroom's HTTP API, over one kept connection. Calls block, so that nothing else of the
 //! generator's runs inside a measured latency.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 use ureq::Agent;
 use ureq::http::Request;
+
+static KEYS: AtomicU64 = AtomicU64::new(0);
 
 pub struct Api {
     agent: Agent,
@@ -56,6 +60,7 @@ impl Api {
             .uri(format!("{}{path}", self.base))
             .header("Authorization", format!("Bearer {}", self.token))
             .header("Content-Type", content_type)
+            .header("Idempotency-Key", KEYS.fetch_add(1, Ordering::Relaxed))
             .body(body)?;
         let mut response = self.agent.run(request)?;
         let answer = response.body_mut().read_to_string()?;

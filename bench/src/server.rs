@@ -47,10 +47,10 @@ impl Contender {
 
 pub struct Server {
     contender: Contender,
-    address: String,
+    pub address: String,
     process: Child,
     api: Option<Api>,
-    _data: TempDir,
+    data: TempDir,
 }
 
 impl Server {
@@ -64,21 +64,13 @@ impl Server {
             node.env("HOST", HOST).env("PORT", port.to_string());
             Ok(node)
         };
-        let crewroom = |arguments: &[&str]| -> Result<Command> {
-            let mut crewroom = Command::new(absolute(&settings.crewroom)?);
-            crewroom.args(arguments).arg("--data").arg(data.path());
-            crewroom.env_clear().env("CREWROOM_RATE_LIMIT", "off");
-            Ok(crewroom)
-        };
 
         let mut api = None;
         let mut command = match contender {
             Contender::Crewroom(_) => {
-                let added = crewroom(&["user", "add", "Bench", "--admin"])?.output().await;
-                let added = added.context("Crewroom's binary cannot be run")?;
-                ensure!(added.status.success(), "{}", String::from_utf8_lossy(&added.stderr));
-                api = Some(Api::new(&address, field(str::from_utf8(&added.stdout)?, "token")?));
-                crewroom(&["--listen", &address])?
+                let added = add_member(settings, &data, "Bench").await?;
+                api = Some(Api::new(&address, field(&added, "token")?));
+                crewroom(settings, &data, &["--listen", &address])?
             }
             Contender::Hocuspocus => node("hocuspocus.mjs")?,
             Contender::YWebsocket => node("node_modules/@y/websocket-server/src/server.js")?,
@@ -91,11 +83,16 @@ impl Server {
             }
             tokio::time::sleep(Duration::from_millis(20)).await;
         }
-        Ok(Self { contender, address, process, api, _data: data })
+        Ok(Self { contender, address, process, api, data })
     }
 
     pub fn api(&self) -> Result<&Api> {
         self.api.as_ref().context("only Crewroom has an HTTP API")
+    }
+
+    /// Their id and token, as JSON.
+    pub async fn add_member(&self, settings: &Settings, name: &str) -> Result<String> {
+        add_member(settings, &self.data, name).await
     }
 
     /// An empty document. The peers make one when it is first joined.
@@ -127,6 +124,20 @@ impl Server {
         let times = after_name.split(' ').skip(11).take(2).map(str::parse::<f64>);
         Ok(times.sum::<Result<f64, _>>()? / TICKS_PER_SECOND)
     }
+}
+
+fn crewroom(settings: &Settings, data: &TempDir, arguments: &[&str]) -> Result<Command> {
+    let mut crewroom = Command::new(absolute(&settings.crewroom)?);
+    crewroom.args(arguments).arg("--data").arg(data.path());
+    crewroom.env_clear().env("CREWROOM_RATE_LIMIT", "off");
+    Ok(crewroom)
+}
+
+async fn add_member(settings: &Settings, data: &TempDir, name: &str) -> Result<String> {
+    let added = crewroom(settings, data, &["user", "add", name, "--admin"])?.output().await;
+    let added = added.context("Crewroom's binary cannot be run")?;
+    ensure!(added.status.success(), "{}", String::from_utf8_lossy(&added.stderr));
+    Ok(String::from_utf8(added.stdout)?)
 }
 
 /// Below the range that outgoing connections draw from, where thousands of ours could take it.

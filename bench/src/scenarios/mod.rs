@@ -1,6 +1,7 @@
 //! A scenario starts the servers that it needs and returns one table.
 
 mod agent_prompt;
+mod gate_fan_out;
 mod many_documents;
 mod markdown_write;
 
@@ -20,6 +21,8 @@ pub enum Scenario {
     MarkdownWrite,
     /// The prompt of an agent with 2,000 files
     AgentPrompt,
+    /// A gate reaches 1,000 subscribed tabs
+    GateFanOut,
 }
 
 impl Scenario {
@@ -29,6 +32,7 @@ impl Scenario {
             Self::ManyDocumentsPipelined => many_documents::run(settings, 8).await,
             Self::MarkdownWrite => markdown_write::run(settings).await,
             Self::AgentPrompt => agent_prompt::run(settings).await,
+            Self::GateFanOut => gate_fan_out::run(settings).await,
         }
     }
 }
