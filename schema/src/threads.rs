@@ -15,7 +15,7 @@ use domain::{
 use crate::{
     Db, Result, Tx,
     column::{At, Json, Str, some},
-    search,
+    notices, search,
     tables::{events, messages, summaries, threads, tool_calls},
 };
 
@@ -170,7 +170,8 @@ pub fn list(
 }
 
 /// Erases what was said in a thread, none of whose turns may be open.
-pub fn delete(tx: &mut Tx, Thread { id, owner_id, .. }: &Thread) -> Result<()> {
+pub fn delete(tx: &mut Tx, Thread { id, owner_id, run_id, .. }: &Thread) -> Result<()> {
+    run_id.iter().try_for_each(|run| notices::withdraw(tx, run))?;
     diesel::delete(tool_calls::table.filter(tool_calls::thread_id.eq(Str(id)))).execute(tx.conn)?;
     diesel::delete(messages::table.filter(messages::thread_id.eq(Str(id)))).execute(tx.conn)?;
     diesel::delete(events::table.filter(events::topic.eq(Str(Topic::Thread(*id)))))

@@ -13,7 +13,7 @@ use super::{User, Value, eventually, model::ScriptedModel, text};
 pub struct TestApp {
     pub url: String,
     pub data: TempDir,
-    flags: Vec<String>,
+    pub(super) flags: Vec<String>,
     process: Child,
     stdout: Lines<BufReader<ChildStdout>>,
     model: Option<ScriptedModel>,

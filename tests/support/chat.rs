@@ -41,7 +41,7 @@ impl User {
     }
 }
 
-fn run_path(of: &Value) -> String {
+pub(super) fn run_path(of: &Value) -> String {
     format!("/projects/{}/runs/{}", text(&of["projectId"]), text(&of["runId"]))
 }
 

@@ -3,8 +3,11 @@
 mod agent;
 mod app;
 mod chat;
+mod clock;
 mod editor;
 mod model;
+mod outside;
+mod receiver;
 mod socket;
 mod tab;
 mod user;
@@ -14,10 +17,14 @@ use std::time::Duration;
 pub use agent::{Agent, edits, failed_with, reads, succeeded, writes};
 pub use app::TestApp;
 pub use chat::Chat;
+pub use clock::MOVABLE_CLOCK;
 pub use editor::Editor;
 pub use model::{calls, says, uses_document};
+pub use outside::Outside;
+pub use receiver::Receiver;
 pub use serde_json::{Value, json};
 pub use socket::Socket;
+pub use tab::Tab;
 pub use user::{Reply, User};
 
 /// Only turns a hang into a failure that says what was awaited.

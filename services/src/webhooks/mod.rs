@@ -98,7 +98,7 @@ async fn own(app: &App, caller: &Caller, id: WebhookId) -> Result<Saved> {
     Some(saved).filter(|it| it.user == caller.id()).ok_or(Refusal::NotFound("webhook"))
 }
 
-async fn allow(app: &App, url: &str) -> Result<Allowed> {
+pub(crate) async fn allow(app: &App, url: &str) -> Result<Allowed> {
     Allowed::check(url, &app.store.read(stored_hosts).await?).map_err(|error| match error {
         hosts::Error::NotAllowed(host) => Refusal::HostNotAllowed(host.to_string()),
         other => Refusal::invalid(other),
