@@ -113,8 +113,9 @@ async fn calls_run_the_same_however_they_are_streamed_and_a_truncated_one_never_
     assert_eq!(chat.user.markdown(&log).await, "Start\n\nA\n\nB\n\nC\n\nD\n\nE\n\nF\n");
 }
 
-/// Interrupts a turn of a write and a gated call at each of its events in turn. The server goes on
-/// working meanwhile, so an interruption lands at that event or at some point after it.
+/// Interrupts a turn that has a write and a gated call: 1 to 4 at each event from their message to
+/// the gate, 5 after the approval, 6 in the next model call, 7 in its reply. The server goes on
+/// working meanwhile, so an interruption lands there or at some point after it.
 async fn interrupt_everywhere(crash: bool) {
     for position in 1..=7 {
         let (mut app, mut chat) = chat().await;

@@ -41,13 +41,15 @@ pub fn backoff(attempts: i32) -> SignedDuration {
 pub fn gate_body(notification: &Notification, site: &str) -> Value {
     let Notification { project_id, prompt, subject, .. } = notification;
     let (need, gate) = match subject {
-        Subject::Approval(gate) => ("needs approval", gate),
-        Subject::Question(gate) => ("has a question", gate),
+        Subject::Approval(gate) => ("Approval needed", gate),
+        Subject::Question(gate) => ("Question", gate),
         _ => return Value::Null,
     };
     let (run, request) = (gate.run_id, gate.request_id);
     let url = format!("{site}/projects/{project_id}/runs/{run}?gate={request}");
-    let mut body = body("gate.opened", &format!("{} {need}: {prompt}\n{url}", gate.run_title));
+    let repeats_prompt = prompt.trim().starts_with(gate.run_title.trim_end_matches('…'));
+    let place = if repeats_prompt { String::new() } else { format!(" in “{}”", gate.run_title) };
+    let mut body = body("gate.opened", &format!("{need}{place}: {prompt}\n{url}"));
     (body["url"], body["notification"]) = (json!(url), json!(notification));
     body
 }

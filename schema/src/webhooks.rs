@@ -109,7 +109,7 @@ pub(crate) fn enqueue(tx: &mut Tx, members: &[UserId], notification: &Notificati
 /// Takes the most overdue call. Its next attempt is scheduled now, in case this one never reports.
 pub fn attempt(tx: &mut Tx) -> Result<Option<Delivery>> {
     use deliveries::{attempts, due_at, notification, table, webhook_id};
-    let due = table.filter(due_at.le(At(tx.now))).order((due_at, deliveries::id));
+    let due = table.filter(due_at.le(At(tx.now))).order(due_at);
     let first = due.select((deliveries::id, webhook_id, notification, attempts)).first(tx.conn);
     let Some((Str(id), Str(webhook), Json(about), made)) = first.optional()? else {
         return Ok(None);

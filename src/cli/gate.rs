@@ -39,6 +39,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Ask {
+    /// What to ask
     prompt: String,
     /// Ask for an answer in words, and print it
     #[arg(long)]
