@@ -1,8 +1,9 @@
 import { IconAlignLeft, IconSubtask } from "@tabler/icons-react";
 import { Link } from "@tanstack/react-router";
-import { useEffect, useRef, type KeyboardEvent } from "react";
+import type { KeyboardEvent } from "react";
 import type { Task } from "../api";
 import { Tile, TileLine } from "../ui/Lanes";
+import { useFollowsMove } from "../ui/moving";
 import classes from "./Board.module.css";
 import { useBoardContext } from "./boardContext";
 import { useCardDrag } from "./dragging";
@@ -26,13 +27,7 @@ export function TaskCard({ task }: { task: Task }) {
   const [ref, drag] = useCardDrag(task);
   const subtasks = lists.get(task.id) ?? [];
   const ticked = subtasks.filter(({ column }) => column === "done").length;
-
-  // In another column the card is a new element, and the keyboard should go there with it.
-  const link = useRef<HTMLAnchorElement>(null);
-  const followed = movedId === task.id;
-  useEffect(() => {
-    if (followed && document.activeElement === document.body) link.current?.focus();
-  }, [followed]);
+  const link = useFollowsMove(movedId === task.id);
 
   function onKeyDown(event: KeyboardEvent) {
     const direction = ARROWS[event.key];

@@ -1,9 +1,10 @@
 import { ActionIcon } from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
+import type { Task } from "../api";
 import { Lane, Lanes } from "../ui/Lanes";
+import { scrollsWhileDragging, useLaneDrop } from "../ui/moving";
 import { useBoardContext } from "./boardContext";
 import { COLUMN_LOOKS, ColumnIcon } from "./columns";
-import { scrollsWhileDragging, useColumnDrop } from "./dragging";
 import { COLUMNS, type Column } from "./order";
 import { TaskCard } from "./TaskCard";
 
@@ -18,9 +19,9 @@ export function TaskLanes() {
 }
 
 function TaskLane({ column }: { column: Column }) {
-  const { lists, canWrite, ask } = useBoardContext();
+  const { lists, canWrite, move, ask } = useBoardContext();
   const tasks = lists.get(column) ?? [];
-  const [ref, over] = useColumnDrop(column, tasks.length > 0);
+  const [ref, over] = useLaneDrop(({ task }) => move(task as Task, { column }), tasks.length > 0);
   const { title, empty } = COLUMN_LOOKS[column];
   const add = canWrite && (
     <ActionIcon

@@ -1,5 +1,4 @@
 /** Dragging a card. A drop on a card puts it beside that one, and a drop on a column puts it last. */
-import { autoScrollForElements } from "@atlaskit/pragmatic-drag-and-drop-auto-scroll/element";
 import { attachClosestEdge } from "@atlaskit/pragmatic-drag-and-drop-hitbox/closest-edge/attach-closest-edge";
 import { extractClosestEdge } from "@atlaskit/pragmatic-drag-and-drop-hitbox/closest-edge/extract-closest-edge";
 import {
@@ -10,7 +9,7 @@ import { combine } from "@atlaskit/pragmatic-drag-and-drop/utils/combine";
 import { useEffect, useEffectEvent, useState } from "react";
 import type { Task } from "../api";
 import { useBoardContext } from "./boardContext";
-import { moveNextTo, type Column } from "./order";
+import { moveNextTo } from "./order";
 
 type Side = "top" | "bottom";
 
@@ -49,34 +48,4 @@ export function useCardDrag(task: Task) {
     );
   }, [element, canWrite]);
   return [ref, dragged ? "dragged" : side] as const;
-}
-
-export function useColumnDrop(column: Column, hasCards: boolean) {
-  const { move } = useBoardContext();
-  const [element, ref] = useState<HTMLElement | null>(null);
-  const [over, setOver] = useState(false);
-  const receive = useEffectEvent((dropped: Task) => move(dropped, { column }));
-  useEffect(() => {
-    if (!element) return;
-    return dropTargetForElements({
-      element,
-      onDragEnter: () => setOver(true),
-      onDragLeave: () => setOver(false),
-      onDrop({ source, location }) {
-        setOver(false);
-        const onCard = location.current.dropTargets.length > 1;
-        if (!onCard) receive(source.data.task as Task);
-      },
-    });
-  }, [element]);
-  useEffect(() => {
-    const list = hasCards && element?.querySelector("ul");
-    if (list) return autoScrollForElements({ element: list });
-  }, [element, hasCards]);
-  return [ref, over] as const;
-}
-
-/** A ref for a scrolling element, which then scrolls when a card is dragged to its edge. */
-export function scrollsWhileDragging(element: HTMLElement | null) {
-  return element ? autoScrollForElements({ element }) : undefined;
 }

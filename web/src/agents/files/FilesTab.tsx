@@ -3,11 +3,10 @@ import { IconFiles } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { useSearch } from "@tanstack/react-router";
 import type { AgentDetail } from "../../api";
-import { EmbeddedDocument } from "../../editor/DocumentPage";
 import { EmptyState, Loaded } from "../../ui";
 import { AgentLink } from "../links";
 import { outputsQuery } from "../queries";
-import classes from "./Files.module.css";
+import { FileSplit } from "./FileSplit";
 import { Namespaces } from "./Namespaces";
 
 /** The agent's files, beside the one that the address names or else its default file. */
@@ -17,21 +16,11 @@ export function FilesTab({ agent }: { agent: AgentDetail }) {
     <Loaded query={useQuery(outputsQuery(agent.agentId))}>
       {(outputs) => {
         const openId = file ?? outputs.defaultDocumentId ?? undefined;
+        const nothing = <NothingOpen agent={agent} hasFiles={outputs.owned.length > 0} />;
         return (
-          <div className={classes.tab}>
-            <div className={classes.split}>
-              <div className={classes.tree}>
-                <Namespaces agent={agent} outputs={outputs} openId={openId} />
-              </div>
-              <div className={classes.file}>
-                {openId ? (
-                  <EmbeddedDocument key={openId} documentId={openId} />
-                ) : (
-                  <NothingOpen agent={agent} hasFiles={outputs.owned.length > 0} />
-                )}
-              </div>
-            </div>
-          </div>
+          <FileSplit openId={openId} nothing={nothing}>
+            <Namespaces agent={agent} outputs={outputs} openId={openId} />
+          </FileSplit>
         );
       }}
     </Loaded>

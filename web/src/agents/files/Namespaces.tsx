@@ -14,6 +14,7 @@ import { belowScope, joinPath, scopeOf, withExtension } from "../../files/paths"
 import { useFolderLabel } from "../../files/scopes";
 import { buildTree } from "../../files/tree";
 import { AgentLink, useOpenAgent } from "../links";
+import { FileItems } from "./FileItems";
 import { Contents, FilesContext } from "./rows";
 
 interface Props {
@@ -28,8 +29,16 @@ export function Namespaces({ agent, outputs, openId }: Props) {
   const label = useFolderLabel();
   const place = ({ path }: AgentOutputFile) => label(scopeOf(path));
   const unlisted = inConversations.count - inConversations.files.length;
+  const itemsOf = (file: AgentOutputFile) => (
+    <FileItems
+      agent={agent}
+      file={file}
+      isDefault={file.documentId === defaultDocumentId}
+      ask={ask}
+    />
+  );
   return (
-    <FilesContext value={{ agent, openId, defaultId: defaultDocumentId, ask }}>
+    <FilesContext value={{ openId, defaultId: defaultDocumentId, itemsOf }}>
       <nav aria-label="Agent’s files" className={classes.tree} onKeyDown={moveFocus}>
         <div className={classes.row}>
           <AgentLink

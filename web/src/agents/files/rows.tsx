@@ -1,35 +1,29 @@
-import {
-  IconFileStar,
-  IconFileX,
-  IconFolder,
-  IconFolderOpen,
-  IconStarFilled,
-} from "@tabler/icons-react";
+import { IconFolder, IconFolderOpen, IconStarFilled } from "@tabler/icons-react";
 import { Link } from "@tanstack/react-router";
-import { createContext, use, useState, type CSSProperties } from "react";
-import type { AgentDetail, AgentOutputFile } from "../../api";
+import { createContext, use, useState, type CSSProperties, type ReactNode } from "react";
+import type { AgentOutputFile } from "../../api";
 import { DocumentIcon } from "../../files/DocumentIcon";
-import type { FileRequest } from "../../files/FileDialog";
 import classes from "../../files/FileTree.module.css";
-import { DocumentMenuItems, Item } from "../../files/menus";
 import { nameOf } from "../../files/paths";
 import { FolderButton, RowMenu } from "../../files/rows";
 import type { Folder } from "../../files/tree";
-import { NOTHING } from "../defaultFile";
-import { AgentLink } from "../links";
-import { useSetDefaultFile } from "../queries";
+
+export type ListedFile = Pick<
+  AgentOutputFile,
+  "documentId" | "path" | "documentType" | "displayPath"
+>;
 
 interface Files {
-  agent: AgentDetail;
   openId?: string;
   defaultId: string | null;
-  ask: (request: FileRequest) => void;
+  /** The items of a file's menu. */
+  itemsOf(file: ListedFile): ReactNode;
 }
 
 export const FilesContext = createContext(null as unknown as Files);
 
 interface FolderProps {
-  folder: Folder<AgentOutputFile>;
+  folder: Folder<ListedFile>;
   depth: number;
 }
 
@@ -68,8 +62,9 @@ function FolderRow({ folder, depth }: FolderProps) {
   );
 }
 
-function FileRow({ file }: { file: AgentOutputFile }) {
-  const { agent, openId, defaultId } = use(FilesContext);
+function FileRow({ file }: { file: ListedFile }) {
+  const files = use(FilesContext);
+  const { openId, defaultId } = files;
   const { documentId, path } = file;
   const name = nameOf(path);
   const row = {
@@ -91,44 +86,14 @@ function FileRow({ file }: { file: AgentOutputFile }) {
       {file.documentType === "agent" ? (
         <Link to="/documents/$documentId" params={{ documentId }} {...row} />
       ) : (
-        <AgentLink
-          agentId={agent.agentId}
-          tab="files"
-          file={documentId}
+        <Link
+          to="."
+          search={{ tab: "files", file: documentId }}
           aria-current={documentId === openId ? "page" : undefined}
           {...row}
         />
       )}
-      <RowMenu name={name}>
-        <FileItems file={file} />
-      </RowMenu>
+      <RowMenu name={name}>{files.itemsOf(file)}</RowMenu>
     </li>
-  );
-}
-
-function FileItems({
-  file: { documentId: id, path, namespace, relativePath },
-}: {
-  file: AgentOutputFile;
-}) {
-  const { agent, defaultId, ask } = use(FilesContext);
-  const { mutate: setDefault } = useSetDefaultFile(agent.agentId);
-  const isDefault = id === defaultId;
-  return (
-    <>
-      {agent.canEdit && relativePath && namespace !== "memory" && (
-        <Item
-          icon={isDefault ? IconFileX : IconFileStar}
-          onClick={() => setDefault(isDefault ? NOTHING : relativePath)}
-        >
-          {isDefault ? "Stop opening by default" : "Open by default"}
-        </Item>
-      )}
-      <DocumentMenuItems
-        document={{ id, path }}
-        canWrite={namespace !== "config" || agent.canEdit}
-        ask={ask}
-      />
-    </>
   );
 }
