@@ -75,6 +75,7 @@ test("a run that stops reporting is unknown until a person settles it", async ({
   await expect(page.getByRole("note")).toContainText("Outcome unknown:");
   await button(page, "Mark done").click();
   await expect(page.getByRole("note")).toContainText("This run has ended");
+  await expectWaiting(page, 0);
 });
 
 test("a desktop notification is offered, and opens the decision", async ({ page, ada }) => {

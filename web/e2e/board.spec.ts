@@ -66,6 +66,10 @@ test("cards move by dragging, by keyboard and by menu, in every tab", async ({ p
 
   await choose(page, "A", "Move to Done");
   await expect(cards(other, "Done")).toHaveText(["A"]);
+  await choose(page, "A", "Edit");
+  await expect(page.getByLabel("Title")).toBeFocused();
+  await page.keyboard.press("Escape");
+  await expect(button(page, "Actions for A")).toBeFocused();
 });
 
 test("an agent's tasks are approved, and lead from Flow to the Board", async ({
@@ -74,18 +78,21 @@ test("an agent's tasks are approved, and lead from Flow to the Board", async ({
   ada,
   model,
 }) => {
-  const { id } = await projectWithGrace(server, ada, "contributor");
+  const { project } = await projectWithGrace(server, ada, "contributor");
   const tasks = [{ title: "Book the venue", subtasks: ["Shortlist", "Sign"] }];
-  await model.script({ calls: [{ name: "create_tasks", arguments: { tasks } }] }, { text: "Ok." });
-  const { run, flow } = await startRun(ada, "Plan the party", id);
+  await model.script(
+    { calls: [{ name: "create_tasks", arguments: { tasks, project: "Launch" } }] },
+    { text: "Ok." },
+  );
+  const { run } = await startRun(ada, "Plan the party");
   await page.goto(run);
   await expect(page.getByRole("group", { name: "Approval" })).toContainText("Board of Launch");
   await button(page, "Approve once").click();
   await expect(messages(page)).toContainText("Ok.");
 
-  await page.goto(flow);
+  await page.goto(`${project}/flow`);
   await expectWaiting(page, 1);
-  await expect(region(page, "Needs attention")).toContainText("New task, 2 subtasks");
+  await expect(region(page, "Needs attention")).toContainText("2 subtasks");
   await card(page, "Book the venue").click();
   await expect(page.getByRole("dialog").getByRole("checkbox")).toHaveCount(2);
   await page.keyboard.press("Escape");

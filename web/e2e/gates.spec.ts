@@ -65,6 +65,8 @@ test("a dismissed gate leaves the bell in every tab, and stays on Flow", async (
   await bell(page).click();
   await button(page, "Dismiss").click();
   await expect(page.getByText("Nothing needs you")).toBeVisible();
+  await page.keyboard.press("Escape");
+  await expect(bell(page)).toBeFocused();
   await expectWaiting(other, 0);
   await other.reload();
   await expect(region(other, "Needs input")).toContainText(PROMPT);

@@ -64,6 +64,8 @@ function OpenChat({ state, reviewing }: { state: ThreadState; reviewing?: string
     return `Message ${speakerOf(thread)}…`;
   }
 
+  // An outside program brings its own model, and is given no context.
+  const external = run?.executor === "external";
   const stoppable = turn && ["queued", "running", "waiting"].includes(turn.state);
   return (
     <div className={classes.chat}>
@@ -77,7 +79,9 @@ function OpenChat({ state, reviewing }: { state: ThreadState; reviewing?: string
           >
             {thread.agentId
               ? "Give it a task, or tell it how to change its own instructions."
-              : "Ask about this document, or have it edited while you watch."}
+              : thread.documentId
+                ? "Ask about this document, or have it edited while you watch."
+                : "Ask it to find, write or change something."}
           </EmptyState>
         )}
       </div>
@@ -85,9 +89,9 @@ function OpenChat({ state, reviewing }: { state: ThreadState; reviewing?: string
         {run && <RunNotice run={run} turn={turn} />}
         {run && !takesMessages(run) ? null : thread.canPost ? (
           <>
-            {run?.executor !== "external" && <NoModelNotice />}
+            {!external && <NoModelNotice />}
             <Composer
-              thread={thread}
+              thread={external ? undefined : thread}
               placeholder={placeholder()}
               onSend={send}
               onStop={stoppable ? () => stop.mutate() : undefined}

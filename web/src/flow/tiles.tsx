@@ -1,24 +1,29 @@
-import { IconLayoutKanban, IconLock } from "@tabler/icons-react";
+import { IconLayoutKanban, IconLock, IconSubtask } from "@tabler/icons-react";
 import { Link } from "@tanstack/react-router";
 import { memo } from "react";
 import type { Gate, Notification, Run } from "../api";
 import { speakerOf } from "../chat/speaker";
 import { GateIcon, GateLink } from "../gates/GateLink";
 import { DismissButton } from "../inbox/DismissButton";
-import { destinationOf, kindOf } from "../inbox/describe";
+import { destinationOf } from "../inbox/describe";
 import { RunLink } from "../runs/RunLink";
 import { RunMenu } from "../runs/RunMenu";
 import { RunStateLabel } from "../runs/state";
-import { AgentAvatar, TimeAgo, TimeLeft } from "../ui";
+import { AgentAvatar, counted, TimeAgo, TimeLeft } from "../ui";
 import { Tile, TileLine } from "../ui/Lanes";
 
 export function TaskTile({ item }: { item: Extract<Notification, { kind: "task" }> }) {
   return (
     <Tile>
       <TileLine icon={<IconLayoutKanban size={14} />} end={<DismissButton item={item} size={22} />}>
-        {kindOf(item)}
+        New task
       </TileLine>
       <Link {...destinationOf(item)}>{item.prompt}</Link>
+      {item.subtaskCount > 0 && (
+        <TileLine icon={<IconSubtask size={14} />}>
+          {counted(item.subtaskCount, "subtask")}
+        </TileLine>
+      )}
       <TileLine end={<TimeAgo time={item.createdAt} />}>{item.addedBy}</TileLine>
     </Tile>
   );

@@ -36,13 +36,17 @@ export function Change({ change }: { change: HeldChange }) {
   );
 }
 
-/** What an approval of "always" would cover. Only a named agent's writes to documents can get one. */
+/** Who could do what after "always". Only a named agent's changes can get one. */
 export function useStandingScope({ projectId, runId, changes }: Gate) {
   const run = useRun(projectId, runId).data;
   const readable = useReadablePaths();
-  if (!run?.agentId || changes.length === 0 || !changes.every(isDocument)) return undefined;
-  const folders = changes.map(({ path }) => readable(path.slice(0, path.lastIndexOf("/") + 1)));
-  return { agent: run.agentName, folders: [...new Set(folders)] };
+  if (!run?.agentId || changes.length === 0) return undefined;
+  const acts = changes.map((change) =>
+    isDocument(change)
+      ? `write in ${readable(change.path).replace(/[^/]*$/, "")}`
+      : `add to the ${readable(change.path)}`,
+  );
+  return `${run.agentName} ${[...new Set(acts)].join(" and ")}`;
 }
 
 /** A project's documents are filed under its id, and people know it by its name. */

@@ -65,8 +65,7 @@ export function ApprovalButtons({ gate, answer, inChat }: Props) {
       </Group>
       {standing && (
         <Text size="xs" c="dimmed" style={{ overflowWrap: "anywhere" }}>
-          Always lets {standing.agent} write in {standing.folders.join(" and ")} without asking,
-          until it is revoked under the agent's Connections.
+          “Always” lets {standing} without asking, until you revoke it in the agent’s Connections.
         </Text>
       )}
     </>

@@ -1,6 +1,7 @@
 import { ActionIcon, Indicator, Popover, Text } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { IconBell } from "@tabler/icons-react";
+import { useEffect, useRef } from "react";
 import { useInbox } from "../live";
 import classes from "./Bell.module.css";
 import { DesktopOffer } from "./DesktopOffer";
@@ -9,6 +10,11 @@ import { NotificationList } from "./NotificationList";
 export function Bell() {
   const count = useInbox().state?.notifications.length ?? 0;
   const [opened, { toggle, close }] = useDisclosure();
+  // An item that goes takes the keyboard's place with it, and Escape would no longer close the list.
+  const title = useRef<HTMLParagraphElement>(null);
+  useEffect(() => {
+    if (document.activeElement === document.body) title.current?.focus();
+  }, [count]);
   return (
     <Popover opened={opened} onDismiss={close} position="bottom-start" trapFocus returnFocus>
       <Indicator
@@ -32,6 +38,7 @@ export function Bell() {
       </Indicator>
       <Popover.Dropdown className={classes.dropdown}>
         <Text
+          ref={title}
           size="sm"
           fw={600}
           px={6}

@@ -1,4 +1,4 @@
-/** How a notification reads and where it leads, the same in the bell, on Flow and on the desktop. */
+/** How a notification reads and where it leads, the same in the bell and on the desktop. */
 import { linkOptions } from "@tanstack/react-router";
 import type { Notification } from "../api";
 import { speakerOf } from "../chat/speaker";

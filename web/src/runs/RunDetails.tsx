@@ -44,13 +44,17 @@ export function RunDetails({ run, threadId }: { run: Run; threadId: string }) {
         {({ threads, usage }) => (
           <>
             <Part title="Threads">
-              <Branch run={run} threads={threads} parentId={null} />
+              <Branch run={run} threads={threads} currentId={threadId} parentId={null} />
             </Part>
             <Part title="Usage">
-              <dl>
-                <Fact name="Input">{counted(usage.inputTokens, "token")}</Fact>
-                <Fact name="Output">{counted(usage.outputTokens, "token")}</Fact>
-              </dl>
+              {run.executor === "external" ? (
+                <small>An outside agent does not report its tokens.</small>
+              ) : (
+                <dl>
+                  <Fact name="Input">{counted(usage.inputTokens, "token")}</Fact>
+                  <Fact name="Output">{counted(usage.outputTokens, "token")}</Fact>
+                </dl>
+              )}
             </Part>
           </>
         )}
@@ -80,10 +84,11 @@ function Fact({ name, children }: { name: string; children: ReactNode }) {
 interface BranchProps {
   run: Run;
   threads: RunThread[];
+  currentId: string;
   parentId: string | null;
 }
 
-function Branch({ run, threads, parentId }: BranchProps) {
+function Branch({ run, threads, currentId, parentId }: BranchProps) {
   const children = threads.filter((thread) => thread.parentId === parentId);
   if (children.length === 0) return null;
   return (
@@ -96,12 +101,17 @@ function Branch({ run, threads, parentId }: BranchProps) {
             search={{ thread: parentId ? thread.id : undefined }}
             activeOptions={{ explicitUndefined: true }}
             className={classes.thread}
+            data-current={thread.id === currentId}
           >
             <AgentAvatar name={speakerOf(thread)} size={18} />
             <span>{speakerOf(thread)}</span>
-            <small>{counted(thread.usage.inputTokens + thread.usage.outputTokens, "token")}</small>
+            {run.executor === "builtin" && (
+              <small>
+                {counted(thread.usage.inputTokens + thread.usage.outputTokens, "token")}
+              </small>
+            )}
           </Link>
-          <Branch run={run} threads={threads} parentId={thread.id} />
+          <Branch run={run} threads={threads} currentId={currentId} parentId={thread.id} />
         </li>
       ))}
     </ul>
