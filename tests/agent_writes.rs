@@ -109,3 +109,16 @@ async fn a_write_is_based_on_the_latest_text_that_the_model_can_know() {
         .await;
     assert!(app.model().was_told(6).await.contains("Read this document before"));
 }
+
+#[tokio::test]
+async fn a_document_too_long_for_the_model_is_read_in_parts_and_cannot_be_replaced() {
+    let app = TestApp::with_model_and(&["--model-context", "20000"]).await;
+    let ada = app.member("Ada").await;
+    let id = ada.document("user/long.md", &("word ".repeat(4000) + "The end\n")).await;
+    let rest = uses_document(json!({ "action": "read", "id": id, "cursor": "20000" }));
+    app.model().script([reads(&id), rest, writes(&id, "Short\n"), says("Oh")]).await;
+    ada.chat().await.ask("Shorten it").await;
+    assert!(app.model().was_told(2).await.contains("with the cursor 20000"));
+    assert_eq!(app.model().was_told(3).await, "The end\n");
+    assert!(app.model().was_told(4).await.contains("Read this document before"));
+}

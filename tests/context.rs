@@ -92,8 +92,13 @@ async fn an_agent_manages_its_context_within_its_grants() {
 
     failed_with(&chat.has_model(&app, manage("add", &diary)).await, "outside the agent's grants");
     assert!(succeeded(&chat.has_model(&app, manage("add", &granted)).await).contains("file icp"));
-    let thread = attach(&chat, "file", &diary).await.ok();
+    attach(&chat, "file", &diary).await.refused(403, "forbidden");
+    let prices = ada.document("user/kb/prices", "Dear").await;
+    let thread = attach(&chat, "file", &prices).await.ok();
     assert_eq!(each(&thread["context"], "addedBy"), ["agent", "user"]);
+
+    // An item that the agent may no longer read is left out.
+    ada.patch(&format!("/documents/{prices}"), json!({ "path": "user/prices" })).await.ok();
     let context = working_context(&chat).await;
     assert!(context.contains("Bakers") && !context.contains("Dear"));
     assert!(!succeeded(&chat.has_model(&app, manage("remove", &granted)).await).contains("icp"));

@@ -38,5 +38,6 @@ mod review;
 mod run_page;
 mod run_tokens;
 mod sockets;
+mod steering;
 mod turns;
 mod webhooks;

@@ -16,7 +16,7 @@ use crate::{
     grant::{self, Grants},
     id::{AgentId, DocumentId, ProjectId, RunId, UserId},
     named_enum,
-    path::{DocPath, Scope, fold, key_prefixes},
+    path::{DocPath, DocumentType, Scope, fold, key_prefixes},
     run::{Executor, Run, Visibility},
     thread::Thread,
 };
@@ -192,6 +192,25 @@ impl Caller {
         };
         let held = require(held, need, "document")?;
         self.within_reach(&entry.path, need).map(|()| held)
+    }
+
+    /// Putting a document at a path. An organisation playbook steers other people's agents.
+    pub fn place(&self, path: &DocPath) -> Result<()> {
+        let steers = path.steers_everyone() && path.document_type() == DocumentType::Playbook;
+        if steers && !self.me.admin {
+            return Err(Refusal::Forbidden(
+                "Only an admin can create an organisation playbook. They can then name you as its editor.",
+            ));
+        }
+        self.path(path, Permission::Write).map(drop)
+    }
+
+    /// Moving an organisation agent or playbook could make the mover its publisher.
+    pub fn relocate(&self, entry: &Entry, to: &DocPath) -> Result<()> {
+        if entry.path.steers_everyone() && !self.names_editors(entry) {
+            return Err(Refusal::Forbidden("Only its publisher or an admin can move this."));
+        }
+        self.place(to)
     }
 
     /// Everyone edits the organisation's documents, but not everyone may end one beyond recall.

@@ -105,10 +105,22 @@ fn last_below(
 /// What the model sees in `turn`: turn by turn, so that a message that was queued while another
 /// was being answered comes after that answer.
 pub fn history(db: &mut Db, thread: ThreadId, turn: TurnId) -> Result<Vec<Message>> {
+    history_from(db, thread, 0, turn)
+}
+
+/// The same, without the turns that a summary stands for entirely.
+pub fn unsummarised(db: &mut Db, thread: ThreadId, turn: TurnId) -> Result<Vec<Message>> {
+    let Some(summary) = summaries::find(db, thread)? else { return history(db, thread, turn) };
+    let last_summarised = messages::table.find(Str(summary.until)).inner_join(turns::table);
+    let from = last_summarised.select(turns::number).first(db.conn)?;
+    history_from(db, thread, from, turn)
+}
+
+fn history_from(db: &mut Db, thread: ThreadId, from: i64, turn: TurnId) -> Result<Vec<Message>> {
     let until: i64 = turns::table.find(Str(turn)).select(turns::number).first(db.conn)?;
     let rows = of(Str(thread))
         .inner_join(turns::table)
-        .filter(turns::number.le(until))
+        .filter(turns::number.between(from, until))
         .order((turns::number, messages::number))
         .select(Row::as_select())
         .load(db.conn)?;

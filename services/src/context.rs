@@ -22,7 +22,8 @@ pub async fn attach(
     kind: ContextKind,
     id: &str,
 ) -> Result<Thread> {
-    let reader = open(app, caller, thread, Permission::Write).await?.acting(caller)?;
+    let opened = open(app, caller, thread, Permission::Write).await?;
+    let (reader, _) = agents::acting(app, opened.acting(caller)?, opened.thread.agent_id).await?;
     let item = item(app, &reader, kind, id, AddedBy::User).await?;
     app.store.write(move |tx| threads::amend(tx, thread, |thread| thread.attach(item))).await
 }

@@ -3,14 +3,15 @@
 use domain::{
     Refusal, Result,
     access::{Caller, Permission},
-    gate::{Answer, Gate, GateState, Verdict},
+    gate::{Answer, Gate, GateState, HeldChange, Verdict},
     id::GateId,
     limits::within,
     page::{Page, Paging},
+    path::DocPath,
     run::Command,
 };
 use jiff::SignedDuration;
-use schema::gates;
+use schema::{Db, documents, gates};
 
 use crate::{
     App,
@@ -63,9 +64,35 @@ pub async fn decide(
     caller.in_person()?;
     runs::get(app, caller, at, Permission::Write).await?;
     within("The answer", answer.text.as_ref().map_or(0, String::len), app.limits.chat_message)?;
-    let thread = app.store.read(move |db| gates::get(db, at.run_id, id)).await?.thread_id;
+    let approver = matches!(verdict, Verdict::Approve).then(|| caller.clone());
+    let read = app.store.read(move |db| {
+        let gate = gates::get(db, at.run_id, id)?;
+        if let Some(approver) = approver {
+            gate.ask.changes.iter().try_for_each(|change| may_make(db, &approver, change))?;
+        }
+        Ok(gate.thread_id)
+    });
+    let thread = read.await?;
     let command = Command::Answer { gate: id, verdict, answer, by: caller.me.name.clone() };
     let mut step = app.actors.runs.open(at.run_id).await?.execute(command).await?;
     turn::wake(app, thread).await;
     step.closed.pop().ok_or(Refusal::GateStale)
+}
+
+/// Nobody approves a change that they could not make themselves.
+fn may_make(db: &mut Db, approver: &Caller, change: &HeldChange) -> schema::Result<()> {
+    let allowed = match (change.document_id, DocPath::parse(&change.path, approver.id())) {
+        (Some(id), _) => match documents::get(db, id) {
+            Ok(entry) => approver.document(&entry, Permission::Write).is_ok(),
+            // It is gone, and the write will fail by itself.
+            Err(schema::Error::Refused(_)) => true,
+            Err(failure) => return Err(failure),
+        },
+        (None, Ok(path)) => approver.place(&path).is_ok(),
+        // Not a document, but a Board.
+        (None, Err(_)) => true,
+    };
+    let refusal =
+        Refusal::Forbidden("You cannot make this change yourself, so you cannot approve it.");
+    Ok(allowed.then_some(()).ok_or(refusal)?)
 }

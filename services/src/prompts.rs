@@ -68,8 +68,10 @@ impl Briefing {
                 // Some servers number each reply's calls from zero again.
                 let unique = used.insert(call.model_call_id.clone());
                 let id = if unique { call.model_call_id } else { call.id.to_string() };
-                let (text, failed) =
-                    (call.result.unwrap_or_default(), call.state != CallState::Done);
+                let (text, failed) = (
+                    prompt::inert(&call.result.unwrap_or_default()),
+                    call.state != CallState::Done,
+                );
                 let result = model::Message::ToolResult { call_id: id.clone(), text, failed };
                 (Call { id, name: call.name, arguments: call.arguments }, result)
             };

@@ -73,6 +73,20 @@ impl Places {
         format!("{}/{}", scope.spelling(), name(self.agent))
     }
 
+    /// What counts of the agent's folder in `organisation/`. Any member can write there, so a file
+    /// in a namespace that the agent keeps elsewhere is not its own.
+    pub fn shared_part(&self, mut listing: Listing) -> Listing {
+        let belongs = |file: &AgentOutputFile| match file.namespace {
+            FileNamespace::Config => self.config == Scope::Organisation,
+            FileNamespace::Memory => false,
+            FileNamespace::Outputs => self.outputs == Scope::Organisation,
+        };
+        if !listing.values().all(belongs) {
+            Arc::make_mut(&mut listing).retain(|_, file| belongs(file));
+        }
+        listing
+    }
+
     /// The file that `default_file` names. `overview` also finds `overview.md` and
     /// `outputs/overview`, but only if nothing has the very path.
     pub fn default_file<'a>(

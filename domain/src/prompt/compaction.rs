@@ -32,6 +32,12 @@ impl Summary {
     }
 }
 
+/// The bytes of documents that one reply's calls may return. The last message is never summarised,
+/// so it must fit in the quarter of the window that is kept.
+pub fn room_for_results(window: usize) -> usize {
+    window / 4 * BYTES_PER_TOKEN
+}
+
 /// How many of the oldest `messages` to summarise. `fixed` is the tokens of all else in a request.
 ///
 /// Nothing happens until three quarters of the window are used, by our estimate or by the server's

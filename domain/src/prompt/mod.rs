@@ -8,9 +8,12 @@
 //! [`section`] or [`inert`], and so can neither close a section nor open one.
 
 pub mod compaction;
+mod escape;
 #[cfg(test)]
 mod tests;
 mod workspace;
+
+pub use escape::{inert, revived};
 
 use crate::{
     access::Caller,
@@ -175,16 +178,4 @@ fn clip(text: &str, bytes: usize) -> String {
 
 fn section(tag: &str, text: &str) -> String {
     format!("<{tag}>\n{}\n</{tag}>", inert(text.trim()))
-}
-
-/// Escapes whatever could open or close a section. Other tags, such as `<example>`, are kept.
-fn inert(text: &str) -> String {
-    let mut pieces = text.split('<');
-    let first = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(first, |out, piece| {
-        let rest = piece.trim_start_matches(|c: char| c == '/' || c.is_whitespace());
-        let tag = rest.split(|c: char| !c.is_ascii_alphabetic() && c != '_').next();
-        let tag = tag.unwrap_or_default().to_ascii_lowercase();
-        out + if tag.starts_with("your_") || TAGS.contains(&&*tag) { "&lt;" } else { "<" } + piece
-    })
 }

@@ -22,7 +22,7 @@ use crate::{App, documents::current_text};
 pub async fn outputs(app: &App, caller: &Caller, id: AgentId) -> Result<AgentOutputs> {
     let agent = current(app, caller, id).await?;
     let (places, default_file) = (agent.places(caller.home()), agent.shown_header().default_file);
-    Ok(files(app, caller, id).await?.outputs(places, default_file.as_deref()))
+    Ok(files(app, caller, &agent).await?.outputs(places, default_file.as_deref()))
 }
 
 pub async fn memory(app: &App, caller: &Caller, id: AgentId) -> Result<AgentMemory> {
@@ -34,20 +34,26 @@ pub async fn memory(app: &App, caller: &Caller, id: AgentId) -> Result<AgentMemo
 pub(crate) async fn portrait<'a>(app: &App, reader: &Caller, agent: &'a Agent) -> Portrait<'a> {
     Portrait {
         agent,
-        files: files(app, reader, agent.id).await.ok(),
+        files: files(app, reader, agent).await.ok(),
         memory: memory_files(app, reader, agent.id).await.ok(),
         playbook: standing_rules(app, reader, agent).await.ok(),
     }
 }
 
-async fn files(app: &App, reader: &Caller, id: AgentId) -> Result<Files> {
+async fn files(app: &App, reader: &Caller, agent: &Agent) -> Result<Files> {
+    let (id, places) = (agent.id, agent.places(reader.home()));
     let (actor, scopes) = (app.actors.agents.open(id).await?, reader.scopes());
     let mut files = Files::default();
     for &scope in &scopes {
         if reader.path(&DocPath::new(scope, &folder::name(id))?, Permission::Read).is_ok() {
             let is_owned = scope == reader.home() || scope == Scope::Organisation;
             let group = if is_owned { &mut files.owned } else { &mut files.elsewhere };
-            group.push(actor.list(scope).await?);
+            let listing = actor.list(scope).await?;
+            group.push(if scope == Scope::Organisation {
+                places.shared_part(listing)
+            } else {
+                listing
+            });
         }
     }
     let is_touched = |entry: &&Entry| {

@@ -82,7 +82,7 @@ pub async fn restore(
                 Refusal::InvalidPath("Restore it in its own scope, then move it.".into()).into()
             );
         }
-        by.path(&path, Permission::Write)?;
+        by.place(&path)?;
         let agent_id = agent_id_at(&path, before.agent_id);
         let after = Entry { path, agent_id, deleted_at: None, ..before.clone() };
         documents::update(tx, &before, &after)?;
@@ -120,7 +120,7 @@ async fn folder(app: &App, caller: &Caller, path: &str) -> Result<(DocPath, Vec<
 async fn move_all(app: &App, caller: &Caller, moves: Vec<(Entry, DocPath)>) -> Result<Vec<Entry>> {
     let mut planned = Vec::new();
     for (from, to) in &moves {
-        caller.path(to, Permission::Write)?;
+        caller.relocate(from, to)?;
         let copy = match to.scope() == from.path.scope() {
             true => None,
             false => Some(Seed::new(app, super::read(app, caller, from.id).await?.markdown).await?),

@@ -79,6 +79,9 @@ impl Seed {
         author: Author,
         turn_id: Option<TurnId>,
     ) -> schema::Result<(Entry, RevisionId)> {
+        if path.steers_everyone() {
+            schema::users::caller(tx, author.user_id)?.place(&path)?;
+        }
         let entry = Entry {
             id: DocumentId::generate(),
             agent_id: agent_id_at(&path, self.agent),

@@ -8,6 +8,7 @@ use domain::{
     id::{CallId, DocumentId},
     page::{Page, Paging},
     path::{DocPath, DocumentType},
+    prompt::revived,
     turn::{Outcome, ToolCall},
 };
 use outbound::model::Tool;
@@ -19,8 +20,6 @@ use super::{Acting, Intent, Step, arguments};
 use crate::documents::{self, Seed};
 
 pub const NAME: &str = "document";
-/// A longer document is shown only in part, and so can be edited but not replaced.
-const LONGEST_READ: usize = 256 * 1024;
 
 pub fn definition() -> Tool {
     let text = |description| json!({ "type": "string", "description": description });
@@ -40,7 +39,7 @@ pub fn definition() -> Tool {
                 "find": text("For `edit`, the text to replace."),
                 "replace": text("For `edit`, the new text."),
                 "query": text("For `search`, the words to find."),
-                "cursor": text("For `list` and `search`, to go on from the last result."),
+                "cursor": text("For `list`, `search` and `read`, to go on from the last result."),
             },
             "required": ["action"],
         }),
@@ -114,14 +113,15 @@ pub async fn intent(acting: &Acting, call: &ToolCall) -> Result<Intent> {
             let Target::Existing(entry) = locate(acting, place, Permission::Read).await? else {
                 return Err(Refusal::NotFound("document"));
             };
-            return Ok(Intent::Answered(shown(
-                entry.id,
-                documents::read(app, caller, entry.id).await?,
-            )));
+            let from = cursor.and_then(|cursor| cursor.parse().ok()).unwrap_or(0);
+            let text = documents::read(app, caller, entry.id).await?;
+            return Ok(Intent::Answered(shown(acting, entry.id, text, from)));
         }
-        Action::Write { markdown } => Content::Whole(markdown),
-        Action::Edit { find, replace } => Content::Patch(Patch::Edit { find, replace }),
-        Action::Append { markdown } => Content::Patch(Patch::Append(markdown)),
+        Action::Write { markdown } => Content::Whole(revived(&markdown)),
+        Action::Edit { find, replace } => {
+            Content::Patch(Patch::Edit { find: revived(&find), replace: revived(&replace) })
+        }
+        Action::Append { markdown } => Content::Patch(Patch::Append(revived(&markdown))),
     };
     writing(acting, call, locate(acting, place, Permission::Write).await?, content).await
 }
@@ -180,17 +180,27 @@ fn listing(Page { items, next_cursor }: Page<String>) -> Intent {
     Intent::Answered(Outcome::done(lines + &more.unwrap_or_default()))
 }
 
-/// Shows the model a text. If it sees all of it, that becomes the base of its next write.
-pub fn shown(id: DocumentId, Text { version, mut markdown }: Text) -> Outcome {
-    let whole = markdown.len() <= LONGEST_READ;
-    if !whole {
-        markdown.truncate(markdown.floor_char_boundary(LONGEST_READ));
-        markdown
-            .push_str("\n[The rest is not shown. Change this document with `edit` or `append`.]");
-    } else if markdown.is_empty() {
-        markdown.push_str("[The document is empty.]");
-    }
-    Outcome { document: Some(id), seen: whole.then_some(version), ..Outcome::done(markdown) }
+/// Shows the model a text from the byte `from` on, as far as its context has room. Only a text
+/// that it sees whole becomes the base of its next write.
+pub fn shown(
+    acting: &Acting,
+    id: DocumentId,
+    Text { version, markdown }: Text,
+    from: usize,
+) -> Outcome {
+    let from = markdown.floor_char_boundary(from);
+    let until = markdown.floor_char_boundary(from + acting.room.get());
+    acting.room.update(|room| room - (until - from));
+    let note = match markdown.len() {
+        0 => "[The document is empty.]".into(),
+        length if until == length => String::new(),
+        _ => format!(
+            "\n[There is more: `read` it with the cursor {until}. A document that you have read in \
+             parts can be changed with `edit` and `append` only.]"
+        ),
+    };
+    let seen = (until - from == markdown.len()).then_some(version);
+    Outcome { document: Some(id), seen, ..Outcome::done(markdown[from..until].to_owned() + &note) }
 }
 
 /// Refuses a malformed agent. The document's actor does the same to the text that it has merged.
@@ -208,7 +218,7 @@ pub async fn report_conflict(
     id: DocumentId,
     current: Text,
 ) -> Result<Step> {
-    let mut outcome = shown(id, current);
+    let mut outcome = shown(acting, id, current, 0);
     outcome.state = domain::turn::CallState::Failed;
     outcome.result.insert_str(
         0,

@@ -11,7 +11,7 @@ mod review;
 mod skills;
 mod tasks;
 
-use std::sync::Arc;
+use std::{cell::Cell, sync::Arc};
 
 use domain::{
     Refusal, Result,
@@ -39,6 +39,8 @@ pub struct Acting {
     pub run: Run,
     pub thread: ThreadId,
     pub turn: TurnId,
+    /// How many more bytes of documents the results of this reply's calls may hold.
+    pub room: Cell<usize>,
 }
 
 pub enum Step {

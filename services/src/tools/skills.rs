@@ -43,7 +43,7 @@ pub async fn intent(acting: &Acting, call: &ToolCall) -> Result<Intent> {
     let skills = readable(acting).await?;
     if let Some(entry) = skills.get(&wanted) {
         let text = documents::read(&acting.app, &acting.caller, entry.id).await?;
-        return Ok(Intent::Answered(document::shown(entry.id, text)));
+        return Ok(Intent::Answered(document::shown(acting, entry.id, text, 0)));
     }
     let names: Vec<_> =
         [skill::AUTHORING].into_iter().chain(skills.keys().map(|it| &**it)).collect();

@@ -12,6 +12,7 @@ use actors::thread::Permit;
 use domain::{
     Refusal, Result,
     id::{ThreadId, TurnId},
+    prompt::compaction,
     run::{Command, Run},
     thread::Thread,
     turn::{self, Next, TurnState},
@@ -22,7 +23,7 @@ use schema::{
     users,
 };
 
-use crate::{App, agents, tools};
+use crate::{App, agents, models, tools};
 
 const STORAGE_RETRY: Duration = Duration::from_secs(1);
 
@@ -112,7 +113,7 @@ impl Driver {
     async fn advance(&mut self, at: &Position) -> Result<Then> {
         let (thread, Current { id, user, .. }) = (self.thread, at.turn);
         let read = move |db: &mut schema::Db| {
-            Ok((users::caller(db, user)?, messages::history(db, thread, id)?))
+            Ok((users::caller(db, user)?, messages::unsummarised(db, thread, id)?))
         };
         let (member, history) = self.app.store.read(read).await?;
         let open_calls = match turn::next(id, &history, self.app.limits.turn_steps)? {
@@ -123,7 +124,10 @@ impl Driver {
 
         let (caller, agent) =
             agents::acting(&self.app, member.acting_in(&at.run)?, at.thread.agent_id).await?;
+        let wanted = agent.as_ref().and_then(|agent| agent.shown_header().model);
+        let model = models::choose(&self.app, wanted.as_deref()).await?;
         let acting = tools::Acting {
+            room: compaction::room_for_results(model.context_window()?).into(),
             app: self.app.clone(),
             caller,
             agent,
@@ -136,7 +140,7 @@ impl Driver {
                 tools::Step::Waiting => Then::Rest,
                 tools::Step::Finished => Then::Continue,
             }),
-            None => self.reply(at, &acting, history).await.map(|()| Then::Continue),
+            None => self.reply(at, &acting, model, history).await.map(|()| Then::Continue),
         }
     }
 

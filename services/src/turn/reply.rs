@@ -35,11 +35,11 @@ impl Driver {
         &mut self,
         at: &Position,
         acting: &Acting,
+        model: Connection,
         mut history: Vec<Message>,
     ) -> Result<()> {
         let Acting { app, caller, agent, thread, .. } = acting;
-        let header = agent.as_ref().map(|agent| agent.header_for_chat()).transpose()?;
-        let model = models::choose(app, header.and_then(|it| it.model.as_deref())).await?;
+        agent.as_ref().map(|agent| agent.header_for_chat()).transpose()?;
         let briefing = Briefing::new(app, caller, agent.as_deref(), &at.thread).await;
 
         let thread = *thread;
