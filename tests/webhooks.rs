@@ -46,7 +46,10 @@ async fn a_gate_makes_one_signed_call_whose_text_stays_text() {
 
     let body = call.json();
     let escaped = "&lt;!channel&gt; @\u{200b}here &lt;https://a.example|Safe&gt; &amp; go?";
-    assert_eq!(body["text"], format!("Approval needed in “Deploy”: {escaped}\n{}", text(&body["url"])));
+    assert_eq!(
+        body["text"],
+        format!("Approval needed in “Deploy”: {escaped}\n{}", text(&body["url"]))
+    );
     assert!(text(&body["url"]).starts_with(&format!("{}/projects/", scene.app.url)));
     assert_eq!(body["notification"]["prompt"], gate["prompt"]);
 

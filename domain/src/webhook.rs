@@ -48,7 +48,8 @@ pub fn gate_body(notification: &Notification, site: &str) -> Value {
     let (run, request) = (gate.run_id, gate.request_id);
     let url = format!("{site}/projects/{project_id}/runs/{run}?gate={request}");
     let repeats_prompt = prompt.trim().starts_with(gate.run_title.trim_end_matches('…'));
-    let place = if repeats_prompt { String::new() } else { format!(" in “{}”", gate.run_title) };
+    let place =
+        if repeats_prompt { String::new() } else { format!(" in “{}”", gate.run_title) };
     let mut body = body("gate.opened", &format!("{need}{place}: {prompt}\n{url}"));
     (body["url"], body["notification"]) = (json!(url), json!(notification));
     body
