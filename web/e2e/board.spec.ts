@@ -72,6 +72,18 @@ test("cards move by dragging, by keyboard and by menu, in every tab", async ({ p
   await expect(button(page, "Actions for A")).toBeFocused();
 });
 
+test("a long column folds, but shows a task that arrives at its end", async ({ page, ada }) => {
+  const project = await personalProject(ada);
+  const add = (title: string) => ada.call("POST", `${project}/tasks`, { title });
+  await Promise.all(Array.from({ length: 55 }, (_, n) => add(`Task ${n}`)));
+  await page.goto(`${project}/board`);
+  await expect(cards(page, "To do")).toHaveCount(50);
+  await add("The newest");
+  await expect(cards(page, "To do").last()).toHaveText("The newest");
+  await button(page, "Show more").click();
+  await expect(cards(page, "To do")).toHaveCount(56);
+});
+
 test("an agent's tasks are approved, and lead from Flow to the Board", async ({
   page,
   server,

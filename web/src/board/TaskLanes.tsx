@@ -1,7 +1,8 @@
 import { ActionIcon } from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
+import { useState } from "react";
 import type { Task } from "../api";
-import { Lane, Lanes } from "../ui/Lanes";
+import { CARDS_AT_ONCE, Lane, Lanes, ShowMore } from "../ui/Lanes";
 import { scrollsWhileDragging, useLaneDrop } from "../ui/moving";
 import { useBoardContext } from "./boardContext";
 import { COLUMN_LOOKS, ColumnIcon } from "./columns";
@@ -19,9 +20,18 @@ export function TaskLanes() {
 }
 
 function TaskLane({ column }: { column: Column }) {
-  const { lists, canWrite, move, ask } = useBoardContext();
+  const { lists, canWrite, move, movedId, ask } = useBoardContext();
   const tasks = lists.get(column) ?? [];
   const [ref, over] = useLaneDrop(({ task }) => move(task as Task, { column }), tasks.length > 0);
+  const [limit, setLimit] = useState(CARDS_AT_ONCE);
+  const [atFirst] = useState(() => new Set(tasks.map(({ id }) => id)));
+  // A task that arrives goes last, and is shown however long its column is.
+  const shown = tasks.filter(
+    ({ id }, index) => index < limit || !atFirst.has(id) || id === movedId,
+  );
+  const more = shown.length < tasks.length && (
+    <ShowMore onClick={() => setLimit(limit + CARDS_AT_ONCE)} />
+  );
   const { title, empty } = COLUMN_LOOKS[column];
   const add = canWrite && (
     <ActionIcon
@@ -40,9 +50,10 @@ function TaskLane({ column }: { column: Column }) {
       count={tasks.length}
       empty={empty}
       action={add}
+      footer={more}
       highlighted={over}
     >
-      {tasks.map((task) => (
+      {shown.map((task) => (
         <TaskCard key={task.id} task={task} />
       ))}
     </Lane>

@@ -1,5 +1,4 @@
 /** Flow has no store of its own. Each column is a view of the inbox, the gates or the runs. */
-import { Button } from "@mantine/core";
 import { IconInbox } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
@@ -8,7 +7,7 @@ import { loadMoreRuns, useInbox, type FlowState } from "../live";
 import { latestFirst } from "../runs/order";
 import { COLUMN_OF } from "../runs/stages";
 import { RunStateIcon } from "../runs/state";
-import { Lane, Lanes } from "../ui/Lanes";
+import { CARDS_AT_ONCE, Lane, Lanes, ShowMore } from "../ui/Lanes";
 import { GateTile, RunTile, TaskTile } from "./tiles";
 
 const RUN_COLUMNS = [
@@ -16,9 +15,6 @@ const RUN_COLUMNS = [
   { column: "working", title: "Working", icon: "active", empty: "Runs that an agent is on now." },
   { column: "done", title: "Done", icon: "completed", empty: "Runs that have ended." },
 ] as const;
-
-/** How many cards a column shows at first, and how many more each time that it is asked. */
-const STEP = 50;
 
 export function Columns({ projectId, flow }: { projectId: string; flow: FlowState }) {
   const inbox = useInbox().state?.notifications ?? [];
@@ -79,24 +75,15 @@ interface ColumnProps {
 }
 
 function Column({ loadMore, children, ...lane }: ColumnProps) {
-  const [shown, setShown] = useState(STEP);
+  const [shown, setShown] = useState(CARDS_AT_ONCE);
   const more = useMutation({
     async mutationFn() {
-      if (children.length < shown + STEP) await loadMore?.();
-      setShown(shown + STEP);
+      if (children.length < shown + CARDS_AT_ONCE) await loadMore?.();
+      setShown(shown + CARDS_AT_ONCE);
     },
   });
   const footer = (loadMore || children.length > shown) && (
-    <Button
-      variant="subtle"
-      color="gray"
-      m={6}
-      flex="none"
-      loading={more.isPending}
-      onClick={() => more.mutate()}
-    >
-      Show more
-    </Button>
+    <ShowMore loading={more.isPending} onClick={() => more.mutate()} />
   );
   return (
     <Lane {...lane} count={`${children.length}${loadMore ? "+" : ""}`} footer={footer}>

@@ -1,4 +1,4 @@
-import { IconLayoutKanban, IconLock, IconSubtask } from "@tabler/icons-react";
+import { IconClock, IconLayoutKanban, IconLock, IconSubtask } from "@tabler/icons-react";
 import { Link } from "@tanstack/react-router";
 import { memo } from "react";
 import type { Gate, Notification, Run } from "../api";
@@ -32,13 +32,15 @@ export function TaskTile({ item }: { item: Extract<Notification, { kind: "task" 
 export function GateTile({ gate, runTitle }: { gate: Gate; runTitle?: string }) {
   return (
     <Tile>
-      <TileLine
-        icon={<GateIcon kind={gate.kind} size={14} />}
-        end={gate.expiresAt && <TimeLeft until={gate.expiresAt} />}
-      >
+      <TileLine icon={<GateIcon kind={gate.kind} size={14} />}>
         {gate.kind === "approval" ? "Approval" : "Question"}
       </TileLine>
       <GateLink gate={gate} />
+      {gate.expiresAt && (
+        <TileLine icon={<IconClock size={14} />}>
+          <TimeLeft until={gate.expiresAt} />
+        </TileLine>
+      )}
       <TileLine end={<TimeAgo time={gate.createdAt} />}>{runTitle}</TileLine>
     </Tile>
   );

@@ -1,7 +1,7 @@
 import { ActionIcon, Indicator, Popover, Text } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { IconBell } from "@tabler/icons-react";
-import { useEffect, useRef } from "react";
+import { useLayoutEffect, useRef } from "react";
 import { useInbox } from "../live";
 import classes from "./Bell.module.css";
 import { DesktopOffer } from "./DesktopOffer";
@@ -12,7 +12,7 @@ export function Bell() {
   const [opened, { toggle, close }] = useDisclosure();
   // An item that goes takes the keyboard's place with it, and Escape would no longer close the list.
   const title = useRef<HTMLParagraphElement>(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (document.activeElement === document.body) title.current?.focus();
   }, [count]);
   return (

@@ -1,4 +1,5 @@
 /** Columns of cards, side by side or, on a phone, one below another. Flow and the Board use them. */
+import { Button } from "@mantine/core";
 import type { ComponentProps, ReactNode, Ref } from "react";
 import classes from "./Lanes.module.css";
 
@@ -33,6 +34,17 @@ export function Lane(props: LaneProps) {
       {children.length > 0 ? <ul>{children}</ul> : <p>{empty}</p>}
       {footer}
     </section>
+  );
+}
+
+/** How many cards a lane shows at first, and how many more each time that it is asked. */
+export const CARDS_AT_ONCE = 50;
+
+export function ShowMore(props: { loading?: boolean; onClick: () => void }) {
+  return (
+    <Button variant="subtle" color="gray" m={6} flex="none" {...props}>
+      Show more
+    </Button>
   );
 }
 
