@@ -5,9 +5,9 @@ import { button, editor, messages, region, say, usesDocument } from "../test-sup
 test("an agent's document opens as a form, which changes only the keys that are edited", async ({
   page,
   ada,
-  model,
+  unconnectedModel,
 }) => {
-  void model;
+  await ada.call("POST", "/models", { api: "openai", url: unconnectedModel.url, name: "scripted" });
   const keys = ["# Ours.", "model: sonnet", "zone:   north", "area: [a,  b]"];
   const agent = await addAgent(ada, "Scout", ...keys);
   const before = await ada.markdown(agent.documentId);
@@ -117,4 +117,24 @@ test("a draft of the Markdown outlives the agent's deletion", async ({ page, ada
   await expect(button(page, "Agent menu")).toBeHidden();
   await expect(page.getByText("This document was deleted")).toBeVisible();
   await expect(source).toHaveValue("Not saved yet.");
+});
+
+test("a link lands on its section, and one to no agent says so", async ({ page, ada }) => {
+  const agent = await addAgent(ada, "Scout");
+  await page.setViewportSize({ width: 1280, height: 400 });
+  await openAgent(page, agent, "?tab=config#sources");
+  await expect(region(page, "Sources")).toBeFocused();
+  await expect(region(page, "Sources").getByRole("button", { expanded: true })).toBeInViewport();
+
+  await openAgent(page, agent);
+  await page.getByRole("link", { name: "playbook", exact: true }).click();
+  await expect(page).toHaveURL(/tab=config#instructions$/);
+  await expect(region(page, "Instructions")).toBeFocused();
+  await expect(editor(page)).toBeInViewport();
+
+  await ada.call("DELETE", `/agents/${agent.agentId}`);
+  for (const agentId of [agent.agentId, "no-such-agent"]) {
+    await openAgent(page, { ...agent, agentId }, "?tab=config#sources");
+    await expect(page.getByText("This agent is not here")).toBeVisible();
+  }
 });

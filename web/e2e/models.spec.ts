@@ -30,7 +30,9 @@ test("an admin connects a model in Settings, and retries the turn that had none"
   await button(page, "Test").click();
   await expect(page.getByRole("dialog").getByRole("status")).toContainText(/tool/i);
 
+  await page.getByLabel("Context size").fill("32000");
   await button(page, "Connect").click();
+  await expect(region(page, "Models")).toContainText("32,000 tokens of context");
   await expect(region(page, "Models").getByRole("listitem")).toContainText("Default");
 
   await page.goBack();

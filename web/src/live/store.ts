@@ -57,6 +57,17 @@ function refreshQueries({ topic, type, data }: LiveEvent) {
     void reread(["run", topic.slice("flow:".length)]);
   }
   if (type === "file.changed" && data.document.documentType === "agent") {
-    void reread(agentsQuery.queryKey);
+    rereadAgentsSoon();
   }
+}
+
+const BURST_MS = 400;
+let agentsTimer: ReturnType<typeof setTimeout> | undefined;
+
+/** An import changes many agents in a burst, and the whole list should not be read for each. */
+function rereadAgentsSoon() {
+  agentsTimer ??= setTimeout(() => {
+    agentsTimer = undefined;
+    void reread(agentsQuery.queryKey);
+  }, BURST_MS);
 }

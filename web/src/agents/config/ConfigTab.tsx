@@ -41,7 +41,7 @@ function HeaderForm({ agent }: { agent: AgentDetail }) {
     <>
       {problem && (
         <div role="alert" className={classes.notice}>
-          <strong>Line {problem.line} of its header cannot be read.</strong> {problem.message} It
+          <strong>Line {problem.line} of its Markdown cannot be read.</strong> {problem.message} It
           does not run until that is mended, under Properties below.
         </div>
       )}
