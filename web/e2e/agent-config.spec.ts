@@ -133,8 +133,8 @@ test("a link lands on its section, and one to no agent says so", async ({ page, 
   await expect(editor(page)).toBeInViewport();
 
   await ada.call("DELETE", `/agents/${agent.agentId}`);
-  for (const agentId of [agent.agentId, "no-such-agent"]) {
-    await openAgent(page, { ...agent, agentId }, "?tab=config#sources");
+  for (const agentId of ["no-such-agent", agent.agentId]) {
+    await openAgent(page, { ...agent, agentId });
     await expect(page.getByText("This agent is not here")).toBeVisible();
   }
 });
