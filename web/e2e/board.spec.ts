@@ -1,4 +1,5 @@
 import type { Page } from "@playwright/test";
+import { addAgent } from "../test-support/agents";
 import { expect, pageOf, secondTab, test } from "../test-support/fixtures";
 import { personalProject, projectWithGrace } from "../test-support/runs";
 import { button, expectWaiting, messages, region, say, startRun } from "../test-support/screens";
@@ -132,4 +133,18 @@ test("a task is attached to a chat, and handed to an agent", async ({ page, ada,
   await model.release();
   await region(page, "In review").getByRole("link", { name: "Coordinator Done" }).click();
   await expect(messages(page)).toContainText(/Near the station.*Booked\./s);
+});
+
+test("a task can be handed to any enabled agent that its run may use", async ({ page, ada }) => {
+  const { id } = await ada.call<{ id: string }>("POST", "/projects", { name: "Launch" });
+  await ada.call("POST", `/projects/${id}/tasks`, { title: "Ship" });
+  await addAgent(ada, "Off", "enabled: false");
+  await addAgent(ada, "Quiet", "chat_enabled: false");
+  await ada.call("POST", `/agents/${(await addAgent(ada, "Scout")).agentId}/publish`, {});
+  await page.goto(`/projects/${id}/board`);
+  await choose(page, "Ship", "Hand to an agent");
+  const agents = page.getByRole("combobox", { name: "Agent", exact: true }).getByRole("option");
+  await expect(agents).toHaveText(["Coordinator", "Quiet", "Scout"]);
+  await page.getByLabel("Who can see it").selectOption("project");
+  await expect(agents).toHaveText(["Coordinator", "Scout"]);
 });

@@ -185,3 +185,31 @@ test("Flow marks a run done, and cancelling one withdraws its gate", async ({
   ]);
   await expectWaiting(page, 0);
 });
+
+test("a draft answers the question that it was begun for, and no other", async ({
+  page,
+  ada,
+  model,
+}) => {
+  const asks = (question: string) => ({
+    calls: [{ name: "ask_user", arguments: { question, options: ["Any"] } }],
+  });
+  await model.script(asks("Which currency?"), asks("Which date?"), { text: "Noted." });
+  await page.goto((await startRun(ada, "Bill the customer")).run);
+  const other = await secondTab(page);
+
+  for (const next of ["Which date?", "Noted."]) {
+    await expect(button(page, "Any")).toBeVisible();
+    await composer(page).fill("");
+    await composer(page).fill("Swiss francs");
+    await button(other, "Any").click();
+    await expect(messages(page)).toContainText(next);
+    await composer(page).press("Enter");
+    await expect(page.getByRole("alert")).toContainText("This request changed");
+    await expect(composer(page)).toHaveValue("Swiss francs");
+  }
+  expect(JSON.stringify(await model.requests(3))).not.toContain("Swiss francs");
+
+  await say(page, "Swiss francs");
+  expect(JSON.stringify(await model.requests(4))).toContain("Swiss francs");
+});

@@ -1791,6 +1791,11 @@ export interface components {
             /** @enum {string} */
             type: "notification.added";
         } | {
+            /** @description Replaces the item of that id, if the bell has it. */
+            data: components["schemas"]["Notification"];
+            /** @enum {string} */
+            type: "notification.changed";
+        } | {
             data: {
                 id: components["schemas"]["NotificationId"];
             };
@@ -2445,6 +2450,7 @@ export interface components {
                 createdAt: string;
                 id: components["schemas"]["TokenId"];
                 name: string;
+                runId: components["schemas"]["RunId"] | null;
             }[];
             nextCursor: string | null;
         };
@@ -2737,6 +2743,7 @@ export interface components {
             createdAt: string;
             id: components["schemas"]["TokenId"];
             name: string;
+            runId: components["schemas"]["RunId"] | null;
         };
         /** Format: uuid */
         TokenId: string;

@@ -4,7 +4,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { useState } from "react";
 import {
-  agentsQuery,
+  allAgentsQuery,
   api,
   unwrap,
   useDraftKey,
@@ -27,8 +27,9 @@ export function HandToAgent({ task, onClose }: { task: Task; onClose: () => void
   const [visibility, setVisibility] = useState<Visibility>("private");
   const [chosen, setChosen] = useInputState("");
   const [note, setNote] = useInputState("");
-  const agents = (useQuery(agentsQuery).data ?? []).filter(
-    ({ enabled, scope }) => enabled && (visibility === "private" || scope === "org"),
+  const agents = (useQuery(allAgentsQuery).data ?? []).filter(
+    ({ enabled, scope, shadowedBy }) =>
+      enabled && (visibility === "private" ? !shadowedBy : scope === "org"),
   );
   const agentId = agents.find((agent) => agent.agentId === chosen)?.agentId;
   const draftKey = useDraftKey();

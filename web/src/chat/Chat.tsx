@@ -6,8 +6,8 @@ import { Text } from "@mantine/core";
 import { IconMessage } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import { useRef } from "react";
-import { api, useDraftKey } from "../api";
-import { answerGate } from "../gates/answer";
+import { api, useDraftKey, type Gate } from "../api";
+import { answerGate, isStale } from "../gates/answer";
 import { useGates } from "../gates/useGates";
 import { useThread, type ThreadState } from "../live";
 import { LostAccess } from "../runs/LostAccess";
@@ -47,9 +47,26 @@ function OpenChat({ state, reviewing }: { state: ThreadState; reviewing?: string
     mutationFn: () => api.POST("/threads/{id}/stop", { params: { path } }),
   });
 
+  // A draft is for the question that was pending when it was begun, or for none.
+  const begun = useRef<{ question?: Gate }>(null);
+  function onType(draft: string) {
+    begun.current = draft.trim() ? (begun.current ?? { question }) : null;
+  }
+
   async function send(text: string) {
     scroller.current?.scrollTo({ top: 0 });
-    if (question) return answerGate(question, { verb: "answer", text });
+    const asked = (begun.current ??= { question }).question;
+    try {
+      await (asked ? answerGate(asked, { verb: "answer", text }) : post(text));
+      begun.current = null;
+    } catch (error) {
+      // Now that they have been told, sending again is for whatever the chat shows.
+      if (isStale(error)) begun.current = null;
+      throw error;
+    }
+  }
+
+  async function post(text: string) {
     const body = { text };
     await api.POST("/threads/{id}/messages", {
       params: { path, header: draftKey.headerFor(body) },
@@ -94,6 +111,7 @@ function OpenChat({ state, reviewing }: { state: ThreadState; reviewing?: string
               thread={external ? undefined : thread}
               placeholder={placeholder()}
               onSend={send}
+              onType={onType}
               onStop={stoppable ? () => stop.mutate() : undefined}
             />
           </>

@@ -14,6 +14,7 @@ interface Props {
   placeholder: string;
   minRows?: number;
   onSend: (text: string) => Promise<unknown>;
+  onType?: (draft: string) => void;
   /** Given while there is a turn to stop. */
   onStop?: () => void;
   /** Choices that go with the message. */
@@ -21,7 +22,8 @@ interface Props {
 }
 
 /** The draft stays until the server has taken it, so a failed send loses nothing. */
-export function Composer({ thread, placeholder, minRows = 1, onSend, onStop, children }: Props) {
+export function Composer(props: Props) {
+  const { thread, placeholder, minRows = 1, onSend, onType, onStop, children } = props;
   const [draft, setDraft] = useState("");
   const field = useRef<HTMLTextAreaElement>(null);
   const mentions = useMentions(thread, field, setDraft);
@@ -62,7 +64,10 @@ export function Composer({ thread, placeholder, minRows = 1, onSend, onStop, chi
         maxRows={10}
         placeholder={placeholder}
         value={draft}
-        onChange={(event) => setDraft(event.target.value)}
+        onChange={({ target }) => {
+          setDraft(target.value);
+          onType?.(target.value);
+        }}
         onKeyDown={onKeyDown}
         {...mentions.fieldProps}
       />

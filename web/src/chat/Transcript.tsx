@@ -84,6 +84,7 @@ function Earlier({ thread, than }: { thread: Thread; than: Message }) {
 
 function TurnView({ thread, turn }: { thread: Thread; turn: Turn }) {
   const retry = useRetry(thread.id);
+  const canRetry = thread.canPost && turn.failure?.code !== "too_many_steps";
   // A long reply is parsed again for each piece, so pieces are skipped when they come too fast.
   const text = useDeferredValue(turn.text);
   return (
@@ -98,10 +99,7 @@ function TurnView({ thread, turn }: { thread: Thread; turn: Turn }) {
         </Text>
       )}
       {turn.state === "failed" && (
-        <Failure
-          retrying={retry.isPending}
-          onRetry={thread.canPost ? () => retry.mutate() : undefined}
-        >
+        <Failure retrying={retry.isPending} onRetry={canRetry ? () => retry.mutate() : undefined}>
           {turn.failure?.detail}
         </Failure>
       )}

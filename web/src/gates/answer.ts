@@ -10,6 +10,8 @@ export interface Answer {
 const STALE =
   "This request changed since you opened it. Nothing was sent. Review it and try again.";
 
+export const isStale = (error: unknown) => error instanceof Error && error.message === STALE;
+
 /** Answers the gate only if it is still exactly the one that the member was looking at. */
 export async function answerGate(seen: Gate, { verb, ...answer }: Answer) {
   const { projectId, runId, requestId, stateVersion } = seen;

@@ -36,6 +36,8 @@ export function reduceInbox(state: InboxState, { type, data }: Event): InboxStat
   switch (type) {
     case "notification.added":
       return { notifications: [data, ...without(data.id)] };
+    case "notification.changed":
+      return { notifications: state.notifications.map((it) => (it.id === data.id ? data : it)) };
     case "notification.removed":
       return { notifications: without(data.id) };
     default:

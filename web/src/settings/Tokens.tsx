@@ -25,7 +25,7 @@ export function Tokens() {
   return (
     <Section
       title="API tokens"
-      description="A token can do everything that you can."
+      description="A token can do everything that you can, unless it is a run’s."
       action={<Button onClick={open}>New token</Button>}
     >
       {created && tokens.data?.some(({ id }) => id === created.id) && (
@@ -38,14 +38,14 @@ export function Tokens() {
       <Loaded query={tokens}>
         {(items) => (
           <Rows empty={empty}>
-            {items.map(({ id, name, createdAt }) => (
+            {items.map(({ id, name, runId, createdAt }) => (
               <Row
                 key={id}
                 icon={<IconKey size={16} color="var(--cr-muted)" />}
                 title={name}
                 detail={
                   <>
-                    Created <TimeAgo time={createdAt} />
+                    {runId ? "For this run alone, created" : "Created"} <TimeAgo time={createdAt} />
                   </>
                 }
               >
