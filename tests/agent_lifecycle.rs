@@ -107,3 +107,24 @@ async fn an_organisation_agent_and_its_config_are_changed_only_by_those_named() 
     assert_eq!(bobs_editor.socket.closed().await, 4403);
     cat.edit(&rubric, "x", "y").await.ok();
 }
+
+#[tokio::test]
+async fn a_chat_refuses_messages_while_its_agent_is_deleted_or_retired() {
+    let app = TestApp::with_model().await;
+    let ada = app.member("Ada").await;
+    let scout = ada.agent("").await;
+    let mut chat = scout.chat().await;
+    let thread = format!("/threads/{}", chat.thread);
+    let post =
+        async |what: &str| ada.post(&format!("{thread}/{what}"), json!({ "text": "Hi" })).await;
+    ada.delete(&scout.route("")).await.ok();
+    post("messages").await.refused(409, "agent_gone");
+
+    ada.post(&format!("/trash/{}/restore", scout.document), json!({})).await.ok();
+    app.model().script([says("Hello")]).await;
+    chat.ask("Back?").await;
+    scout.publish(json!({ "retire": true })).await;
+    post("messages").await.refused(409, "agent_gone");
+    post("retry").await.refused(409, "agent_gone");
+    assert_eq!(each(&chat.messages().await, "text"), ["Back?", "Hello"]);
+}

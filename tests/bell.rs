@@ -95,3 +95,93 @@ async fn a_dismissed_gate_stays_on_flow() {
     assert_eq!(ada.watch("inbox").await.opening["data"]["notifications"], json!([]));
     assert_eq!(ada.watch(&format!("flow:{project}")).await.opening["data"]["gates"], json!([gate]));
 }
+
+#[tokio::test]
+async fn an_item_stands_for_one_agent_in_one_project_until_none_of_its_runs_is_in_trouble() {
+    let app = TestApp::start().await;
+    let ada = app.member("Ada").await;
+    let (project, other) = (ada.project(&[]).await, ada.personal_project().await);
+    let mut runs = Vec::new();
+    for (project, new, detail) in [
+        (&project, json!({ "title": "Backup" }), "Unnamed"),
+        (&project, json!({ "title": "Import" }), "Also unnamed"),
+        (&other, json!({ "agentName": "CI" }), "Elsewhere"),
+        (&project, json!({ "agentName": "CI" }), "First"),
+        (&project, json!({ "agentName": "CI" }), "Second"),
+    ] {
+        let run = ada.outside_run(project, new).await;
+        run.post("fail", json!({ "detail": detail })).await.ok();
+        runs.push(format!("/threads/{}", run.thread()));
+    }
+    assert_eq!(
+        each(&ada.bell().await, "prompt"),
+        ["Second", "Elsewhere", "Also unnamed", "Unnamed"]
+    );
+
+    let mut bell = ada.watch("inbox").await;
+    ada.delete(&runs[4]).await.ok();
+    ada.patch(&runs[3], json!({ "title": "Nightly" })).await.ok();
+    let item = ada.bell().await[0].clone();
+    assert_eq!(
+        json!([item["prompt"], item["count"], item["runTitle"]]),
+        json!(["First", 1, "Nightly"])
+    );
+    ada.delete(&runs[3]).await.ok();
+    assert_eq!(bell.until("notification.removed").await["id"], item["id"]);
+}
+
+#[tokio::test]
+async fn retrying_the_latest_failure_leaves_the_earlier_ones_unless_they_were_dismissed() {
+    let app = TestApp::with_model().await;
+    let ada = app.member("Ada").await;
+    let tasks = format!("/projects/{}/tasks", ada.project(&[]).await);
+    let task = text(&ada.post(&tasks, json!({ "title": "Draft" })).await.ok()["id"]);
+    let mut bell = ada.watch("inbox").await;
+    let mut fails = async || {
+        app.model().script([json!({ "status": 401, "message": "Bad key" })]).await;
+        ada.post(&format!("{tasks}/{task}/runs"), json!({})).await.ok();
+        bell.until("notification.added").await
+    };
+    let dismissed = text(&fails().await["id"]);
+    ada.post(&format!("/notifications/{dismissed}/dismiss"), json!({})).await.ok();
+    let (earlier, latest) = (fails().await, fails().await);
+    assert_eq!(latest["count"], 2);
+
+    app.model().script([says("Done")]).await;
+    ada.post(&format!("/threads/{}/retry", text(&latest["sessionId"])), json!({})).await.ok();
+    let item = bell.until("notification.changed").await;
+    assert_eq!(json!([item["runId"], item["count"]]), json!([earlier["runId"], 1]));
+    assert_eq!(ada.bell().await, json!([item]));
+}
+
+#[tokio::test]
+async fn a_tasks_item_follows_its_title_and_its_subtasks() {
+    let app = TestApp::start().await;
+    let (ada, bob) = (app.member("Ada").await, app.member("Bob").await);
+    let tasks = format!("/projects/{}/tasks", ada.project(&[(&bob, "contributor")]).await);
+    let task = text(&ada.post(&tasks, json!({ "title": "Ship" })).await.ok()["id"]);
+    let mut bell = bob.watch("inbox").await;
+    let subtask = ada.post(&tasks, json!({ "title": "Tag", "parentId": task })).await.ok();
+    ada.patch(&format!("{tasks}/{task}"), json!({ "title": "Launch" })).await.ok();
+    ada.delete(&format!("{tasks}/{}", text(&subtask["id"]))).await.ok();
+    for shown in [json!(["Ship", 1]), json!(["Launch", 1]), json!(["Launch", 0])] {
+        let item = bell.until("notification.changed").await;
+        assert_eq!(json!([item["prompt"], item["subtaskCount"]]), shown);
+    }
+    assert_eq!(bob.watch("inbox").await.opening["data"]["notifications"], bob.bell().await);
+}
+
+#[tokio::test]
+async fn only_a_gate_that_awaits_a_member_can_be_dismissed_by_them() {
+    let app = TestApp::start().await;
+    let (ada, bob, vi) = (app.member("Ada").await, app.member("Bob").await, app.member("Vi").await);
+    let project = ada.project(&[(&bob, "contributor"), (&vi, "viewer")]).await;
+    let private = ada.outside_run(&project, json!({})).await.ask("Mine?").await;
+    let shared = ada.outside_run(&project, json!({ "visibility": "project" })).await;
+    let (open, closed) = (shared.ask("Open?").await, shared.ask("Closed?").await);
+    ada.decide(&closed, "approve", json!({})).await.ok();
+    for (member, gate) in [(&bob, private), (&vi, open), (&ada, closed)] {
+        let path = format!("/notifications/{}/dismiss", text(&gate["requestId"]));
+        member.post(&path, json!({})).await.refused(404, "not_found");
+    }
+}

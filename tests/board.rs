@@ -175,14 +175,33 @@ async fn a_task_handed_to_an_agent_runs_once_and_comes_up_for_review() {
     assert_eq!(ada.post_once(&path, "key", handover).await.ok(), run);
     let taken = tab.until("task.changed").await["task"].clone();
     assert_eq!((&taken["column"], &taken["runId"]), (&json!("doing"), &run["runId"]));
-    assert!(app.model().was_told(1).await.ends_with("- Ship\n  - Tag it\n\nBe brief."));
+    let told = app.model().was_told(1).await;
+    let (context, said) = told.split_once("</working_context>\n\n").unwrap();
+    assert!(context.contains("- Ship\n  - Tag it"), "{context}");
+    assert_eq!(said, "Do the attached task from the Board.\n\nBe brief.");
 
     app.model().script([says("Shipped")]).await;
     assert_eq!(tab.until("task.changed").await["task"]["column"], "review");
     board.post(&task, "runs", json!({})).await.ok();
-    assert_eq!(
-        tab.until("task.changed").await["task"]["runId"],
-        Value::Null,
-        "that one is private"
-    );
+    let kept = tab.until("task.changed").await["task"]["runId"].clone();
+    assert_eq!(kept, run["runId"], "a private run neither takes the link nor removes it");
+}
+
+#[tokio::test]
+async fn a_task_goes_only_to_an_enabled_agent_which_needs_no_chat_and_no_grant_to_read_it() {
+    let app = TestApp::with_model().await;
+    let ada = app.member("Ada").await;
+    let board = Board::of(&ada, &ada.project(&[]).await);
+    let task = board.add(json!({ "title": "Ship", "notes": "By Friday" })).await;
+    let scout = ada.agent("enabled: false\nboards: []\n").await;
+    let hand = async || board.post(&task, "runs", json!({ "agentId": scout.id })).await;
+    hand().await.refused(403, "forbidden");
+
+    scout.save(json!({ "enabled": true, "chatEnabled": false })).await.ok();
+    let mut bell = ada.watch("inbox").await;
+    hand().await.ok();
+    assert!(app.model().request(1).await.to_string().contains("By Friday"));
+    scout.save(json!({ "enabled": false })).await.ok();
+    app.model().script([reads("user/plan")]).await;
+    assert!(text(&bell.until("notification.added").await["prompt"]).contains("`enabled: false`"));
 }

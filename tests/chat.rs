@@ -125,4 +125,7 @@ async fn a_turn_that_never_stops_calling_tools_fails_at_the_limit() {
     assert_eq!(chat.tab.until("turn.ended").await["failure"]["code"], "too_many_steps");
     assert!(app.model().was_told(2).await.contains("no tool named no_such_tool"));
     assert_eq!(chat.state().await, "failed");
+    let retried = chat.user.post(&format!("/threads/{}/retry", chat.thread), json!({})).await;
+    retried.refused(400, "invalid_request");
+    assert!(retried.text().contains("Send a message to continue"));
 }

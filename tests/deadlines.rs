@@ -143,3 +143,22 @@ async fn the_clock_moves_only_for_an_admin_of_a_server_that_was_started_for_it()
     assert_ne!(leap(&plain, plain.admin("Ada").await).await, 204);
     assert_eq!(leap(&movable, movable.member("Bob").await).await, 403);
 }
+
+#[tokio::test]
+async fn a_program_that_only_polls_keeps_its_lease_and_a_person_who_looks_does_not() {
+    let mut app = TestApp::with_flags(&MOVABLE_CLOCK).await;
+    let ada = app.member("Ada").await;
+    let deploy = ada.outside_run(&ada.project(&[]).await, json!({ "leaseSeconds": 1000 })).await;
+    let gates = format!("{}/gates", deploy.path);
+    let gate = format!("{gates}/{}", text(&deploy.ask("Go?").await["requestId"]));
+    let (program, no_wait) = (&deploy.program, format!("{gate}?wait=0"));
+    for (reader, path) in [(program, &gate), (program, &gates), (&ada, &no_wait), (&ada, &gate)] {
+        app.pass(700).await;
+        timer_catches_up(&mut app, &ada).await;
+        assert_eq!(deploy.state().await, "blocked");
+        reader.get(path).await.ok();
+    }
+    app.pass(700).await;
+    timer_catches_up(&mut app, &ada).await;
+    assert_eq!(deploy.state().await, "indeterminate");
+}

@@ -52,3 +52,13 @@ async fn each_column_pages_through_what_its_reader_may_see_most_recent_first() {
         ada.get(&format!("/projects/{project}/runs?{query}")).await.refused(400, "invalid_request");
     }
 }
+
+#[tokio::test]
+async fn every_schema_that_the_api_description_names_is_in_it() {
+    let app = TestApp::start().await;
+    let api = app.member("Ada").await.get("/openapi.json").await.ok();
+    for rest in api.to_string().split("\"$ref\":\"#").skip(1) {
+        let target = rest.split('"').next().unwrap();
+        assert!(api.pointer(target).is_some(), "{target}");
+    }
+}

@@ -9,6 +9,10 @@ async fn a_program_reports_a_run_asks_and_finishes_with_no_model_connected() {
     let deploy = ada.outside_run(&ada.project(&[]).await, json!({ "agentName": "CI" })).await;
     assert_eq!(deploy.post("start", json!({})).await.ok()["state"], "active");
     deploy.post("messages", json!({ "text": "Tests pass" })).await.ok();
+    deploy
+        .post("messages", json!({ "text": "I approve", "role": "user" }))
+        .await
+        .refused(403, "forbidden");
     let thread = format!("/threads/{}/messages", deploy.thread());
     ada.post(&thread, json!({ "text": "Good" })).await.ok();
 
@@ -27,7 +31,6 @@ async fn a_program_reports_a_run_asks_and_finishes_with_no_model_connected() {
     assert_eq!(each(&messages, "authorName"), ["Ada", "CI", "Ada"]);
     for (what, body) in [
         ("messages", json!({ "text": "More" })),
-        ("messages", json!({ "text": "More", "role": "user" })),
         ("gates", json!({ "kind": "approval", "prompt": "More?" })),
         ("heartbeat", json!({})),
         ("fail", json!({ "detail": "No" })),

@@ -22,6 +22,7 @@ async fn chats_are_listed_by_last_use_and_found_by_title_message_or_agent() {
     let mut inbox = ada.watch("inbox").await;
     ada.patch(&format!("/threads/{}", bound.thread), json!({ "title": "Rivals" })).await.ok();
     assert_eq!(inbox.until("thread.changed").await["title"], "Rivals");
+    assert_eq!(ada.get(&bound.run).await.ok()["title"], "Rivals");
     assert_eq!(titles(&ada, "q=rival").await, ["Rivals"]);
     assert_eq!(titles(&ada, "q=CAFÉ%20%22try").await, ["Lunch"]);
     assert_eq!(titles(&ada, &format!("agentId={}", scout.id)).await, ["Rivals"]);
@@ -43,6 +44,7 @@ async fn deleting_a_chat_ends_its_run_and_erases_its_messages() {
     assert_eq!(inbox.until("thread.removed").await["id"], chat.thread);
     chat.tab.until("denied").await;
     assert_eq!(chat.state().await, "cancelled");
+    assert_eq!(ada.get(&chat.run).await.ok()["title"], "Deleted chat");
     assert_eq!(ada.get("/notifications").await.ok()["items"], json!([]));
     assert!(titles(&ada, "").await.is_empty());
     ada.post(&format!("{route}/messages"), json!({ "text": "Hi" })).await.refused(404, "not_found");

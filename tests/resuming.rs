@@ -27,6 +27,9 @@ impl View {
             "gate.opened" => self.put("gates", data),
             "gate.closed" => self.take("gates", data),
             "notification.added" => self.put("notifications", data),
+            "notification.changed" => {
+                self.0.entry(Self::key("notifications", data)).and_modify(|it| *it = data.clone());
+            }
             "notification.removed" => self.take("notifications", data),
             "task.changed" if data["removed"] == true => self.take("tasks", &data["task"]),
             "task.changed" => self.put("tasks", &data["task"]),

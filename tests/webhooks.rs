@@ -152,3 +152,15 @@ async fn a_test_call_reports_what_the_host_said() {
     let (tested, ()) = tokio::join!(scene.ada.post(&path, json!({})), refuse);
     assert_eq!(tested.ok()["lastCall"]["problem"], "The host answered 404 Not Found.");
 }
+
+#[tokio::test]
+async fn a_call_is_not_retried_once_its_gate_has_closed() {
+    let mut scene = scene().await;
+    let gate = scene.open_gate("Go?").await;
+    scene.receiver.call().await.answer(500).await;
+    scene.problem().await;
+    scene.ada.decide(&gate, "approve", json!({})).await.ok();
+    scene.app.pass(15).await;
+    scene.open_gate("Next?").await;
+    assert_eq!(scene.receiver.call().await.json()["notification"]["prompt"], "Next?");
+}

@@ -44,6 +44,12 @@ impl Bell {
         self.notifications.insert(at, added);
     }
 
+    fn change(&mut self, changed: &Notification) {
+        if let Some(known) = self.notifications.iter_mut().find(|it| it.id == changed.id) {
+            *known = changed.clone();
+        }
+    }
+
     fn snapshot(&self) -> Event {
         Event::Snapshot(Snapshot::Inbox { notifications: self.notifications.clone() })
     }
@@ -80,10 +86,15 @@ impl Handler<Published> for InboxActor {
         let in_last_snapshot = stored.number <= self.bell.head;
         self.bell.head = self.bell.head.max(stored.number);
         match &stored.event {
-            Event::NotificationAdded(_) | Event::NotificationRemoved { .. } if in_last_snapshot => {
+            Event::NotificationAdded(_)
+            | Event::NotificationChanged(_)
+            | Event::NotificationRemoved { .. }
+                if in_last_snapshot =>
+            {
                 return;
             }
             Event::NotificationAdded(added) => self.bell.add(added.clone()),
+            Event::NotificationChanged(changed) => self.bell.change(changed),
             Event::NotificationRemoved { id } => self.bell.notifications.retain(|it| it.id != *id),
             Event::ProjectsChanged {} => self.reread(ctx),
             _ => {}

@@ -13,7 +13,7 @@ use domain::{
     run::{Command, Progress, Run, Step, TurnChange},
 };
 use schema::{
-    Store, Tx, calls, deadlines, gates, notices, notifications, receipts, runs, tasks, turns,
+    Store, Tx, calls, deadlines, gates, notifications, receipts, runs, tasks, troubles, turns,
 };
 use tokio::sync::watch;
 
@@ -136,8 +136,11 @@ fn commit(tx: &mut Tx, before: &Progress, command: Command) -> schema::Result<St
     if *run != before.run {
         runs::save(tx, run)?;
     }
+    if run.title != before.run.title {
+        notifications::retitle(tx, run, &step.after.pending)?;
+    }
     if run.unattended && (run.state, &run.failure) != (before.run.state, &before.run.failure) {
-        notices::follow(tx, run)?;
+        troubles::follow(tx, run)?;
         tasks::follow(tx, run)?;
     }
     deadlines::set(tx, &step.after)?;

@@ -8,6 +8,7 @@ mod client;
 mod report;
 mod scenarios;
 mod server;
+mod tab;
 
 use std::path::PathBuf;
 

@@ -6,6 +6,8 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
+use diesel::connection::SimpleConnection;
+use diesel::{Connection, SqliteConnection};
 use markdoc::wire::Dialect;
 use tempfile::TempDir;
 use tokio::net::TcpStream;
@@ -93,6 +95,13 @@ impl Server {
     /// Their id and token, as JSON.
     pub async fn add_member(&self, settings: &Settings, name: &str) -> Result<String> {
         add_member(settings, &self.data, name).await
+    }
+
+    /// Runs SQL in Crewroom's database, to store more rows than the API could in good time.
+    pub fn seed(&self, sql: &str) -> Result<()> {
+        let file = self.data.path().join("crewroom.db");
+        let mut database = SqliteConnection::establish(&file.to_string_lossy())?;
+        Ok(database.batch_execute(&format!("PRAGMA busy_timeout = 10000; {sql}"))?)
     }
 
     /// An empty document. The peers make one when it is first joined.

@@ -14,10 +14,11 @@ use crate::{
     },
     document::Entry,
     grant::{self, Grants},
-    id::{AgentId, DocumentId, ProjectId, RunId, UserId},
+    id::{AgentId, DocumentId, ProjectId, RunId, TaskId, UserId},
     named_enum,
     path::{DocPath, DocumentType, Scope, fold, key_prefixes},
     run::{Executor, Run, Visibility},
+    task::Task,
     thread::Thread,
 };
 
@@ -35,6 +36,10 @@ pub struct Caller {
     roles: BTreeMap<ProjectId, Role>,
     /// Set when acting for a run that is shared with this project.
     shared_with: Option<ProjectId>,
+    /// Set in a turn that a run's token began.
+    confined: bool,
+    /// The task of the run that is acted for.
+    handed: Option<TaskId>,
     editable: Vec<Editable>,
     /// Set when acting as an agent.
     reach: Option<Reach>,
@@ -61,7 +66,16 @@ const BEYOND_GRANTS: Refusal = Refusal::Forbidden(
 
 impl Caller {
     pub fn new(me: Me, roles: BTreeMap<ProjectId, Role>) -> Self {
-        Self { me, only_run: None, roles, shared_with: None, editable: Vec::new(), reach: None }
+        Self {
+            me,
+            only_run: None,
+            roles,
+            shared_with: None,
+            confined: false,
+            handed: None,
+            editable: Vec::new(),
+            reach: None,
+        }
     }
 
     pub fn editor_of(self, editable: Vec<Editable>) -> Self {
@@ -75,11 +89,19 @@ impl Caller {
     /// Cuts access down for an agent in `run`: it reads only what the run's whole audience may.
     pub fn acting_in(mut self, run: &Run) -> Result<Self> {
         self.run(run, Permission::Write)?;
+        self.handed = run.task_id;
         if run.visibility == Visibility::Project {
             self.shared_with = Some(run.project_id);
             self.roles.retain(|project, _| *project == run.project_id);
         }
         Ok(self)
+    }
+
+    /// Cuts access down for a turn that the run's token began: nothing of the member's own, and no
+    /// project but the run's. The run's audience is unchanged, so the same writes wait at a gate.
+    pub fn confined_to(mut self, run: &Run) -> Self {
+        self.roles.retain(|project, _| *project == run.project_id);
+        Self { confined: true, ..self }
     }
 
     /// Cuts access down to the agent's grants, its own folders, and reading what instructs it.
@@ -117,7 +139,7 @@ impl Caller {
 
     /// Every scope that the caller may read.
     pub fn scopes(&self) -> Vec<Scope> {
-        let own = self.shared_with.is_none().then_some(Scope::User(self.id()));
+        let own = self.has_own_scope().then_some(Scope::User(self.id()));
         let projects = self.projects().map(Scope::Project);
         own.into_iter().chain([Scope::Organisation]).chain(projects).collect()
     }
@@ -162,6 +184,14 @@ impl Caller {
         self.project(project, need)?;
         let granted = grant::allows(&self.grants().boards, &project.to_string(), need);
         granted.then_some(()).ok_or(BEYOND_GRANTS)
+    }
+
+    /// An agent reads the task that it was handed even if it has no grant for the Board.
+    pub fn task(&self, task: &Task) -> Result<()> {
+        if self.handed == Some(task.id) {
+            return self.project(task.project_id, Permission::Read).map(drop);
+        }
+        self.board(task.project_id, Permission::Read)
     }
 
     /// Owners manage a project's members, and anyone may leave.
@@ -283,6 +313,10 @@ impl Caller {
         allowed.then_some(()).ok_or(BEYOND_GRANTS)
     }
 
+    fn has_own_scope(&self) -> bool {
+        self.shared_with.is_none() && !self.confined
+    }
+
     fn in_project(&self, id: ProjectId) -> Option<Permission> {
         self.roles.get(&id).copied().map(Permission::from)
     }
@@ -292,7 +326,7 @@ impl Caller {
             Scope::Organisation => Some(Permission::Write),
             Scope::Project(id) => self.in_project(id),
             Scope::User(id) => {
-                (id == self.id() && self.shared_with.is_none()).then_some(Permission::Write)
+                (id == self.id() && self.has_own_scope()).then_some(Permission::Write)
             }
         }
     }

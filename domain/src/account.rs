@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use crate::{
     Timestamp,
-    id::{ProjectId, TokenId, UserId},
+    id::{ProjectId, RunId, TokenId, UserId},
     named_enum,
 };
 
@@ -36,6 +36,8 @@ named_enum! {
 pub struct Token {
     pub id: TokenId,
     pub name: String,
+    /// The one run that a run's token is good for.
+    pub run_id: Option<RunId>,
     pub created_at: Timestamp,
 }
 

@@ -85,6 +85,9 @@ pub enum Event {
 
     #[serde(rename = "notification.added")]
     NotificationAdded(Notification),
+    /// Replaces the item of that id, if the bell has it.
+    #[serde(rename = "notification.changed")]
+    NotificationChanged(Notification),
     #[serde(rename = "notification.removed")]
     NotificationRemoved { id: NotificationId },
     #[serde(rename = "webhook.changed")]

@@ -9,6 +9,7 @@ use crate::{
     id::{GateId, NotificationId, ProjectId, RunId, TaskId, ThreadId},
     run::{Executor, Run, RunState},
     task::Task,
+    turn::Failure,
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -59,7 +60,7 @@ pub struct TroubledRun {
     pub session_id: ThreadId,
     pub run_title: String,
     pub agent_name: String,
-    /// How many of the agent's runs this item has stood for. It names the last.
+    /// How many of the agent's runs this item stands for. It names the last.
     pub count: u32,
     pub can_retry: bool,
 }
@@ -98,19 +99,16 @@ impl Notification {
         }
     }
 
-    /// The item for a run that went wrong, which takes the place of its agent's `earlier` one.
-    pub fn of_trouble(id: NotificationId, run: &Run, earlier: Option<&Self>) -> Self {
-        let counted = match earlier.map(|it| &it.subject) {
-            Some(Subject::Failed(it) | Subject::Indeterminate(it)) => it.count,
-            _ => 0,
-        };
+    /// The item for the `count` runs of an agent that went wrong, of which `run` is the latest.
+    pub fn of_trouble(id: NotificationId, run: &Run, count: u32) -> Self {
         let troubled = TroubledRun {
             run_id: run.id,
             session_id: run.root_thread,
             run_title: run.title.clone(),
             agent_name: run.worker().to_owned(),
-            count: counted + 1,
-            can_retry: run.executor == Executor::Builtin,
+            count,
+            can_retry: run.executor == Executor::Builtin
+                && run.failure.as_ref().is_some_and(Failure::can_retry),
         };
         Self {
             id,
@@ -126,8 +124,13 @@ impl Notification {
     }
 }
 
-/// The same for all the runs of one agent. An agent elsewhere has no id, so its name stands in.
+/// The same for all the runs of one agent in one project. An agent elsewhere has no id, so its name
+/// stands in, or else its member and what they called the run.
 pub fn agent_key(run: &Run) -> String {
-    let named = || digest(format!("{} {}", run.executor, run.worker()));
-    run.agent_id.map_or_else(named, |agent| agent.to_string())
+    let agent = match (run.agent_id, run.executor, &run.agent_name) {
+        (Some(id), ..) => id.to_string(),
+        (None, Executor::External, None) => format!("{} {}", run.created_by, run.title),
+        (None, executor, _) => format!("{executor} {}", run.worker()),
+    };
+    digest(format!("{} {agent}", run.project_id))
 }

@@ -48,6 +48,11 @@ pub enum Refusal {
     IdempotencyConflict,
     #[error("This thread already has messages, so its agent cannot change. Start a new thread.")]
     ThreadAlreadyBound,
+    #[error(
+        "This chat's agent was deleted, or retired when it was published. Start a new chat, or \
+         restore the agent from the trash."
+    )]
+    AgentGone,
     #[error("This request changed since it was read. Read it again.")]
     GateStale,
     #[error("This run has already ended.")]

@@ -42,6 +42,13 @@ pub struct Failure {
     pub detail: String,
 }
 
+impl Failure {
+    /// A turn that has used up its steps has none left for a retry.
+    pub fn can_retry(&self) -> bool {
+        self.code != Refusal::TooManySteps(0).code()
+    }
+}
+
 impl From<Refusal> for Failure {
     fn from(refusal: Refusal) -> Self {
         Self { code: refusal.code().into(), detail: refusal.to_string() }

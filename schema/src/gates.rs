@@ -3,13 +3,13 @@ use domain::{
     Refusal,
     event::{Event, Topic},
     gate::{Ask, Gate, GateState, Remember},
-    id::{GateId, ProjectId, RunId, ThreadId, UserId},
+    id::{GateId, NotificationId, ProjectId, RunId, ThreadId, UserId},
     run::Run,
 };
 
 use crate::{
     Db, Result, Tx,
-    column::{At, Json, Str},
+    column::{At, Json, Str, some},
     runs::visible_to,
     tables::{gates, runs},
 };
@@ -92,6 +92,21 @@ pub fn pending(db: &mut Db, projects: &[ProjectId], reader: UserId) -> Result<Ve
         .select((Row::as_select(), runs::title))
         .load(db.conn)?;
     Ok(rows.into_iter().map(|(row, title)| (row.into(), title)).collect())
+}
+
+/// The project of the gate behind a bell's item, if it is pending and `reader` may see it.
+pub(crate) fn pending_in(
+    db: &mut Db,
+    id: NotificationId,
+    reader: UserId,
+) -> Result<Option<ProjectId>> {
+    let project = gates::table
+        .inner_join(runs::table)
+        .filter(gates::id.eq(Str(id)))
+        .filter(gates::state.eq(Str(GateState::Pending)))
+        .filter(visible_to(Str(reader)))
+        .select(gates::project_id);
+    Ok(some(project.first(db.conn).optional()?))
 }
 
 /// Stores a gate that has just opened or closed.

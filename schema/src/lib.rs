@@ -34,6 +34,7 @@ pub mod tasks;
 pub mod texts;
 pub mod threads;
 pub mod tokens;
+pub mod troubles;
 pub mod turns;
 pub mod users;
 pub mod webhooks;

@@ -5,16 +5,16 @@ use diesel::prelude::*;
 use domain::{
     event::{Event, Topic},
     id::{NotificationId, ProjectId, UserId},
-    notification::{Notification, agent_key},
-    run::Run,
+    notification::Notification,
     task::Task,
 };
 
 use crate::{
     Db, Result, Tx,
-    column::{Json, Str},
+    column::{Json, Str, some},
     notifications::recipients,
     tables::notices,
+    troubles,
 };
 
 pub(crate) fn of_member(
@@ -39,26 +39,41 @@ pub(crate) fn of_task(tx: &mut Tx, task: &Task, subtasks: usize, by: Option<User
     others.try_for_each(|member| put(tx, member, &key, &key, notification.clone()))
 }
 
-/// Keeps the bell true to an unattended run whose state has just changed.
-pub fn follow(tx: &mut Tx, run: &Run) -> Result<()> {
-    withdraw(tx, run.id)?;
-    if run.failure.is_none() {
-        return Ok(());
-    }
-    let (id, key) = (NotificationId::generate(), agent_key(run));
-    for member in recipients(tx, run.project_id, run.audience())? {
-        let earlier = notices::table.find((Str(member), &key)).select(notices::notification);
-        let earlier = earlier.first(tx.conn).optional()?.map(|Json::<Notification>(it)| it);
-        if let Some(earlier) = &earlier {
-            tx.emit(Topic::Inbox(member), Event::NotificationRemoved { id: earlier.id })?;
-        }
-        let notification = Notification::of_trouble(id, run, earlier.as_ref());
-        put(tx, member, &key, &run.id.to_string(), notification)?;
+pub(crate) fn revise_task(tx: &mut Tx, task: &Task, subtasks: usize) -> Result<()> {
+    let rows = notices::table.filter(notices::about.eq(task.id.to_string()));
+    for (Str(member), Str(id)) in rows.select((notices::user_id, notices::id)).load(tx.conn)? {
+        revise(
+            tx,
+            member,
+            &task.id.to_string(),
+            task.id,
+            Notification::of_task(id, task, subtasks),
+        )?;
     }
     Ok(())
 }
 
-/// Takes the items about a task or a run out of every bell.
+/// The id of the member's item for `subject`.
+pub(crate) fn find(db: &mut Db, user: UserId, subject: &str) -> Result<Option<NotificationId>> {
+    let id = notices::table.find((Str(user), subject)).select(notices::id);
+    Ok(some(id.first(db.conn).optional()?))
+}
+
+/// Changes an item in place, so that it does not ring again.
+pub(crate) fn revise(
+    tx: &mut Tx,
+    user: UserId,
+    subject: &str,
+    about: impl ToString,
+    item: Notification,
+) -> Result<()> {
+    diesel::update(notices::table.find((Str(user), subject)))
+        .set((notices::about.eq(about.to_string()), notices::notification.eq(Json(&item))))
+        .execute(tx.conn)?;
+    tx.emit(Topic::Inbox(user), Event::NotificationChanged(item))
+}
+
+/// Takes the items about a task out of every bell.
 pub(crate) fn withdraw(tx: &mut Tx, about: impl ToString) -> Result<()> {
     let rows = notices::table.filter(notices::about.eq(about.to_string()));
     for (Str(member), Str(id)) in
@@ -73,10 +88,20 @@ pub(crate) fn withdraw(tx: &mut Tx, about: impl ToString) -> Result<()> {
 /// Whether there was such a notice.
 pub(crate) fn delete(tx: &mut Tx, user: UserId, id: NotificationId) -> Result<bool> {
     let own = notices::table.filter(notices::user_id.eq(Str(user)));
-    Ok(diesel::delete(own.filter(notices::id.eq(Str(id)))).execute(tx.conn)? > 0)
+    let row = own.filter(notices::id.eq(Str(id)));
+    let subject: Option<String> = row.select(notices::subject).first(tx.conn).optional()?;
+    let Some(subject) = subject else { return Ok(false) };
+    diesel::delete(notices::table.find((Str(user), &subject))).execute(tx.conn)?;
+    troubles::dismiss(tx, user, &subject).map(|()| true)
 }
 
-fn put(tx: &mut Tx, user: UserId, subject: &str, about: &str, item: Notification) -> Result<()> {
+pub(crate) fn put(
+    tx: &mut Tx,
+    user: UserId,
+    subject: &str,
+    about: &str,
+    item: Notification,
+) -> Result<()> {
     diesel::replace_into(notices::table)
         .values((
             notices::user_id.eq(Str(user)),

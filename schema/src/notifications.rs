@@ -18,7 +18,7 @@ use crate::{
     column::{Str, all},
     gates, notices, projects,
     tables::dismissals,
-    webhooks,
+    troubles, webhooks,
 };
 
 /// Newest first, dismissed gates included.
@@ -37,10 +37,27 @@ pub fn of_member(db: &mut Db, user: UserId) -> Result<Vec<Notification>> {
     Ok(bell)
 }
 
+/// Whether `id` is a pending gate that the member could answer.
+pub fn awaits(db: &mut Db, user: UserId, id: NotificationId) -> Result<bool> {
+    let Some(project) = gates::pending_in(db, id, user)? else { return Ok(false) };
+    Ok(writable(db, user)?.contains(&project))
+}
+
+/// Shows a run's new title in the items of its `pending` gates, and in those of its failure.
+pub fn retitle(tx: &mut Tx, run: &Run, pending: &[Gate]) -> Result<()> {
+    for member in recipients(tx, run.project_id, run.audience())? {
+        for gate in pending {
+            let item = Notification::of_gate(gate, run.title.clone());
+            tx.emit(Topic::Inbox(member), Event::NotificationChanged(item))?;
+        }
+    }
+    troubles::retell(tx, run.id)
+}
+
 /// Deletes a notice, or hides a gate.
 pub fn dismiss(tx: &mut Tx, user: UserId, id: NotificationId) -> Result<()> {
     if !notices::delete(tx, user, id)? {
-        if !of_member(tx, user)?.iter().any(|it| it.id == id) {
+        if !awaits(tx, user, id)? {
             return Err(Refusal::NotFound("notification").into());
         }
         diesel::insert_or_ignore_into(dismissals::table)

@@ -261,6 +261,7 @@ diesel::table! {
         id -> Text,
         thread_id -> Text,
         user_id -> Text,
+        confined -> Bool,
         state -> Text,
         failure -> Nullable<Text>,
     }
@@ -310,6 +311,15 @@ diesel::table! {
         run_id -> Text,
         due_at -> BigInt,
         lease_ends_at -> Nullable<BigInt>,
+    }
+}
+
+diesel::table! {
+    troubles (number) {
+        number -> BigInt,
+        user_id -> Text,
+        subject -> Text,
+        run_id -> Text,
     }
 }
 

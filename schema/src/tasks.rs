@@ -155,10 +155,24 @@ pub fn add(tx: &mut Tx, to: &Addition, draft: &TaskDraft) -> Result<Task> {
     if to.parent.is_none() && to.column == TaskColumn::Todo {
         notices::of_task(tx, &task, count, to.typed_by)?;
     }
+    retell(tx, to.parent)?;
     Ok(task)
 }
 
-pub fn save(tx: &mut Tx, task: Task) -> Result<Task> {
+pub fn edit(tx: &mut Tx, task: Task) -> Result<Task> {
+    let task = save(tx, task)?;
+    retell(tx, Some(task.id))?;
+    Ok(task)
+}
+
+/// Keeps a task's notices true to its title and its subtasks.
+fn retell(tx: &mut Tx, id: Option<TaskId>) -> Result<()> {
+    let Some(task) = id.map(|id| find(tx, id)).transpose()?.flatten() else { return Ok(()) };
+    let count: i64 = under(task.id).count().get_result(tx.conn)?;
+    notices::revise_task(tx, &task, count as usize)
+}
+
+fn save(tx: &mut Tx, task: Task) -> Result<Task> {
     let task = Task { updated_at: tx.now, ..task };
     let row = Row::from(task.clone());
     diesel::insert_into(tasks::table)
@@ -191,12 +205,13 @@ pub fn place(tx: &mut Tx, task: Task, column: TaskColumn, before: Option<TaskId>
 
 /// Deletes a task, with its subtasks.
 pub fn delete(tx: &mut Tx, task: Task) -> Result<()> {
+    let parent = task.parent_id;
     notices::withdraw(tx, task.id)?;
     for task in subtasks(tx, task.id)?.into_iter().chain([task]) {
         diesel::delete(tasks::table.find(Str(task.id))).execute(tx.conn)?;
         tx.emit(Topic::Board(task.project_id), Event::TaskChanged { task, removed: true })?;
     }
-    Ok(())
+    retell(tx, parent)
 }
 
 /// Puts a task up for review when its run completes, unless a person has moved it meanwhile.

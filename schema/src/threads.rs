@@ -15,8 +15,9 @@ use domain::{
 use crate::{
     Db, Result, Tx,
     column::{At, Json, Str, some},
-    notices, search,
+    search,
     tables::{events, messages, summaries, threads, tool_calls},
+    troubles,
 };
 
 #[derive(Queryable, Selectable, Insertable, AsChangeset)]
@@ -171,7 +172,7 @@ pub fn list(
 
 /// Erases what was said in a thread, none of whose turns may be open.
 pub fn delete(tx: &mut Tx, Thread { id, owner_id, run_id, .. }: &Thread) -> Result<()> {
-    run_id.iter().try_for_each(|run| notices::withdraw(tx, run))?;
+    run_id.iter().try_for_each(|run| troubles::forget(tx, *run))?;
     diesel::delete(tool_calls::table.filter(tool_calls::thread_id.eq(Str(id)))).execute(tx.conn)?;
     diesel::delete(messages::table.filter(messages::thread_id.eq(Str(id)))).execute(tx.conn)?;
     diesel::delete(events::table.filter(events::topic.eq(Str(Topic::Thread(*id)))))

@@ -39,10 +39,15 @@ pub fn add(tx: &mut Tx, credential: Credential, name: &str, secret: &str) -> Res
     Ok(())
 }
 
+#[diesel::dsl::auto_type(no_type_alias)]
+fn unexpired(now: At) -> _ {
+    tokens::expires_at.is_null().or(tokens::expires_at.gt(now))
+}
+
 pub fn find(db: &mut Db, secret: &str, now: Timestamp) -> Result<Credential> {
     let (Str(id), Str(user), Str(kind), run, expires_at): (_, _, _, _, Option<At>) = tokens::table
         .filter(tokens::secret_hash.eq(digest(secret)))
-        .filter(tokens::expires_at.is_null().or(tokens::expires_at.gt(At(now))))
+        .filter(unexpired(At(now)))
         .select((tokens::id, tokens::user_id, tokens::kind, tokens::run_id, tokens::expires_at))
         .first(db.conn)
         .optional()?
@@ -50,15 +55,22 @@ pub fn find(db: &mut Db, secret: &str, now: Timestamp) -> Result<Credential> {
     Ok(Credential { id, user, kind, run: some(run), expires_at: expires_at.map(|at| at.0) })
 }
 
-pub fn api_tokens(db: &mut Db, user: UserId) -> Result<Vec<Token>> {
+/// All that still work, except logins.
+pub fn of_member(db: &mut Db, user: UserId, now: Timestamp) -> Result<Vec<Token>> {
     let rows = tokens::table
         .filter(tokens::user_id.eq(Str(user)))
-        .filter(tokens::kind.eq(Str(TokenKind::Api)))
-        .select((tokens::id, tokens::name, tokens::created_at))
+        .filter(tokens::kind.ne(Str(TokenKind::Login)))
+        .filter(unexpired(At(now)))
+        .select((tokens::id, tokens::name, tokens::run_id, tokens::created_at))
         .load(db.conn)?;
     Ok(rows
         .into_iter()
-        .map(|(Str(id), name, At(created_at))| Token { id, name, created_at })
+        .map(|(Str(id), name, run, At(created_at))| Token {
+            id,
+            name,
+            run_id: some(run),
+            created_at,
+        })
         .collect())
 }
 

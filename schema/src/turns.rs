@@ -2,7 +2,7 @@ use diesel::prelude::*;
 use domain::{
     Refusal,
     event::{Event, Topic},
-    id::{ThreadId, TurnId, UserId},
+    id::{MessageId, ThreadId, TurnId, UserId},
     run::{Executor, Run},
     turn::{Failure, Turn, TurnState},
 };
@@ -10,7 +10,7 @@ use domain::{
 use crate::{
     Db, Result, Tx, calls,
     column::{Json, Str, all},
-    tables::turns,
+    tables::{messages, turns},
 };
 
 #[diesel::dsl::auto_type(no_type_alias)]
@@ -29,6 +29,21 @@ pub fn queue(tx: &mut Tx, thread: ThreadId, id: TurnId, by: UserId) -> Result<()
         ))
         .execute(tx.conn)?;
     Ok(())
+}
+
+/// Records that a run's token sent this message.
+pub fn confine(tx: &mut Tx, message: MessageId) -> Result<()> {
+    let turn = messages::table.filter(messages::id.eq(Str(message))).select(messages::turn_id);
+    diesel::update(turns::table.filter(turns::id.eq_any(turn)))
+        .set(turns::confined.eq(true))
+        .execute(tx.conn)?;
+    Ok(())
+}
+
+/// Whether the run's token began the turn that is going in its root thread.
+pub fn is_confined(db: &mut Db, run: &Run) -> Result<bool> {
+    let own = open().filter(turns::thread_id.eq(Str(run.root_thread))).order(turns::number);
+    Ok(own.select(turns::confined).first(db.conn).optional()?.unwrap_or(false))
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -109,6 +124,9 @@ pub fn stop_all(tx: &mut Tx, thread: ThreadId) -> Result<()> {
 pub fn retry(tx: &mut Tx, thread: ThreadId, by: UserId) -> Result<()> {
     let failed = latest_begun(tx, thread)?.filter(|turn| turn.state == TurnState::Failed);
     let turn = failed.ok_or_else(|| Refusal::invalid("Only a turn that failed can be retried."))?;
+    if let Some(Failure { detail, .. }) = turn.failure.filter(|it| !it.can_retry()) {
+        return Err(Refusal::invalid(format!("A retry would fail the same way. {detail}")).into());
+    }
     diesel::update(turns::table.find(Str(turn.id)))
         .set((turns::state.eq(Str(TurnState::Queued)), turns::user_id.eq(Str(by))))
         .execute(tx.conn)?;

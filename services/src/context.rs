@@ -114,9 +114,7 @@ async fn look_up(app: &App, reader: &Caller, kind: ContextKind, id: &str) -> Res
         ContextKind::Task => {
             let id = id.parse().map_err(|_| Refusal::NotFound("task"))?;
             let (task, outline) = app.store.read(move |db| tasks::outline(db, id)).await?;
-            reader
-                .board(task.project_id, Permission::Read)
-                .map_err(|_| Refusal::NotFound("task"))?;
+            reader.task(&task).map_err(|_| Refusal::NotFound("task"))?;
             Found {
                 id: id.to_string(),
                 label: task.title.clone(),

@@ -8,7 +8,7 @@ use domain::{
     limits::within,
     page::{Page, Paging},
     path::DocPath,
-    run::Command,
+    run::{Command, Run},
 };
 use jiff::SignedDuration;
 use schema::{Db, documents, gates};
@@ -23,24 +23,31 @@ use crate::{
 const LONGEST_WAIT: u64 = 60;
 
 pub async fn list(app: &App, caller: &Caller, at: RunRef, paging: Paging) -> Result<Page<Gate>> {
-    runs::get(app, caller, at, Permission::Read).await?;
+    let run = runs::get(app, caller, at, Permission::Read).await?;
+    keep_lease(app, caller, &run, None).await?;
     let all = app.store.read(move |db| gates::of_run(db, at.run_id)).await?;
     paging.slice(all, |gate| gate.id.to_string())
 }
 
 /// The gate as soon as it is not pending, or as it is after `wait` seconds.
-pub async fn get(app: &App, caller: &Caller, at: RunRef, id: GateId, wait: u64) -> Result<Gate> {
+pub async fn get(
+    app: &App,
+    caller: &Caller,
+    at: RunRef,
+    id: GateId,
+    wait: Option<u64>,
+) -> Result<Gate> {
     let mut access = app.watchers.subscribe(caller.id());
     let run = runs::get(app, caller, at, Permission::Read).await?;
     let read = || app.store.read(move |db| gates::get(db, at.run_id, id));
     let gate = read().await?;
-    if wait == 0 || gate.state != GateState::Pending {
+    let seconds =
+        |wait: u64| if gate.state == GateState::Pending { wait.min(LONGEST_WAIT) } else { 0 };
+    let wait = wait.map(|wait| SignedDuration::from_secs(seconds(wait).cast_signed()));
+    let end = wait.filter(SignedDuration::is_positive).map(|wait| app.store.clock.now() + wait);
+    keep_lease(app, caller, &run, wait).await?;
+    if end.is_none() {
         return Ok(gate);
-    }
-    let wait = SignedDuration::from_secs(wait.min(LONGEST_WAIT).cast_signed());
-    let end = app.store.clock.now() + wait;
-    if caller.report(&run).is_ok() {
-        runs::external::renew(app, run.id, wait).await?;
     }
     let actor = app.actors.runs.open(run.id).await?;
     tokio::select! {
@@ -48,8 +55,22 @@ pub async fn get(app: &App, caller: &Caller, at: RunRef, id: GateId, wait: u64) 
         // The caller may no longer be allowed the answer. They will find out by asking again.
         _ = access.changed() => Ok(gate),
         () = actor.closed(id) => read().await,
-        () = app.store.clock.until(Some(end)) => Ok(gate),
+        () = app.store.clock.until(end) => Ok(gate),
     }
+}
+
+/// A read with the run's token, or one that names a `wait`, is the program's and shows that it is
+/// alive. Any other may be a person's, looking at the run.
+async fn keep_lease(
+    app: &App,
+    caller: &Caller,
+    run: &Run,
+    wait: Option<SignedDuration>,
+) -> Result<()> {
+    if (caller.only_run.is_some() || wait.is_some()) && caller.report(run).is_ok() {
+        runs::external::renew(app, run.id, wait.unwrap_or_default()).await?;
+    }
+    Ok(())
 }
 
 /// Closes the gate, and starts its turn again from stored state.

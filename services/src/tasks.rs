@@ -3,6 +3,7 @@
 use domain::{
     Refusal, Result,
     access::{Caller, Permission},
+    context::{AddedBy, ContextKind},
     id::{AgentId, ProjectId, TaskId},
     once::Once,
     page::{Page, Paging},
@@ -17,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    App,
+    App, context,
     runs::{NewRun, Plan},
     turn,
 };
@@ -109,7 +110,7 @@ pub async fn edit(app: &App, caller: &Caller, at: TaskRef, changes: TaskChanges)
     let notes = changes.notes.map(task::notes).transpose()?;
     let edit = move |tx: &mut Tx, task: Task| {
         let (title, notes) = (title.unwrap_or(task.title), notes.unwrap_or(task.notes));
-        tasks::save(tx, Task { title, notes, ..task })
+        tasks::edit(tx, Task { title, notes, ..task })
     };
     change(app, caller, at, edit).await
 }
@@ -136,27 +137,27 @@ pub async fn hand_over(
 ) -> Result<Run> {
     caller.project(at.project_id, Permission::Write)?;
     let once = Once::new(caller.id(), key, &("handover", at, &handover))?;
-    let (task, outline) = app.store.read(move |db| outline(db, at.task_id)).await?;
-    if task.project_id != at.project_id {
-        return Err(Refusal::NotFound("task"));
-    }
+    let task = get(app, caller, at).await?;
+    // Other members wrote the task, so it goes in as context, and not as this member's words.
+    let item =
+        context::item(app, caller, ContextKind::Task, &task.id.to_string(), AddedBy::User).await?;
     let note = handover.note.unwrap_or_default();
     let new = NewRun {
-        first_message: format!("Do this task from the Board.\n\n{outline}\n{note}").trim().into(),
+        first_message: format!("Do the attached task from the Board.\n\n{note}").trim().into(),
         title: Some(task.title),
         agent_id: handover.agent_id,
         visibility: handover.visibility,
         ..NewRun::default()
     };
-    let mut plan = Plan::new(app, caller, at.project_id, new).await?;
-    (plan.run.unattended, plan.run.task_id) = (true, Some(task.id));
+    let mut plan = Plan::unattended(app, caller, at.project_id, new).await?.attach(item)?;
+    plan.run.task_id = Some(task.id);
     // A private run leaves no trace on a Board that others see.
     let seen_by_all =
         plan.run.audience().is_none() || at.project_id == caller.me.personal_project_id;
     let hand = move |tx: &mut Tx, task: Task| {
         receipts::once(tx, &once, |tx| {
             let run = plan.create(tx)?;
-            let run_id = seen_by_all.then_some(run.id);
+            let run_id = seen_by_all.then_some(run.id).or(task.run_id);
             tasks::place(tx, Task { run_id, ..task }, TaskColumn::Doing, None)?;
             Ok(run)
         })

@@ -50,7 +50,7 @@ struct Waiting {
     wait: Option<u64>,
 }
 
-/// One gate. While its creator waits here, an external run keeps its lease.
+/// One gate. A read with an external run's token, or by its creator with `wait`, renews its lease.
 #[utoipa::path(params(Waiting), responses((status = 200, body = Gate)))]
 #[get("/projects/{projectId}/runs/{runId}/gates/{requestId}")]
 async fn get_gate(
@@ -60,7 +60,7 @@ async fn get_gate(
     gate: Path<GateRef>,
     waiting: Query<Waiting>,
 ) -> ApiResult<Json<Gate>> {
-    Ok(Json(gates::get(&app, &caller, *at, gate.request_id, waiting.wait.unwrap_or(0)).await?))
+    Ok(Json(gates::get(&app, &caller, *at, gate.request_id, waiting.wait).await?))
 }
 
 /// Approves a request.

@@ -1,6 +1,6 @@
 //! The API's description: what the handlers declare, plus what is true of every route.
 
-use domain::event::Event;
+use domain::{event::Event, run::FlowColumn};
 use serde_json::{Value, json};
 use utoipa::OpenApi;
 use utoipa_actix_web::AppExt;
@@ -8,7 +8,7 @@ use utoipa_actix_web::AppExt;
 use super::{API, Problem, routes};
 
 #[derive(OpenApi)]
-#[openapi(info(title = "Crewroom"), components(schemas(Event, Problem)))]
+#[openapi(info(title = "Crewroom"), components(schemas(Event, FlowColumn, Problem)))]
 struct Shared;
 
 pub fn describe() -> Value {

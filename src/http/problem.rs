@@ -49,6 +49,7 @@ impl From<Refusal> for Problem {
             | TextAmbiguous
             | BrokenHeader { .. }
             | IdempotencyConflict
+            | AgentGone
             | GateStale
             | RunEnded
             | LimitReached { .. }

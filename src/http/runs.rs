@@ -93,11 +93,11 @@ async fn complete_run(app: Data<App>, caller: RunAuth, at: Path<RunRef>) -> ApiR
 #[derive(Deserialize, ToSchema)]
 struct RunMessage {
     text: String,
-    /// `assistant` is for an external run's program, and the default with that run's token.
+    /// `assistant` is for an external run's program, and the only role of that run's token.
     role: Option<Speaker>,
 }
 
-/// Posts to the run's root thread. This reopens a built-in run that has ended.
+/// Posts to the run's root thread. This reopens a built-in run that has ended, except with its token.
 #[utoipa::path(params(Key), responses((status = 200, body = Receipt)))]
 #[post("/projects/{projectId}/runs/{runId}/messages")]
 async fn message_run(

@@ -21,7 +21,7 @@ pub fn routes(api: &mut ServiceConfig) {
     api.service(list_tokens).service(create_token).service(revoke_token);
 }
 
-/// The caller's API tokens.
+/// The caller's API tokens and runs' tokens.
 #[utoipa::path(params(Paging), responses((status = 200, body = Page<Token>)))]
 #[get("/tokens")]
 async fn list_tokens(

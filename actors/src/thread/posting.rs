@@ -3,7 +3,7 @@
 
 use actix::{Context, Handler, Message as Command, ResponseFuture};
 use domain::{
-    Result,
+    Refusal, Result,
     account::Me,
     id::{AgentId, MessageId, RunId, TurnId},
     once::Once,
@@ -19,6 +19,8 @@ use crate::runtime::Handle;
 #[rtype("Result<Receipt>")]
 pub struct Post {
     pub by: Me,
+    /// It came with the run's token, and not from the member in person.
+    pub by_token: bool,
     pub text: String,
     pub once: Once,
 }
@@ -84,7 +86,11 @@ pub fn post(
 impl Handler<Post> for ThreadActor {
     type Result = ResponseFuture<Result<Receipt>>;
 
-    fn handle(&mut self, Post { by, text, once }: Post, _: &mut Context<Self>) -> Self::Result {
+    fn handle(
+        &mut self,
+        Post { by, by_token, text, once }: Post,
+        _: &mut Context<Self>,
+    ) -> Self::Result {
         let id = self.view.thread.id;
         Box::pin(self.store.write(move |tx| {
             receipts::once(tx, &once, |tx| {
@@ -102,7 +108,14 @@ impl Handler<Post> for ThreadActor {
                         )
                     },
                 };
-                post(tx, thread, &run, by, text)
+                if by_token && run.has_ended() {
+                    return Err(Refusal::RunEnded.into());
+                }
+                let receipt = post(tx, thread, &run, by, text)?;
+                if by_token {
+                    turns::confine(tx, receipt.message_id)?;
+                }
+                Ok(receipt)
             })
         }))
     }

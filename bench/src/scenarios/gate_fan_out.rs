@@ -2,21 +2,17 @@
 
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use futures_util::future::try_join_all;
-use futures_util::{SinkExt, StreamExt};
 use markdoc::wire::Dialect;
 use serde_json::json;
-use tokio::net::TcpStream;
-use tokio_tungstenite::tungstenite::Message;
-use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
-use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
 
 use crate::Settings;
 use crate::api::{Api, field};
 use crate::client::in_time;
 use crate::report::{Table, median};
 use crate::server::{Contender, Server};
+use crate::tab::Tab;
 
 const MEMBERS: usize = 100;
 const TABS_EACH: usize = 10;
@@ -51,7 +47,10 @@ async fn measure(server: &Server, settings: &Settings) -> Result<Vec<f64>> {
         let path = format!("/projects/{project}/members/{}", field(&added, "id")?);
         api.call("PUT", &path, "application/json", r#"{"role":"contributor"}"#)?;
         for _ in 0..TABS_EACH {
-            tabs.push(Tab::open(server, &field(&added, "token")?, &project).await?);
+            let mut tab = Tab::open(server, &field(&added, "token")?).await?;
+            tab.subscribe("inbox").await?;
+            tab.subscribe(&format!("flow:{project}")).await?;
+            tabs.push(tab);
         }
     }
     let new = json!({ "firstMessage": "Deploy", "executor": "external", "visibility": "project" });
@@ -84,32 +83,4 @@ async fn open_gate(api: &Api, gates: &str, tabs: &mut [Tab]) -> Result<(String, 
     });
     let reached = in_time(try_join_all(reached)).await?;
     Ok((gate, reached))
-}
-
-/// A `/live` socket that follows the bell and one project's Flow.
-struct Tab(WebSocketStream<MaybeTlsStream<TcpStream>>);
-
-impl Tab {
-    async fn open(server: &Server, token: &str, project: &str) -> Result<Self> {
-        let url = format!("ws://{}/live?token={token}", server.address);
-        let config = WebSocketConfig::default().read_buffer_size(4096);
-        let mut tab = Self(connect_async_with_config(url, Some(config), true).await?.0);
-        for topic in ["inbox".to_owned(), format!("flow:{project}")] {
-            let subscribe = json!({ "op": "subscribe", "topic": topic });
-            tab.0.send(subscribe.to_string().into()).await?;
-            in_time(tab.receives(["snapshot"])).await?;
-        }
-        Ok(tab)
-    }
-
-    /// Reads until events of all these types have come, and returns the text of all that did.
-    async fn receives<const N: usize>(&mut self, types: [&str; N]) -> Result<String> {
-        let mut text = String::new();
-        while !types.iter().all(|kind| text.contains(kind)) {
-            if let Message::Text(frame) = self.0.next().await.context("the socket ended")?? {
-                text += &frame;
-            }
-        }
-        Ok(text)
-    }
 }

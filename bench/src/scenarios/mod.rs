@@ -2,6 +2,7 @@
 
 mod agent_prompt;
 mod gate_fan_out;
+mod large_flow;
 mod many_documents;
 mod markdown_write;
 
@@ -23,6 +24,8 @@ pub enum Scenario {
     AgentPrompt,
     /// A gate reaches 1,000 subscribed tabs
     GateFanOut,
+    /// Flow in a project with 100,000 runs
+    LargeFlow,
 }
 
 impl Scenario {
@@ -32,6 +35,7 @@ impl Scenario {
             Self::ManyDocumentsPipelined => many_documents::run(settings, 8).await,
             Self::MarkdownWrite => markdown_write::run(settings).await,
             Self::AgentPrompt => agent_prompt::run(settings).await,
+            Self::LargeFlow => large_flow::run(settings).await,
             Self::GateFanOut => gate_fan_out::run(settings).await,
         }
     }

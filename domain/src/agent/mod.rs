@@ -16,6 +16,7 @@ use crate::{
     header::{Header, HeaderProblem, Namespace},
     id::AgentId,
     path::{DocPath, Scope, fold},
+    run::Run,
 };
 
 /// The name of the built-in agent that answers threads bound to no other.
@@ -64,6 +65,15 @@ impl Agent {
             Ok(header) if header.chat_enabled => Ok(header),
             Ok(_) => Err(Refusal::Forbidden("This agent has `chat_enabled: false`.")),
             Err(problem) => Err(problem.clone().into()),
+        }
+    }
+
+    /// `enabled` decides whether it works unattended, and `chat_enabled` whether it chats.
+    pub fn header_for(&self, run: &Run) -> Result<&Header> {
+        match &self.header {
+            Ok(header) if run.unattended && header.enabled => Ok(header),
+            Ok(_) if run.unattended => Err(Refusal::Forbidden("This agent has `enabled: false`.")),
+            _ => self.header_for_chat(),
         }
     }
 

@@ -43,6 +43,7 @@ pub enum Command {
     Fail(Failure),
     /// An external run's program is alive, and will be for this much longer.
     Renew(SignedDuration),
+    Rename(String),
     /// Does whatever has fallen due.
     Lapse,
 }
@@ -151,6 +152,10 @@ impl Progress {
             }
             Renew(longer) => {
                 step.after.renew(now + longer);
+                return Ok(None);
+            }
+            Rename(title) => {
+                step.after.run.title = title;
                 return Ok(None);
             }
             Lapse => return Ok(step.lapse(now)),

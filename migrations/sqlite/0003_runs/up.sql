@@ -48,6 +48,8 @@ CREATE TABLE turns (
     thread_id TEXT NOT NULL REFERENCES threads (id),
     -- The member whose message began the turn, and whose access its tools use.
     user_id   TEXT NOT NULL REFERENCES users,
+    -- The message came with the run's token.
+    confined  INTEGER NOT NULL DEFAULT 0,
     state     TEXT NOT NULL,
     failure   TEXT
 ) STRICT;

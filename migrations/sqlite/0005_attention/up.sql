@@ -13,12 +13,22 @@ CREATE TABLE notices (
     subject      TEXT NOT NULL,
     id           TEXT NOT NULL,
     project_id   TEXT NOT NULL REFERENCES projects,
-    -- The task or the run whose next change takes the item away.
+    -- The task or the run that the item names.
     about        TEXT NOT NULL,
     notification TEXT NOT NULL,
     PRIMARY KEY (user_id, subject)
 ) STRICT;
 CREATE INDEX notices_about ON notices (about);
+
+-- The runs that an agent's notice stands for, in the order that they went wrong.
+CREATE TABLE troubles (
+    number  INTEGER PRIMARY KEY,
+    user_id TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    run_id  TEXT NOT NULL REFERENCES runs
+) STRICT;
+CREATE INDEX troubles_by_notice ON troubles (user_id, subject);
+CREATE INDEX troubles_by_run ON troubles (run_id);
 
 CREATE TABLE webhooks (
     id            TEXT PRIMARY KEY,

@@ -46,10 +46,9 @@ pub async fn for_run(app: &App, caller: &Caller, at: RunRef) -> Result<NewToken>
 }
 
 pub async fn list(app: &App, caller: &Caller, paging: Paging) -> Result<Page<Token>> {
-    let user = caller.id();
-    paging.slice(app.store.read(move |db| tokens::api_tokens(db, user)).await?, |it| {
-        it.id.to_string()
-    })
+    let (user, now) = (caller.id(), app.store.clock.now());
+    let all = app.store.read(move |db| tokens::of_member(db, user, now)).await?;
+    paging.slice(all, |it| it.id.to_string())
 }
 
 pub async fn revoke(app: &App, caller: &Caller, id: TokenId) -> Result<()> {

@@ -2,6 +2,7 @@ use domain::{
     Refusal, Result,
     access::{Caller, Permission},
     account::Me,
+    context::ContextItem,
     id::{AgentId, ProjectId, RunId, ThreadId},
     limits::label,
     once::Once,
@@ -38,6 +39,26 @@ pub(crate) struct Plan {
 
 impl Plan {
     pub async fn new(app: &App, caller: &Caller, project: ProjectId, new: NewRun) -> Result<Self> {
+        Self::check(app, caller, project, new, false).await
+    }
+
+    /// A run that nobody chats with.
+    pub async fn unattended(
+        app: &App,
+        caller: &Caller,
+        project: ProjectId,
+        new: NewRun,
+    ) -> Result<Self> {
+        Self::check(app, caller, project, new, true).await
+    }
+
+    async fn check(
+        app: &App,
+        caller: &Caller,
+        project: ProjectId,
+        new: NewRun,
+        unattended: bool,
+    ) -> Result<Self> {
         caller.project(project, Permission::Write)?;
         threads::check_message(app, &new.first_message)?;
         let title = new.title.map(|title| label("A run's title", &title)).transpose()?;
@@ -45,7 +66,7 @@ impl Plan {
         let mut thread = Thread::new(ThreadId::generate(), caller.id());
         let about = title.as_ref().unwrap_or(&new.first_message);
         let mut run = Run::new(RunId::generate(), project, &thread, about, app.store.clock.now());
-        run.visibility = new.visibility.unwrap_or_default();
+        (run.visibility, run.unattended) = (new.visibility.unwrap_or_default(), unattended);
         match (new.executor.unwrap_or_default(), new.agent_id) {
             (Executor::External, Some(_)) => {
                 return Err(Refusal::invalid("An external run has an agentName, not an agentId."));
@@ -59,7 +80,7 @@ impl Plan {
             }
             (_, Some(agent)) => {
                 let agent = agents::current(app, caller, agent).await?;
-                agent.header_for_chat()?;
+                agent.header_for(&run)?;
                 let seen = caller.clone().acting_in(&run)?;
                 seen.document(&agent.document, Permission::Read).map_err(|_| {
                     Refusal::invalid("A shared run can use only organisation agents.")
@@ -70,6 +91,10 @@ impl Plan {
         }
         (run.agent_id, run.agent_name) = (thread.agent_id, thread.agent_name.clone());
         Ok(Self { run, thread, by: caller.me.clone(), first_message: new.first_message })
+    }
+
+    pub fn attach(self, item: ContextItem) -> Result<Self> {
+        Ok(Self { thread: self.thread.attach(item)?, ..self })
     }
 
     /// Nobody will come to start an unattended run, so it starts now.

@@ -84,7 +84,7 @@ pub async fn command(app: &App, caller: &Caller, at: RunRef, command: Command) -
     Ok(run)
 }
 
-/// Posts to the root thread. An external run's own token speaks as its agent, unless told not to.
+/// Posts to the root thread. An external run's own token speaks only as its agent.
 pub async fn post(
     app: &App,
     caller: &Caller,
@@ -97,6 +97,9 @@ pub async fn post(
     let is_agent = caller.only_run.is_some() && run.executor == Executor::External;
     match role.unwrap_or(if is_agent { Speaker::Assistant } else { Speaker::User }) {
         Speaker::Assistant => external::say(app, caller, run, text, key).await,
+        Speaker::User if is_agent => {
+            Err(Refusal::Forbidden("An external run's token speaks only as its agent."))
+        }
         Speaker::User => threads::post(app, caller, run.root_thread, text, key).await,
     }
 }

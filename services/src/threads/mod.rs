@@ -93,16 +93,18 @@ pub async fn post(
 ) -> Result<Receipt> {
     check_message(app, &text)?;
     let once = Once::new(caller.id(), key, &("message", id, &text))?;
-    let run = match open(app, caller, id, Permission::Write).await {
+    let opened = match open(app, caller, id, Permission::Write).await {
         Err(Refusal::NotFound(_)) => {
             create_if_new(app, Thread::new(id, caller.id())).await?;
-            open(app, caller, id, Permission::Write).await?.run
+            open(app, caller, id, Permission::Write).await?
         }
-        opened => opened?.run,
+        opened => opened?,
     };
+    ensure_agent(app, caller, &opened.thread).await?;
     let thread = app.actors.threads.open(id).await?;
-    let receipt = thread.post(Post { by: caller.me.clone(), text, once }).await?;
-    if let Some(run) = run.filter(|run| !run.started) {
+    let (by, by_token) = (caller.me.clone(), caller.only_run.is_some());
+    let receipt = thread.post(Post { by, by_token, text, once }).await?;
+    if let Some(run) = opened.run.filter(|run| !run.started) {
         app.actors.runs.open(run.id).await?.execute(Command::Start).await?;
     }
     turn::wake(app, id).await;
@@ -129,7 +131,7 @@ pub async fn stop(app: &App, caller: &Caller, id: ThreadId) -> Result<()> {
 }
 
 pub async fn retry(app: &App, caller: &Caller, id: ThreadId) -> Result<()> {
-    open(app, caller, id, Permission::Write).await?;
+    ensure_agent(app, caller, &open(app, caller, id, Permission::Write).await?.thread).await?;
     let by = caller.id();
     app.store.write(move |tx| turns::retry(tx, id, by)).await?;
     turn::wake(app, id).await;
@@ -141,6 +143,15 @@ pub(crate) fn check_message(app: &App, text: &str) -> Result<()> {
         return Err(Refusal::invalid("A message must not be empty."));
     }
     within("The message", text.len(), app.limits.chat_message)
+}
+
+/// Refuses a turn that nobody is left to take.
+async fn ensure_agent(app: &App, caller: &Caller, thread: &Thread) -> Result<()> {
+    let Some(agent) = thread.agent_id else { return Ok(()) };
+    match agents::current(app, caller, agent).await {
+        Err(Refusal::NotFound(_)) => Err(Refusal::AgentGone),
+        found => found.map(drop),
+    }
 }
 
 async fn create_if_new(app: &App, thread: Thread) -> Result<bool> {

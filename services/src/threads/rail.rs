@@ -29,12 +29,16 @@ pub async fn list(
 }
 
 pub async fn rename(app: &App, caller: &Caller, id: ThreadId, title: &str) -> Result<Thread> {
-    open(app, caller, id, Permission::Write).await?;
-    let title = Some(label("A thread's name", title)?);
+    let run = open(app, caller, id, Permission::Write).await?.run;
+    let title = label("A thread's name", title)?;
+    if let Some(run) = run.filter(|run| run.root_thread == id) {
+        app.actors.runs.open(run.id).await?.execute(Command::Rename(title.clone())).await?;
+    }
+    let title = Some(title);
     app.store.write(move |tx| threads::amend(tx, id, |thread| Ok(Thread { title, ..thread }))).await
 }
 
-/// Ends the chat's run and erases its messages. What it wrote in documents stays.
+/// Ends the chat's run and erases its messages and its title. What it wrote in documents stays.
 pub async fn delete(app: &App, caller: &Caller, id: ThreadId) -> Result<()> {
     let opened = open(app, caller, id, Permission::Write).await?;
     if let Some(run) = opened.run {
@@ -44,10 +48,12 @@ pub async fn delete(app: &App, caller: &Caller, id: ThreadId) -> Result<()> {
             ));
         }
         let ending = if run.state == RunState::Idle { Command::Complete } else { Command::Cancel };
-        match app.actors.runs.open(run.id).await?.execute(ending).await {
+        let actor = app.actors.runs.open(run.id).await?;
+        match actor.execute(ending).await {
             Ok(_) | Err(Refusal::RunEnded) => {}
             Err(refusal) => return Err(refusal),
         }
+        actor.execute(Command::Rename("Deleted chat".into())).await?;
     }
     let deleted = app.store.write(move |tx| {
         turns::stop_all(tx, id)?;

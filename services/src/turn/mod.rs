@@ -63,6 +63,8 @@ struct Position {
     turn: Current,
     thread: Thread,
     run: Run,
+    /// The run's token began this turn, or the one that it works for.
+    confined: bool,
 }
 
 enum Then {
@@ -129,7 +131,7 @@ impl Driver {
         let acting = tools::Acting {
             room: compaction::room_for_results(model.context_window()?).into(),
             app: self.app.clone(),
-            caller,
+            caller: if at.confined { caller.confined_to(&at.run) } else { caller },
             agent,
             run: at.run.clone(),
             thread,
@@ -151,7 +153,8 @@ impl Driver {
             let Some((turn, run)) = turns::current(db, id)?.zip(thread.run_id) else {
                 return Ok(None);
             };
-            Ok(Some(Position { turn, thread, run: runs::get(db, run)? }))
+            let run = runs::get(db, run)?;
+            Ok(Some(Position { turn, thread, confined: turns::is_confined(db, &run)?, run }))
         });
         Ok(read.await?.filter(|at| at.run.started))
     }

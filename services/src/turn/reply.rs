@@ -39,7 +39,7 @@ impl Driver {
         mut history: Vec<Message>,
     ) -> Result<()> {
         let Acting { app, caller, agent, thread, .. } = acting;
-        agent.as_ref().map(|agent| agent.header_for_chat()).transpose()?;
+        agent.as_ref().map(|agent| agent.header_for(&at.run)).transpose()?;
         let briefing = Briefing::new(app, caller, agent.as_deref(), &at.thread).await;
 
         let thread = *thread;

@@ -1,17 +1,17 @@
 //! Empties the outbox. A call is made at least once: it leaves the outbox only when it has
-//! succeeded or used up its attempts. Its host and its member's access are checked at each one.
+//! succeeded or used up its attempts. Each one checks its host, and that the gate still awaits
+//! its member.
 
 use std::sync::Arc;
 
 use domain::{
     Refusal, Result, Timestamp,
-    access::Permission,
     id::DeliveryId,
     webhook::{self, Webhook},
 };
 use outbound::webhook::Call;
 use schema::{
-    settings, users,
+    notifications, settings,
     webhooks::{self, Delivery, Saved},
 };
 use serde_json::Value;
@@ -39,12 +39,17 @@ pub(crate) async fn dispatch(app: &App, lines: &Arc<Semaphore>) -> Result<Option
 }
 
 async fn deliver(app: &App, Delivery { id, webhook, notification }: Delivery) -> Result<()> {
+    let gate = notification.id;
     let read = app.store.read(move |db| {
         let saved = webhooks::get(db, webhook)?;
-        Ok((users::caller(db, saved.user)?, settings::get(db, settings::PUBLIC_URL)?, saved))
+        Ok((
+            notifications::awaits(db, saved.user, gate)?,
+            settings::get(db, settings::PUBLIC_URL)?,
+            saved,
+        ))
     });
-    let (member, site, saved) = read.await?;
-    if member.project(notification.project_id, Permission::Write).is_err() {
+    let (awaited, site, saved) = read.await?;
+    if !awaited {
         return app.store.write(move |tx| webhooks::dequeue(tx, id)).await;
     }
     let body = webhook::gate_body(&notification, &site.unwrap_or_default());
