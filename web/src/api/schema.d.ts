@@ -960,7 +960,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** One gate. While its creator waits here, an external run keeps its lease. */
+        /** One gate. A read with an external run's token, or by its creator with `wait`, renews its lease. */
         get: operations["get_gate"];
         put?: never;
         post?: never;
@@ -1047,7 +1047,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Posts to the run's root thread. This reopens a built-in run that has ended. */
+        /** Posts to the run's root thread. This reopens a built-in run that has ended, except with its token. */
         post: operations["message_run"];
         delete?: never;
         options?: never;
@@ -1393,7 +1393,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The caller's API tokens. */
+        /** The caller's API tokens and runs' tokens. */
         get: operations["list_tokens"];
         put?: never;
         /** Makes an API token. Only its hash is kept. */
@@ -1752,6 +1752,7 @@ export interface components {
             items: components["schemas"]["Message"][];
         };
         Edit: {
+            base?: components["schemas"]["Version"] | null;
             find: string;
             replace: string;
         };
@@ -1896,6 +1897,8 @@ export interface components {
         File: string;
         /** @enum {string} */
         FileNamespace: "config" | "memory" | "outputs";
+        /** @enum {string} */
+        FlowColumn: "open" | "working" | "done";
         /** @description Where each column's second page starts, if it has one. */
         FlowCursors: {
             done: string | null;
@@ -2768,7 +2771,7 @@ export interface components {
             canRetry: boolean;
             /**
              * Format: int32
-             * @description How many of the agent's runs this item has stood for. It names the last.
+             * @description How many of the agent's runs this item stands for. It names the last.
              */
             count: number;
             runId: components["schemas"]["RunId"];
@@ -2830,8 +2833,6 @@ export interface components {
             /** @description Names the text that was sent, and so is the base for the sender's next write. */
             version: components["schemas"]["Version"];
         };
-        /** @enum {string} */
-        FlowColumn: "open" | "working" | "done";
     };
     responses: never;
     parameters: never;
@@ -2885,6 +2886,7 @@ export type Executor = components['schemas']['Executor'];
 export type Failure = components['schemas']['Failure'];
 export type File = components['schemas']['File'];
 export type FileNamespace = components['schemas']['FileNamespace'];
+export type FlowColumn = components['schemas']['FlowColumn'];
 export type FlowCursors = components['schemas']['FlowCursors'];
 export type Folder = components['schemas']['Folder'];
 export type FolderMove = components['schemas']['FolderMove'];
@@ -3015,7 +3017,6 @@ export type WebhookCall = components['schemas']['WebhookCall'];
 export type WebhookId = components['schemas']['WebhookId'];
 export type WebhookUrl = components['schemas']['WebhookUrl'];
 export type Written = components['schemas']['Written'];
-export type FlowColumn = components['schemas']['FlowColumn'];
 export type $defs = Record<string, never>;
 export interface operations {
     list_agents: {
