@@ -14,7 +14,7 @@ use crate::{
     },
     document::Entry,
     grant::{self, Grants},
-    id::{AgentId, DocumentId, ProjectId, RunId, TaskId, UserId},
+    id::{AgentId, DealId, DocumentId, ProjectId, RunId, TaskId, UserId},
     named_enum,
     path::{DocPath, DocumentType, Scope, fold, key_prefixes},
     run::{Executor, Run, Visibility},
@@ -40,6 +40,8 @@ pub struct Caller {
     confined: bool,
     /// The task of the run that is acted for.
     handed: Option<TaskId>,
+    /// Set when acting in a thread that is about this deal.
+    pub on_deal: Option<DealId>,
     editable: Vec<Editable>,
     /// Set when acting as an agent.
     reach: Option<Reach>,
@@ -73,6 +75,7 @@ impl Caller {
             shared_with: None,
             confined: false,
             handed: None,
+            on_deal: None,
             editable: Vec::new(),
             reach: None,
         }
@@ -104,6 +107,10 @@ impl Caller {
         Self { confined: true, ..self }
     }
 
+    pub fn about(self, on_deal: Option<DealId>) -> Self {
+        Self { on_deal, ..self }
+    }
+
     /// Cuts access down to the agent's grants, its own folders, and reading what instructs it.
     pub fn as_agent(self, agent: &Agent) -> Self {
         let reach = Some(Reach {
@@ -123,8 +130,15 @@ impl Caller {
         self.reach.as_ref().map_or(&Grants::INHERIT, |reach| &reach.grants)
     }
 
-    /// The scope that has the same audience as the caller's work. Agents' memory lives there.
+    /// Where agents keep their memory and outputs: with the deal that they work on, unless more
+    /// people would see them there.
     pub fn home(&self) -> Scope {
+        let deal = self.on_deal.map(Scope::Deal).filter(|deal| !self.widens_audience(*deal));
+        deal.unwrap_or(self.audience())
+    }
+
+    /// The scope that has the same audience as the caller's work.
+    pub fn audience(&self) -> Scope {
         self.shared_with.map_or(Scope::User(self.id()), Scope::Project)
     }
 
@@ -133,11 +147,12 @@ impl Caller {
         match scope {
             Scope::User(_) => false,
             Scope::Organisation => true,
+            Scope::Deal(id) => self.widens_audience(Scope::Project(id.project())),
             Scope::Project(id) => id != self.shared_with.unwrap_or(self.me.personal_project_id),
         }
     }
 
-    /// Every scope that the caller may read.
+    /// Every scope that the caller may read. A project stands for its deals too.
     pub fn scopes(&self) -> Vec<Scope> {
         let own = self.has_own_scope().then_some(Scope::User(self.id()));
         let projects = self.projects().map(Scope::Project);
@@ -160,6 +175,7 @@ impl Caller {
         let roots = granted
             .flat_map(|target| key_prefixes(&scopes, &target))
             .chain(scopes.iter().map(|scope| folder::key_prefix(*scope, reach.agent)))
+            .chain(self.on_deal.map(|deal| folder::key_prefix(Scope::Deal(deal), reach.agent)))
             .chain(reach.readable.iter().map(DocPath::key));
         let narrower = |root: String| match wanted.iter().any(|it| root.starts_with(it)) {
             true => Some(root),
@@ -192,6 +208,14 @@ impl Caller {
             return self.project(task.project_id, Permission::Read).map(drop);
         }
         self.board(task.project_id, Permission::Read)
+    }
+
+    /// For an agent, its `files` grant must cover the deal, unless it only reads the one it is on.
+    pub fn deal(&self, id: DealId, need: Permission) -> Result<()> {
+        require(self.in_project(id.project()), need, "deal")?;
+        let granted = (need == Permission::Read && self.on_deal == Some(id))
+            || grant::allows(&self.grants().files, &Scope::Deal(id).spelling(), need);
+        granted.then_some(()).ok_or(BEYOND_GRANTS)
     }
 
     /// Owners manage a project's members, and anyone may leave.
@@ -325,6 +349,7 @@ impl Caller {
         match scope {
             Scope::Organisation => Some(Permission::Write),
             Scope::Project(id) => self.in_project(id),
+            Scope::Deal(id) => self.in_project(id.project()),
             Scope::User(id) => {
                 (id == self.id() && self.has_own_scope()).then_some(Permission::Write)
             }

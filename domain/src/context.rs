@@ -9,7 +9,25 @@ const MOST_ITEMS: usize = 20;
 
 named_enum! {
     #[derive(strum::VariantNames)]
-    pub enum ContextKind { File, Agent, Task }
+    pub enum ContextKind {
+        File,
+        Agent,
+        Task,
+        Deal,
+        Meeting,
+        #[serde(rename = "email_thread")]
+        #[strum(serialize = "email_thread")]
+        EmailThread,
+        #[serde(rename = "slack_thread")]
+        #[strum(serialize = "slack_thread")]
+        SlackThread,
+        #[serde(rename = "linkedin_chat")]
+        #[strum(serialize = "linkedin_chat")]
+        LinkedinChat,
+        #[serde(rename = "whatsapp_chat")]
+        #[strum(serialize = "whatsapp_chat")]
+        WhatsappChat,
+    }
 }
 
 named_enum! {
@@ -20,7 +38,7 @@ named_enum! {
 #[serde(rename_all = "camelCase")]
 pub struct ContextItem {
     pub kind: ContextKind,
-    /// The id of the document, the agent or the task.
+    /// The id of the document, the agent, the task or the deal, or an activity's `threadId`.
     pub id: String,
     /// Its name when it was added.
     pub label: String,

@@ -7,9 +7,10 @@ use utoipa::ToSchema;
 
 use crate::{
     Refusal, Result,
+    deal::{Deal, activity::Activity, meeting::Calendar},
     document::Document,
     gate::Gate,
-    id::{AgentId, NotificationId, ProjectId, ThreadId, UserId},
+    id::{AgentId, DealId, NotificationId, ProjectId, ThreadId, UserId},
     notification::Notification,
     path::Scope,
     run::{FlowCursors, Run},
@@ -24,6 +25,7 @@ pub enum Topic {
     Inbox(UserId),
     Flow(ProjectId),
     Board(ProjectId),
+    Deals(ProjectId),
     Thread(ThreadId),
     Files(Scope),
     Agent(AgentId),
@@ -36,6 +38,7 @@ impl Topic {
             None if text == "inbox" => Some(Self::Inbox(reader)),
             Some(("flow", id)) => id.parse().ok().map(Self::Flow),
             Some(("board", id)) => id.parse().ok().map(Self::Board),
+            Some(("deals", id)) => id.parse().ok().map(Self::Deals),
             Some(("thread", id)) => id.parse().ok().map(Self::Thread),
             Some(("agent", id)) => id.parse().ok().map(Self::Agent),
             Some(("files", scope)) => match Scope::split(scope, reader) {
@@ -63,6 +66,7 @@ impl fmt::Display for Topic {
             Self::Inbox(id) => write!(f, "inbox:{id}"),
             Self::Flow(id) => write!(f, "flow:{id}"),
             Self::Board(id) => write!(f, "board:{id}"),
+            Self::Deals(id) => write!(f, "deals:{id}"),
             Self::Thread(id) => write!(f, "thread:{id}"),
             Self::Files(scope) => write!(f, "files:{scope}"),
             Self::Agent(id) => write!(f, "agent:{id}"),
@@ -122,6 +126,18 @@ pub enum Event {
     ToolChanged(ToolCall),
     #[serde(rename = "turn.ended")]
     TurnEnded(Turn),
+
+    #[serde(rename = "deal.changed")]
+    DealChanged { deal: Deal, removed: bool },
+    #[serde(rename = "activity.changed")]
+    ActivityChanged { activity: Activity, removed: bool },
+    #[serde(rename = "meetings.changed")]
+    MeetingsChanged {
+        #[serde(rename = "dealId")]
+        deal_id: DealId,
+    },
+    #[serde(rename = "calendar.changed")]
+    CalendarChanged { calendar: Calendar, removed: bool },
 
     #[serde(rename = "file.changed")]
     FileChanged { document: Document, removed: bool },

@@ -7,6 +7,7 @@ pub mod access;
 pub mod account;
 pub mod agent;
 pub mod context;
+pub mod deal;
 pub mod diff;
 pub mod document;
 pub mod event;

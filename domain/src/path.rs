@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::{
     Refusal, Result,
-    id::{ProjectId, UserId},
+    id::{DealId, ProjectId, UserId},
     named_enum,
 };
 
@@ -16,6 +16,8 @@ const LONGEST: usize = 1024;
 pub enum Scope {
     Organisation,
     Project(ProjectId),
+    /// It has the audience of its project.
+    Deal(DealId),
     User(UserId),
 }
 
@@ -32,11 +34,26 @@ impl Scope {
                 let (id, rest) = first(rest);
                 id.parse().ok().map(|id| (Self::Project(id), rest))
             }
+            ("deal", rest) => {
+                let (id, rest) = first(rest);
+                id.parse().ok().map(|id| (Self::Deal(id), rest))
+            }
             _ => None,
         };
         scope.ok_or_else(|| {
-            Refusal::InvalidPath("A path starts with user/, organisation/ or project/{id}/.".into())
+            Refusal::InvalidPath(
+                "A path starts with user/, organisation/, project/{id}/ or deal/{id}/.".into(),
+            )
         })
+    }
+
+    /// The project whose members read it.
+    pub fn project(&self) -> Option<ProjectId> {
+        match self {
+            Self::Project(id) => Some(*id),
+            Self::Deal(id) => Some(id.project()),
+            Self::Organisation | Self::User(_) => None,
+        }
     }
 
     /// The scope as its readers spell it. `Display` is the stored form, which names the member.
@@ -53,18 +70,20 @@ impl fmt::Display for Scope {
         match self {
             Self::Organisation => f.write_str("organisation"),
             Self::Project(id) => write!(f, "project/{id}"),
+            Self::Deal(id) => write!(f, "deal/{id}"),
             Self::User(id) => write!(f, "user/{id}"),
         }
     }
 }
 
 impl FromStr for Scope {
-    type Err = uuid::Error;
+    type Err = Refusal;
 
-    fn from_str(stored: &str) -> Result<Self, Self::Err> {
+    fn from_str(stored: &str) -> Result<Self> {
         match stored.split_once('/') {
-            Some(("user", id)) => id.parse().map(Self::User),
-            Some((_, id)) => id.parse().map(Self::Project),
+            Some(("user", id)) => id.parse().map(Self::User).map_err(Refusal::invalid),
+            Some(("deal", id)) => id.parse().map(Self::Deal),
+            Some((_, id)) => id.parse().map(Self::Project).map_err(Refusal::invalid),
             None => Ok(Self::Organisation),
         }
     }
@@ -119,7 +138,7 @@ impl DocPath {
     }
 
     pub fn document_type(&self) -> DocumentType {
-        if matches!(self.scope, Scope::Project(_)) {
+        if self.scope.project().is_some() {
             return DocumentType::Document;
         }
         match fold(&self.name).split('/').collect::<Vec<_>>()[..] {
@@ -163,13 +182,23 @@ pub fn stem(path: &str) -> &str {
 }
 
 /// The key prefixes, in order, of the documents in `scopes` whose path starts with `prefix`.
+/// A project takes in its deals.
 pub fn key_prefixes(scopes: &[Scope], prefix: &str) -> Vec<String> {
     let within = |scope: &Scope| {
         let root = format!("{}/", scope.spelling());
         let rest = prefix.strip_prefix(&root).or(root.starts_with(prefix).then_some(""))?;
         Some(format!("{scope}/{}", fold(rest)))
     };
-    let mut prefixes: Vec<_> = scopes.iter().filter_map(within).collect();
+    let in_deals = |scope: &Scope| {
+        let root = format!("deal/{}-", scope.project()?);
+        if prefix.starts_with(&root) {
+            Some(fold(prefix))
+        } else {
+            root.starts_with(prefix).then_some(root)
+        }
+    };
+    let found = scopes.iter().flat_map(|scope| [within(scope), in_deals(scope)]);
+    let mut prefixes: Vec<_> = found.flatten().collect();
     prefixes.sort();
     prefixes
 }
@@ -200,7 +229,9 @@ mod tests {
     fn a_prefix_selects_whole_scopes_or_a_part_of_one() {
         let (ada, project) = (UserId::generate(), ProjectId::generate());
         let scopes = [Scope::User(ada), Scope::Organisation, Scope::Project(project)];
-        assert_eq!(key_prefixes(&scopes, "").len(), 3);
+        assert_eq!(key_prefixes(&scopes, "").len(), 4);
+        assert_eq!(key_prefixes(&scopes, "deal/"), [format!("deal/{project}-")]);
+        assert!(key_prefixes(&scopes, &format!("deal/{}-1/", ProjectId::generate())).is_empty());
         assert_eq!(key_prefixes(&scopes, "project/"), [format!("project/{project}/")]);
         assert_eq!(key_prefixes(&scopes, "user/Notes/"), [format!("user/{ada}/notes/")]);
     }

@@ -7,7 +7,7 @@ use crate::{
     Refusal, Result, Timestamp,
     context::{ContextItem, ContextKind},
     event::Event,
-    id::{AgentId, DocumentId, MessageId, ProjectId, RunId, ThreadId, TurnId, UserId},
+    id::{AgentId, DealId, DocumentId, MessageId, ProjectId, RunId, ThreadId, TurnId, UserId},
     named_enum,
     turn::{ToolCall, Turn},
 };
@@ -25,6 +25,8 @@ pub struct Thread {
     pub agent_name: Option<String>,
     /// The document that the chat sits beside.
     pub document_id: Option<DocumentId>,
+    /// The deal that it is about.
+    pub deal_id: Option<DealId>,
     pub project_id: Option<ProjectId>,
     /// A thread gets its run with its first message.
     pub run_id: Option<RunId>,
@@ -41,8 +43,14 @@ pub struct ThreadSummary {
     pub updated_at: Timestamp,
 }
 
+/// What a member opens, and the chat beside it follows.
+pub enum Subject {
+    Agent { id: AgentId, name: String, document: DocumentId },
+    Deal(DealId),
+}
+
 named_enum! {
-    /// What opening an agent does to the chat beside it.
+    /// What opening an agent or a deal does to the chat beside it.
     pub enum BindOutcome { Stayed, Bound, Forked }
 }
 
@@ -55,6 +63,7 @@ impl Thread {
             agent_id: None,
             agent_name: None,
             document_id: None,
+            deal_id: None,
             project_id: None,
             run_id: None,
             can_post: true,
@@ -71,9 +80,29 @@ impl Thread {
         Ok(Self { agent_id: Some(agent), agent_name: Some(agent_name), ..thread })
     }
 
-    pub fn on_opening(&self, agent: AgentId) -> BindOutcome {
+    /// Makes an unused chat be about `subject`, and no longer about what it was before.
+    pub fn turn_to(self, subject: Subject) -> Result<Self> {
+        Ok(match subject {
+            Subject::Agent { id, name, document } => {
+                Self { document_id: Some(document), deal_id: None, ..self.bind(id, name)? }
+            }
+            Subject::Deal(deal) => Self {
+                deal_id: Some(deal),
+                document_id: None,
+                agent_id: None,
+                agent_name: None,
+                ..self.detach(ContextKind::Deal, &deal.to_string())
+            },
+        })
+    }
+
+    pub fn on_opening(&self, subject: &Subject) -> BindOutcome {
+        let is_its_own = match *subject {
+            Subject::Agent { id, .. } => self.agent_id == Some(id),
+            Subject::Deal(deal) => self.deal_id == Some(deal),
+        };
         match self.run_id {
-            _ if self.agent_id == Some(agent) => BindOutcome::Stayed,
+            _ if is_its_own => BindOutcome::Stayed,
             None => BindOutcome::Bound,
             Some(_) => BindOutcome::Forked,
         }

@@ -2,10 +2,12 @@
 
 use std::{sync::Arc, time::Duration};
 
-use reqwest::{ClientBuilder, redirect::Policy};
+use reqwest::{ClientBuilder, RequestBuilder, Response, StatusCode, redirect::Policy};
 use rustls::{ClientConfig, RootCertStore, crypto::ring};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+/// For the whole of a call to a URL that a member gave.
+pub(crate) const TIMEOUT: Duration = Duration::from_secs(10);
 
 /// A client that talks only to the address it is given: it takes no proxy from the environment and
 /// follows no redirect, so a key cannot travel anywhere else.
@@ -25,4 +27,32 @@ pub fn client() -> Result<ClientBuilder, rustls::Error> {
         .redirect(Policy::none())
         .connect_timeout(CONNECT_TIMEOUT)
         .user_agent(concat!("crewroom/", env!("CARGO_PKG_VERSION"))))
+}
+
+/// No message quotes the URL, which is a secret, or the answer, which may be one.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("The host answered {0}. Redirects are not followed.")]
+    Redirected(StatusCode),
+    #[error("The host answered {0}.")]
+    Refused(StatusCode),
+    #[error("The host did not answer within {} seconds.", TIMEOUT.as_secs())]
+    TimedOut,
+    #[error("The host could not be reached.")]
+    Unreachable,
+}
+
+impl From<reqwest::Error> for Error {
+    fn from(error: reqwest::Error) -> Self {
+        if error.is_timeout() { Self::TimedOut } else { Self::Unreachable }
+    }
+}
+
+pub(crate) async fn send(request: RequestBuilder) -> Result<Response, Error> {
+    let response = request.send().await?;
+    match response.status() {
+        status if status.is_success() => Ok(response),
+        status if status.is_redirection() => Err(Error::Redirected(status)),
+        status => Err(Error::Refused(status)),
+    }
 }

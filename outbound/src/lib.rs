@@ -1,5 +1,6 @@
 //! Crewroom's clients of other servers.
 
+pub mod calendar;
 pub mod hosts;
 pub mod http;
 pub mod model;

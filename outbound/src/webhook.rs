@@ -1,14 +1,14 @@
 //! Calls a webhook, signed as the Standard Webhooks specification says.
 
-use std::time::Duration;
-
 use base64::{Engine, prelude::BASE64_STANDARD};
-use reqwest::{StatusCode, header::CONTENT_TYPE};
+use reqwest::header::CONTENT_TYPE;
 use ring::hmac;
 
-use crate::{hosts::Allowed, http};
+use crate::{
+    hosts::Allowed,
+    http::{self, Error, TIMEOUT},
+};
 
-const TIMEOUT: Duration = Duration::from_secs(10);
 const SECRET_PREFIX: &str = "whsec_";
 
 pub struct Client(reqwest::Client);
@@ -22,19 +22,6 @@ pub struct Call<'a> {
     pub secret: &'a str,
 }
 
-/// No message quotes the URL, which is a secret, or the answer, which may be one.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error("The host answered {0}. Redirects are not followed.")]
-    Redirected(StatusCode),
-    #[error("The host answered {0}.")]
-    Refused(StatusCode),
-    #[error("The host did not answer within {} seconds.", TIMEOUT.as_secs())]
-    TimedOut,
-    #[error("The host could not be reached.")]
-    Unreachable,
-}
-
 pub fn secret(key: [u8; 32]) -> String {
     format!("{SECRET_PREFIX}{}", BASE64_STANDARD.encode(key))
 }
@@ -46,20 +33,13 @@ impl Client {
 
     pub async fn call(&self, to: &Allowed, call: Call<'_>) -> Result<(), Error> {
         let request = self.0.post(to.url().clone());
-        let sent = request
+        let signed = request
             .header(CONTENT_TYPE, "application/json")
             .header("webhook-id", &call.id)
             .header("webhook-timestamp", call.timestamp)
             .header("webhook-signature", call.signature())
-            .body(call.body)
-            .send();
-        match sent.await.map(|response| response.status()) {
-            Ok(status) if status.is_success() => Ok(()),
-            Ok(status) if status.is_redirection() => Err(Error::Redirected(status)),
-            Ok(status) => Err(Error::Refused(status)),
-            Err(error) if error.is_timeout() => Err(Error::TimedOut),
-            Err(_) => Err(Error::Unreachable),
-        }
+            .body(call.body);
+        http::send(signed).await.map(drop)
     }
 }
 

@@ -64,6 +64,7 @@ pub(crate) fn tell(tx: &mut Tx, agent: AgentId, scope: Scope, event: Event) -> R
     let audiences = match scope {
         Scope::Organisation => vec![None],
         Scope::User(member) => vec![Some(member)],
+        Scope::Deal(id) => return tell(tx, agent, Scope::Project(id.project()), event),
         Scope::Project(id) => {
             projects::members(tx, id)?.iter().map(|it| Some(it.user_id)).collect()
         }
@@ -106,7 +107,7 @@ pub fn edited(db: &mut Db, agent: AgentId, scopes: &[Scope]) -> Result<Vec<Entry
         .inner_join(documents::table)
         .filter(agent_edits::agent_id.eq(Str(agent)))
         .filter(documents::deleted_at.is_null())
-        .filter(documents::scope.eq_any(scopes.iter().map(Str)))
+        .filter(crate::documents::is_in(scopes))
         .order(documents::key)
         .select(documents::id)
         .load(db.conn)?;

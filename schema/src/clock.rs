@@ -13,6 +13,7 @@ use crate::Tx;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Chore {
+    Calendars,
     Deadlines,
     Deliveries,
 }
@@ -25,7 +26,7 @@ struct Works {
     /// Always zero in a release build.
     ahead: watch::Sender<SignedDuration>,
     /// By chore.
-    alarms: [watch::Sender<Option<Timestamp>>; 2],
+    alarms: [watch::Sender<Option<Timestamp>>; 3],
 }
 
 impl Clock {

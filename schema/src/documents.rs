@@ -1,6 +1,11 @@
 //! The catalogue: which documents there are, and where.
 
-use diesel::{dsl::exists, prelude::*};
+use diesel::{
+    dsl::{exists, sql},
+    expression::{SqlLiteral, UncheckedBind},
+    prelude::*,
+    sql_types::{Bool, Text},
+};
 use domain::{
     Refusal, Timestamp,
     agent::folder,
@@ -9,13 +14,13 @@ use domain::{
     grant::Grants,
     id::{AgentId, DocumentId, UserId},
     page::{Page, Window},
-    path::{DocPath, Scope},
+    path::{DocPath, Scope, key_prefixes},
 };
 
 use crate::{
     Db, Result, Tx, agents,
-    column::{At, Str, all, some},
-    editors,
+    column::{At, Json, Str, all, some},
+    deals, editors,
     tables::{documents, vacated_paths},
 };
 
@@ -69,6 +74,17 @@ impl Row {
 #[diesel::dsl::auto_type(no_type_alias)]
 fn live() -> _ {
     documents::table.filter(documents::deleted_at.is_null())
+}
+
+type Prefixes = diesel::dsl::AsExprOf<Json<Vec<String>>, Text>;
+
+/// Whether a document is in one of `scopes`, or in a deal of one of them.
+pub(crate) fn is_in(
+    scopes: &[Scope],
+) -> SqlLiteral<Bool, UncheckedBind<SqlLiteral<Bool>, Prefixes>> {
+    sql::<Bool>("EXISTS (SELECT 1 FROM json_each(")
+        .bind::<Text, _>(Json(key_prefixes(scopes, "")))
+        .sql(") WHERE substr(documents.key, 1, length(value)) = value)")
 }
 
 /// The document, even if it is in the trash.
@@ -136,11 +152,25 @@ pub fn under(db: &mut Db, prefix: &str) -> Result<Vec<Entry>> {
     rows.into_iter().map(Row::entry).collect()
 }
 
+/// The agent's files in the deals of `scopes`.
+pub fn in_deals(db: &mut Db, agent: AgentId, scopes: &[Scope]) -> Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    for prefix in key_prefixes(scopes, "deal/") {
+        let inside = live()
+            .filter(documents::key.between(&prefix, format!("{prefix}{}", char::MAX)))
+            .filter(documents::key.like(format!("%/{}/%", folder::name(agent))));
+        for row in inside.select(Row::as_select()).load(db.conn)? {
+            entries.extend(Some(row.entry()?).filter(|entry| owner(entry) == Some(agent)));
+        }
+    }
+    Ok(entries)
+}
+
 /// Newest document first.
 pub fn trash(db: &mut Db, scopes: &[Scope], window: &Window<DocumentId>) -> Result<Page<Entry>> {
     let mut query = documents::table
         .filter(documents::deleted_at.is_not_null())
-        .filter(documents::scope.eq_any(scopes.iter().map(Str)))
+        .filter(is_in(scopes))
         .into_boxed();
     if let Some(after) = window.after {
         query = query.filter(documents::id.lt(Str(after)));
@@ -220,6 +250,9 @@ pub fn settled(db: &mut Db, id: DocumentId) -> Result<i64> {
 }
 
 fn claim(tx: &mut Tx, entry: &Entry) -> Result<()> {
+    if let Scope::Deal(deal) = entry.path.scope() {
+        deals::get(tx, deal)?;
+    }
     match at(tx, &entry.path)? {
         Some(other) if other.id != entry.id => {
             Err(Refusal::PathTaken(other.path.to_string()).into())

@@ -4,12 +4,15 @@
 //! which also writes. A query that changes something that subscribers can see emits the event
 //! for it in the same transaction.
 
+pub mod activities;
 pub mod agents;
 pub mod approvals;
+pub mod calendars;
 pub mod calls;
 mod clock;
 mod column;
 pub mod deadlines;
+pub mod deals;
 pub mod documents;
 pub mod editors;
 pub mod events;
@@ -17,6 +20,7 @@ pub mod gates;
 pub mod images;
 pub mod links;
 pub mod log;
+pub mod meetings;
 pub mod messages;
 pub mod models;
 pub mod notices;

@@ -15,7 +15,7 @@ use domain::{
 
 use crate::{
     Db, Result, Tx,
-    column::{Json, Str},
+    column::{Json, Str, all},
     tables::documents,
 };
 
@@ -30,9 +30,7 @@ pub fn is_indexed(db: &mut Db, id: DocumentId) -> Result<bool> {
 pub fn unindexed(db: &mut Db, scopes: &[Scope]) -> Result<Vec<DocumentId>> {
     // Written out, because SQLite uses the partial index only for a literal.
     let behind = documents::table.filter(sql::<Bool>("indexed = 0"));
-    let rows: Vec<(Str<DocumentId>, Str<Scope>)> =
-        behind.select((documents::id, documents::scope)).load(db.conn)?;
-    Ok(rows.into_iter().filter(|(_, scope)| scopes.contains(&scope.0)).map(|it| it.0.0).collect())
+    Ok(all(behind.filter(crate::documents::is_in(scopes)).select(documents::id).load(db.conn)?))
 }
 
 /// Indexes the document's current Markdown.

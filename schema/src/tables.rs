@@ -239,6 +239,60 @@ diesel::table! {
 }
 
 diesel::table! {
+    deals (id) {
+        id -> Text,
+        project_id -> Text,
+        name -> Text,
+        playbook_id -> Nullable<Text>,
+        stage -> Nullable<Text>,
+        contacts -> Text,
+        fields -> Text,
+        created_at -> BigInt,
+        updated_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    activities (id) {
+        id -> Text,
+        deal_id -> Text,
+        kind -> Text,
+        title -> Nullable<Text>,
+        participants -> Text,
+        thread_id -> Text,
+        thread_key -> Nullable<Text>,
+        external_id -> Nullable<Text>,
+        occurred_at -> BigInt,
+        added_by -> Text,
+        text -> Text,
+    }
+}
+
+diesel::table! {
+    calendars (id) {
+        id -> Text,
+        project_id -> Text,
+        user_id -> Text,
+        calendar -> Text,
+        time_zone -> Nullable<Text>,
+        due_at -> BigInt,
+        occurrences -> Text,
+        sealed_source -> Binary,
+    }
+}
+
+diesel::table! {
+    meetings (id) {
+        id -> Text,
+        deal_id -> Text,
+        key -> Text,
+        starts_at -> BigInt,
+        ends_at -> BigInt,
+        details -> Text,
+    }
+}
+
+diesel::table! {
     threads (id) {
         number -> BigInt,
         id -> Text,
@@ -250,6 +304,7 @@ diesel::table! {
         context -> Text,
         used_at -> Nullable<BigInt>,
         deleted -> Bool,
+        deal_id -> Nullable<Text>,
         project_id -> Nullable<Text>,
         run_id -> Nullable<Text>,
     }
@@ -401,5 +456,6 @@ diesel::joinable!(messages -> turns (turn_id));
 
 diesel::allow_tables_to_appear_in_same_query!(memberships, projects, users);
 diesel::allow_tables_to_appear_in_same_query!(agent_edits, document_log, documents, editors);
+diesel::allow_tables_to_appear_in_same_query!(deals, meetings);
 diesel::allow_tables_to_appear_in_same_query!(dismissals, gates, runs);
 diesel::allow_tables_to_appear_in_same_query!(messages, turns);

@@ -7,7 +7,7 @@ use domain::{
     Refusal,
     context::ContextItem,
     event::{Event, Topic},
-    id::{AgentId, DocumentId, ProjectId, RunId, ThreadId, UserId},
+    id::{AgentId, DealId, DocumentId, ProjectId, RunId, ThreadId, UserId},
     page::{Page, Window},
     thread::{Thread, ThreadSummary},
 };
@@ -29,6 +29,7 @@ struct Row {
     agent_id: Option<Str<AgentId>>,
     agent_name: Option<String>,
     document_id: Option<Str<DocumentId>>,
+    deal_id: Option<Str<DealId>>,
     project_id: Option<Str<ProjectId>>,
     run_id: Option<Str<RunId>>,
     context: Json<Vec<ContextItem>>,
@@ -43,6 +44,7 @@ impl From<Thread> for Row {
             agent_id: thread.agent_id.map(Str),
             agent_name: thread.agent_name,
             document_id: thread.document_id.map(Str),
+            deal_id: thread.deal_id.map(Str),
             project_id: thread.project_id.map(Str),
             run_id: thread.run_id.map(Str),
             context: Json(thread.context),
@@ -57,6 +59,7 @@ impl From<Row> for Thread {
             agent_id: some(row.agent_id),
             agent_name: row.agent_name,
             document_id: some(row.document_id),
+            deal_id: some(row.deal_id),
             project_id: some(row.project_id),
             run_id: some(row.run_id),
             context: row.context.0,
@@ -90,6 +93,22 @@ pub fn beside(db: &mut Db, owner: UserId, document: DocumentId) -> Result<Option
     let row = live()
         .filter(threads::owner_id.eq(Str(owner)))
         .filter(threads::document_id.eq(Str(document)))
+        .order(threads::number.desc())
+        .select(Row::as_select())
+        .first(db.conn)
+        .optional()?;
+    Ok(row.map(Thread::from))
+}
+
+/// The member's latest chat about a deal. What agents did there by themselves does not count.
+pub fn about(db: &mut Db, owner: UserId, deal: DealId) -> Result<Option<Thread>> {
+    let row = live()
+        .filter(threads::owner_id.eq(Str(owner)))
+        .filter(threads::deal_id.eq(Str(deal)))
+        .filter(sql::<Bool>(
+            "(run_id IS NULL OR EXISTS (SELECT 1 FROM runs r
+               WHERE r.id = run_id AND r.root_thread = threads.id AND NOT r.unattended))",
+        ))
         .order(threads::number.desc())
         .select(Row::as_select())
         .first(db.conn)

@@ -29,6 +29,7 @@ pub struct Parts {
     pub(crate) vault: Vault,
     pub(crate) model_client: outbound::model::Client,
     pub(crate) webhook_client: outbound::webhook::Client,
+    pub(crate) calendar_client: outbound::calendar::Client,
     pub(crate) flag_model: Option<models::Connection>,
 }
 
@@ -54,6 +55,8 @@ impl App {
                 .with_context(|| cannot("use the key in"))?,
             model_client: outbound::model::Client::new()?,
             webhook_client: outbound::webhook::Client::new().map_err(anyhow::Error::from_boxed)?,
+            calendar_client: outbound::calendar::Client::new()
+                .map_err(anyhow::Error::from_boxed)?,
             flag_model: model,
         })))
     }

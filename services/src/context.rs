@@ -13,7 +13,7 @@ use domain::{
 };
 use schema::threads;
 
-use crate::{App, agents, documents, tasks, threads::open};
+use crate::{App, agents, deals, documents, tasks, threads::open};
 
 pub async fn attach(
     app: &App,
@@ -51,7 +51,7 @@ pub(crate) async fn item(
     Ok(ContextItem { kind, id, label, added_by, added_at: app.store.clock.now() })
 }
 
-/// The document that the thread sits beside, unless that is its own agent's, and then its items.
+/// The thread's deal, the document that it sits beside unless that is its agent's, and its items.
 pub(crate) async fn hydrate(
     app: &App,
     reader: &Caller,
@@ -59,8 +59,11 @@ pub(crate) async fn hydrate(
     beside_itself: bool,
 ) -> Vec<Attachment> {
     let beside = thread.document_id.filter(|_| !beside_itself).map(|id| id.to_string());
-    let items = thread.context.iter().filter(|item| Some(&item.id) != beside.as_ref());
+    let deal = thread.deal_id.map(|id| id.to_string());
+    let items =
+        thread.context.iter().filter(|it| !beside.iter().chain(&deal).any(|id| *id == it.id));
     let open = beside.iter().map(|id| ("Open beside this chat", ContextKind::File, id));
+    let open = deal.iter().map(|id| ("What this chat is about", ContextKind::Deal, id)).chain(open);
     let mut attachments = Vec::new();
     for (how, kind, id) in open.chain(items.map(|item| ("Attached", item.kind, &item.id))) {
         attachments.push(match look_up(app, reader, kind, id).await {
@@ -110,6 +113,21 @@ async fn look_up(app: &App, reader: &Caller, kind: ContextKind, id: &str) -> Res
                 text: prompt::subject(reader, &portrait, &app.limits),
                 most_tokens: app.limits.attached_agent_tokens,
             }
+        }
+        ContextKind::Deal => {
+            let (deal, text) = deals::brief(app, reader, id.parse()?).await?;
+            let (id, most_tokens) = (deal.id.to_string(), app.limits.attached_file_tokens);
+            Found { id, label: deal.name.clone(), name: deal.name, text, most_tokens }
+        }
+        ContextKind::EmailThread
+        | ContextKind::SlackThread
+        | ContextKind::LinkedinChat
+        | ContextKind::WhatsappChat
+        | ContextKind::Meeting => {
+            let id = id.parse().map_err(|_| Refusal::NotFound("channel thread"))?;
+            let (label, text) = deals::activities::thread(app, reader, kind, id).await?;
+            let most_tokens = app.limits.attached_file_tokens;
+            Found { id: id.to_string(), name: label.clone(), label, text, most_tokens }
         }
         ContextKind::Task => {
             let id = id.parse().map_err(|_| Refusal::NotFound("task"))?;

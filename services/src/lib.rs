@@ -7,6 +7,7 @@ pub mod accounts;
 pub mod agents;
 mod app;
 pub mod context;
+pub mod deals;
 pub mod documents;
 pub mod gates;
 pub mod live;

@@ -16,7 +16,9 @@ pub async fn authorise(app: &App, caller: &Caller, topic: Topic) -> Result<Permi
     }
     match topic {
         Topic::Inbox(user) => caller.scope(domain::path::Scope::User(user), Permission::Read),
-        Topic::Flow(project) | Topic::Board(project) => caller.project(project, Permission::Read),
+        Topic::Flow(project) | Topic::Board(project) | Topic::Deals(project) => {
+            caller.project(project, Permission::Read)
+        }
         Topic::Files(scope) => caller.scope(scope, Permission::Read),
         Topic::Thread(id) => Ok(threads::open(app, caller, id, Permission::Read).await?.permission),
         Topic::Agent(id) => agents::current(app, caller, id).await.map(|_| Permission::Read),

@@ -7,7 +7,7 @@ use jiff::SignedDuration;
 use schema::{Chore, documents, events, log, receipts, revisions, tokens, turns};
 use tokio::sync::Semaphore;
 
-use crate::{App, runs::deadlines, turn, webhooks::delivery};
+use crate::{App, deals::calendars, runs::deadlines, turn, webhooks::delivery};
 
 /// A subscriber that was away for longer gets a snapshot.
 const EVENT_LIFETIME: SignedDuration = SignedDuration::from_hours(24);
@@ -23,6 +23,7 @@ pub async fn run(app: App) {
     tokio::join!(
         keep_up(&app, Chore::Deadlines, async || deadlines::meet(&app).await),
         keep_up(&app, Chore::Deliveries, async || delivery::dispatch(&app, &lines).await),
+        keep_up(&app, Chore::Calendars, async || calendars::keep_fresh(&app).await),
         clear_hourly(&app),
         thin_daily(&app),
     );

@@ -6,8 +6,10 @@ mod agents;
 mod assets;
 mod auth;
 mod body;
+mod calendars;
 mod chats;
 mod clock;
+mod deals;
 mod documents;
 mod external;
 mod files;
@@ -67,6 +69,8 @@ fn routes(api: &mut ServiceConfig) {
         .configure(transcript::routes)
         .configure(runs::routes)
         .configure(external::routes)
+        .configure(deals::routes)
+        .configure(calendars::routes)
         .configure(gates::routes)
         .configure(notifications::routes)
         .configure(webhooks::routes)

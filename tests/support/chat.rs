@@ -28,7 +28,7 @@ impl User {
         chat
     }
 
-    async fn chat_in(&self, thread: &Value, run: String) -> Chat {
+    pub async fn chat_in(&self, thread: &Value, run: String) -> Chat {
         let thread = text(thread);
         Chat { user: self.clone(), tab: self.watch(&format!("thread:{thread}")).await, thread, run }
     }

@@ -7,7 +7,7 @@ use tokio::{
 
 use super::{Value, eventually};
 
-/// A server for webhooks to call. The test answers each call itself.
+/// A server for webhooks and calendars to call. The test answers each call itself.
 pub struct Receiver {
     pub host: String,
     listener: TcpListener,
@@ -36,7 +36,7 @@ impl Receiver {
         let fields = head.lines().filter_map(|line| line.split_once(": "));
         let headers: HashMap<_, String> =
             fields.map(|(name, value)| (name.to_lowercase(), value.into())).collect();
-        let mut body = vec![0; headers["content-length"].parse().unwrap()];
+        let mut body = vec![0; headers.get("content-length").map_or(0, |it| it.parse().unwrap())];
         stream.read_exact(&mut body).await.unwrap();
         let path = head.split(' ').nth(1).unwrap().into();
         Call { path, headers, body: String::from_utf8(body).unwrap(), stream }
@@ -48,10 +48,15 @@ impl Call {
         serde_json::from_str(&self.body).unwrap()
     }
 
-    /// Every answer names another place, so that a client which follows redirects would show.
     pub async fn answer(&mut self, status: u16) {
-        let rest = "location: /elsewhere\r\ncontent-length: 0\r\nconnection: close";
-        let answer = format!("HTTP/1.1 {status} Scripted\r\n{rest}\r\n\r\n");
+        self.answer_with(status, "").await;
+    }
+
+    /// Every answer names another place, so that a client which follows redirects would show.
+    pub async fn answer_with(&mut self, status: u16, body: &str) {
+        let rest = format!("location: /elsewhere\r\ncontent-length: {}", body.len());
+        let answer =
+            format!("HTTP/1.1 {status} Scripted\r\nconnection: close\r\n{rest}\r\n\r\n{body}");
         self.stream.write_all(answer.as_bytes()).await.unwrap();
     }
 }

@@ -149,7 +149,7 @@ pub type Listing = Arc<BTreeMap<DocumentId, AgentOutputFile>>;
 pub struct Files {
     /// Its folders in the reader's own scope and in the organisation's.
     pub owned: Vec<Listing>,
-    /// Its folders in the reader's other projects.
+    /// Its folders in the reader's other projects and deals.
     pub elsewhere: Vec<Listing>,
     /// What it has edited outside its folders.
     pub touched: Vec<AgentOutputFile>,
@@ -188,6 +188,22 @@ pub fn by_path(listings: &[Listing]) -> Vec<&AgentOutputFile> {
 }
 
 impl Files {
+    /// Adds its folder in `scope`.
+    pub fn add(&mut self, listing: Listing, scope: Scope, places: Places) {
+        match scope {
+            Scope::Organisation => self.owned.push(places.shared_part(listing)),
+            _ if scope == places.memory => self.owned.push(listing),
+            // On a deal, a member's own agent still works from its `config/`.
+            Scope::User(_) => {
+                let files = Arc::unwrap_or_clone(listing).into_iter();
+                let (config, rest) = files.partition(|it| it.1.namespace == FileNamespace::Config);
+                self.owned.push(Arc::new(config));
+                self.elsewhere.push(Arc::new(rest));
+            }
+            _ => self.elsewhere.push(listing),
+        }
+    }
+
     pub fn outputs(self, places: Places, default_file: Option<&str>) -> AgentOutputs {
         let owned: Vec<_> = by_path(&self.owned).into_iter().cloned().collect();
         let only =

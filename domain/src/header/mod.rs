@@ -11,7 +11,7 @@
 mod buried;
 mod default_file;
 mod entries;
-mod form;
+pub(crate) mod form;
 mod guard;
 mod key;
 mod patch;

@@ -82,7 +82,7 @@ fn list(
     }
     match files.elsewhere.iter().map(|listing| listing.len()).sum::<usize>() {
         0 => text,
-        count => text + &format!("In your folders in projects: {count} more.\n"),
+        count => text + &format!("In your other folders, in projects and deals: {count} more.\n"),
     }
 }
 

@@ -1,5 +1,7 @@
 //! An agent's files, memory and playbook, as one reader may see them.
 
+use std::{collections::BTreeMap, sync::Arc};
+
 use domain::{
     Result,
     access::{Caller, Permission},
@@ -10,7 +12,7 @@ use domain::{
     },
     document::Entry,
     id::AgentId,
-    path::{DocPath, Scope},
+    path::DocPath,
     playbook,
     prompt::{Playbook, Portrait},
 };
@@ -46,16 +48,22 @@ async fn files(app: &App, reader: &Caller, agent: &Agent) -> Result<Files> {
     let mut files = Files::default();
     for &scope in &scopes {
         if reader.path(&DocPath::new(scope, &folder::name(id))?, Permission::Read).is_ok() {
-            let is_owned = scope == reader.home() || scope == Scope::Organisation;
-            let group = if is_owned { &mut files.owned } else { &mut files.elsewhere };
-            let listing = actor.list(scope).await?;
-            group.push(if scope == Scope::Organisation {
-                places.shared_part(listing)
-            } else {
-                listing
-            });
+            files.add(actor.list(scope).await?, scope, places);
         }
     }
+    let readable = scopes.clone();
+    let mut in_deals = BTreeMap::new();
+    for entry in app.store.read(move |db| documents::in_deals(db, id, &readable)).await? {
+        if let Some((_, inside)) = folder::owner(&entry.path)
+            && reader.document(&entry, Permission::Read).is_ok()
+        {
+            let listing = in_deals.entry(entry.path.scope() == reader.home());
+            let file = AgentOutputFile::new(&entry.shown_to(None), inside);
+            listing.or_insert_with(BTreeMap::new).insert(entry.id, file);
+        }
+    }
+    files.owned.extend(in_deals.remove(&true).map(Arc::new));
+    files.elsewhere.extend(in_deals.remove(&false).map(Arc::new));
     let is_touched = |entry: &&Entry| {
         let is_kept_apart = folder::owner(&entry.path).is_some_and(|(owner, inside)| {
             owner == id || folder::classify(inside).0 == FileNamespace::Memory

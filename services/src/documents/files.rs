@@ -13,9 +13,9 @@ use domain::{
     history::Author,
     id::DocumentId,
     page::{Page, Paging},
-    path::DocPath,
+    path::{DocPath, Scope},
 };
-use schema::{Tx, agents, documents};
+use schema::{Tx, agents, deals, documents};
 
 use super::{Seed, agent_id_at, entry};
 use crate::App;
@@ -82,6 +82,13 @@ pub async fn restore(
                 Refusal::InvalidPath("Restore it in its own scope, then move it.".into()).into()
             );
         }
+        let path = match path.scope() {
+            // Its project has the same audience as a deal that is gone.
+            Scope::Deal(deal) if !deals::exists(tx, deal)? => {
+                DocPath::new(Scope::Project(deal.project()), path.name())?
+            }
+            _ => path,
+        };
         by.place(&path)?;
         let agent_id = agent_id_at(&path, before.agent_id);
         let after = Entry { path, agent_id, deleted_at: None, ..before.clone() };

@@ -25,7 +25,7 @@ pub(crate) struct Opened {
 impl Opened {
     /// The access that a turn of the caller's has here, before any agent's grants.
     pub fn acting(&self, caller: &Caller) -> Result<Caller> {
-        self.run.iter().try_fold(caller.clone(), Caller::acting_in)
+        self.run.iter().try_fold(caller.clone().about(self.thread.deal_id), Caller::acting_in)
     }
 }
 

@@ -29,7 +29,7 @@ pub fn definition() -> Tool {
             "properties": {
                 "action": { "type": "string", "enum": ["add", "remove", "list"] },
                 "kind": { "type": "string", "enum": ContextKind::VARIANTS },
-                "id": { "type": "string", "description": "For a file, the document's id. For an agent, its agent id. For a task, its id." },
+                "id": { "type": "string", "description": "For a file, the document's id. For an agent, its agent id. For a channel thread, the id of its first activity. For a task, its id." },
             },
             "required": ["action"],
         }),

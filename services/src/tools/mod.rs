@@ -5,7 +5,9 @@
 
 mod asking;
 mod context;
+mod deal;
 mod document;
+mod held;
 mod memory;
 mod review;
 mod skills;
@@ -65,6 +67,7 @@ pub fn definitions(agent: Option<&Agent>) -> Vec<Tool> {
         context::definition(),
         skills::definition(),
         tasks::definition(),
+        deal::definition(agent),
     ];
     tools.extend(agent.is_some_and(Agent::remembers).then(memory::definition));
     tools
@@ -75,6 +78,7 @@ pub async fn run_all(acting: &Acting, open: Vec<ToolCall>) -> Result<Step> {
     let (mut step, mut review) = (Step::Finished, review::Review::default());
     for call in open {
         let ran = match call.gate_id {
+            _ if call.name == deal::NAME => deal::run(acting, &call).await,
             _ if call.name == tasks::NAME => tasks::run(acting, &call).await,
             Some(gate) => resume(acting, &call, gate).await,
             None => start(acting, &call, &mut review).await,

@@ -31,7 +31,7 @@ pub async fn is_needed(acting: &Acting, write: &Writing) -> Result<bool> {
 
 /// Whether an earlier approval, for this chat or for always, covers a write to `path`.
 pub async fn is_approved(acting: &Acting, path: String, must_ask: bool) -> Result<bool> {
-    let (run, thread, home) = (acting.run.id, acting.thread, acting.caller.home());
+    let (run, thread, home) = (acting.run.id, acting.thread, acting.caller.audience());
     // An approval of a whole folder does not override what someone set on one document.
     let agent = acting.agent.as_ref().map(|agent| agent.id).filter(|_| !must_ask);
     let is_approved = acting.app.store.read(move |db| {

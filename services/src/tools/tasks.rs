@@ -5,20 +5,20 @@ use domain::{
     access::Permission,
     account::Project,
     diff,
-    gate::{Ask, GateState, HeldChange},
+    gate::HeldChange,
     path::{Scope, fold},
     task::{TaskColumn, TaskDraft},
     turn::{Outcome, ToolCall},
 };
 use outbound::model::Tool;
 use schema::{
-    calls, gates, projects,
+    calls, projects,
     tasks::{self, Addition},
 };
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Acting, Step, arguments, review};
+use super::{Acting, Step, arguments, held};
 
 pub const NAME: &str = "create_tasks";
 /// Tasks and subtasks in one call, which a person may have to read through.
@@ -66,21 +66,9 @@ pub async fn run(acting: &Acting, call: &ToolCall) -> Result<Step> {
     let project = find_project(acting, project).await?;
     acting.caller.board(project.id, Permission::Write)?;
 
-    // Its folder is what an approval "for always" is kept under.
-    let path = format!("board/{}/Board of {}", project.id, project.name.replace('/', " "));
-    if let Some(gate) = call.gate_id {
-        let run = acting.run.id;
-        let gate = acting.app.store.read(move |db| gates::get(db, run, gate)).await?;
-        match gate.state {
-            GateState::Pending => return Ok(Step::Waiting),
-            GateState::Approved if gate.ask.changes.iter().any(|it| it.path == path) => {}
-            GateState::Approved => return Err(Refusal::GateStale),
-            _ => return Err(Refusal::invalid(format!("Nothing was added. {}", gate.outcome()))),
-        }
-    } else if acting.caller.widens_audience(Scope::Project(project.id))
-        && !review::is_approved(acting, path.clone(), false).await?
-    {
-        return acting.open_gate(vec![call.id], ask(acting, &project, path, &drafts)).await;
+    let (prompt, change) = shown(acting, &project, &drafts);
+    if !held::is_cleared(acting, call, Scope::Project(project.id), prompt, change).await? {
+        return Ok(Step::Waiting);
     }
 
     let (call, addition) = (call.id, addition(acting, &project));
@@ -112,12 +100,14 @@ async fn find_project(acting: &Acting, wanted: Option<String>) -> Result<Project
     found.pop().ok_or(Refusal::NotFound("project"))
 }
 
-fn ask(acting: &Acting, project: &Project, path: String, drafts: &[TaskDraft]) -> Ask {
+/// What its gate says and shows.
+fn shown(acting: &Acting, project: &Project, drafts: &[TaskDraft]) -> (String, HeldChange) {
+    let path = format!("board/{}/Board of {}", project.id, project.name.replace('/', " "));
     let what = if drafts.len() == 1 { "a task".into() } else { format!("{} tasks", drafts.len()) };
     let prompt =
         format!("{} wants to add {what} to the Board of {}.", acting.agent_name(), project.name);
     let diff = diff::between("", &drafts.iter().map(TaskDraft::outline).collect::<String>());
-    Ask::approval(prompt, vec![HeldChange { path, document_id: None, diff }])
+    (prompt, HeldChange { path, document_id: None, diff })
 }
 
 fn addition(acting: &Acting, project: &Project) -> Addition {

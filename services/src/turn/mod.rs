@@ -124,8 +124,12 @@ impl Driver {
             Next::CallModel => None,
         };
 
-        let (caller, agent) =
-            agents::acting(&self.app, member.acting_in(&at.run)?, at.thread.agent_id).await?;
+        let (caller, agent) = agents::acting(
+            &self.app,
+            member.acting_in(&at.run)?.about(at.thread.deal_id),
+            at.thread.agent_id,
+        )
+        .await?;
         let wanted = agent.as_ref().and_then(|agent| agent.shown_header().model);
         let model = models::choose(&self.app, wanted.as_deref()).await?;
         let acting = tools::Acting {

@@ -61,7 +61,6 @@ pub async fn list(app: &App, caller: &Caller, paging: Paging) -> Result<Page<Web
 }
 
 pub async fn create(app: &App, caller: &Caller, url: &str) -> Result<NewWebhook> {
-    within("The URL", url.len(), LONGEST_URL)?;
     let allowed = allow(app, url).await?;
     let (user, secret) = (caller.id(), outbound::webhook::secret(rand::random()));
     let webhook = Webhook {
@@ -99,6 +98,7 @@ async fn own(app: &App, caller: &Caller, id: WebhookId) -> Result<Saved> {
 }
 
 pub(crate) async fn allow(app: &App, url: &str) -> Result<Allowed> {
+    within("The URL", url.len(), LONGEST_URL)?;
     Allowed::check(url, &app.store.read(stored_hosts).await?).map_err(|error| match error {
         hosts::Error::NotAllowed(host) => Refusal::HostNotAllowed(host.to_string()),
         other => Refusal::invalid(other),

@@ -1,0 +1,28 @@
+//! Downloads a calendar from an allowed host.
+
+use reqwest::header::ACCEPT;
+
+use crate::{
+    hosts::Allowed,
+    http::{self, Error},
+};
+
+pub struct Client(reqwest::Client);
+
+impl Client {
+    pub fn new() -> Result<Self, Box<dyn std::error::Error + Send + Sync>> {
+        Ok(Self(http::client()?.timeout(http::TIMEOUT).build()?))
+    }
+
+    /// Stops reading once it has more than `limit` bytes.
+    pub async fn download(&self, from: &Allowed, limit: usize) -> Result<Vec<u8>, Error> {
+        let request = self.0.get(from.url().clone()).header(ACCEPT, "text/calendar, */*");
+        let (mut response, mut body) = (http::send(request).await?, Vec::new());
+        while body.len() <= limit
+            && let Some(chunk) = response.chunk().await?
+        {
+            body.extend(chunk);
+        }
+        Ok(body)
+    }
+}
