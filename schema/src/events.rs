@@ -19,6 +19,14 @@ use crate::{
 /// Past this many missed events, a snapshot is cheaper than a replay.
 const LONGEST_REPLAY: i64 = 1000;
 
+#[derive(Queryable)]
+struct Row {
+    number: i64,
+    previous: i64,
+    audience: Option<Str<UserId>>,
+    event: Json<Event>,
+}
+
 impl Tx<'_> {
     pub(crate) fn emit(&mut self, topic: Topic, event: Event) -> Result<()> {
         self.emit_to(topic, None, event)
@@ -58,17 +66,20 @@ pub fn head(db: &mut Db, topic: Topic) -> Result<i64> {
 
 /// The events after `after`, up to `until`, or `None` unless every one of them can be replayed.
 pub fn between(db: &mut Db, topic: Topic, after: i64, until: i64) -> Result<Option<Vec<Stored>>> {
-    let rows: Vec<(i64, i64, Option<Str<UserId>>, Json<Event>)> = events::table
+    let rows: Vec<Row> = events::table
         .filter(events::topic.eq(Str(topic)))
         .filter(events::number.gt(after).and(events::number.le(until)))
         .order(events::number)
         .limit(LONGEST_REPLAY)
         .select((events::number, events::previous, events::audience, events::event))
         .load(db.conn)?;
-    let reached = rows
-        .iter()
-        .try_fold(after, |at, (number, previous, ..)| (*previous == at).then_some(*number));
-    let stored = |(number, _, to, Json(event))| Stored { topic, number, audience: some(to), event };
+    let reached = rows.iter().try_fold(after, |at, row| (row.previous == at).then_some(row.number));
+    let stored = |row: Row| Stored {
+        topic,
+        number: row.number,
+        audience: some(row.audience),
+        event: row.event.0,
+    };
     Ok((reached == Some(until)).then(|| rows.into_iter().map(stored).collect()))
 }
 
