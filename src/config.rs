@@ -105,6 +105,16 @@ limit_flags! {
     board_tasks: "max-board-tasks", "CREWROOM_MAX_BOARD_TASKS";
     /// Model calls in one turn
     turn_steps: "max-turn-steps", "CREWROOM_MAX_TURN_STEPS";
+    /// Fired runs at work at once
+    concurrent_runs: "max-concurrent-runs", "CREWROOM_MAX_CONCURRENT_RUNS";
+    /// Fired runs of one agent in 24 hours
+    daily_runs: "max-daily-runs", "CREWROOM_MAX_DAILY_RUNS";
+    /// Tokens of one agent's fired runs in 24 hours
+    daily_tokens: "max-daily-tokens", "CREWROOM_MAX_DAILY_TOKENS";
+    /// Depth of agents calling agents
+    agent_depth: "max-agent-depth", "CREWROOM_MAX_AGENT_DEPTH";
+    /// Threads in one run
+    run_threads: "max-run-threads", "CREWROOM_MAX_RUN_THREADS";
     /// Characters of an agent's memory in its prompt
     memory_chars: "max-memory-chars", "CREWROOM_MAX_MEMORY_CHARS";
     /// Characters of an agent's workspace in its prompt

@@ -8,6 +8,7 @@ pub mod agent;
 pub mod document;
 pub mod feed;
 pub mod inbox;
+pub mod playbook;
 pub mod run;
 pub mod runtime;
 pub mod thread;

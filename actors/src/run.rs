@@ -131,7 +131,10 @@ fn commit(tx: &mut Tx, before: &Progress, command: Command) -> schema::Result<St
     match &step.turns {
         TurnChange::None => {}
         TurnChange::One(turn) => turns::advance(tx, turn.clone())?,
-        TurnChange::StopAll => turns::stop_all(tx, run.root_thread)?,
+        TurnChange::StopAll => turns::stop_run(tx, run, None)?,
+    }
+    if run.failure.is_some() {
+        turns::stop_run(tx, run, Some(run.root_thread))?;
     }
     if *run != before.run {
         runs::save(tx, run)?;
@@ -142,6 +145,7 @@ fn commit(tx: &mut Tx, before: &Progress, command: Command) -> schema::Result<St
     if run.unattended && (run.state, &run.failure) != (before.run.state, &before.run.failure) {
         troubles::follow(tx, run)?;
         tasks::follow(tx, run)?;
+        schema::firings::follow(tx, run)?;
     }
     deadlines::set(tx, &step.after)?;
     Ok(step)

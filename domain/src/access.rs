@@ -60,6 +60,17 @@ struct Reach {
     /// Its own document and its playbook.
     readable: Vec<DocPath>,
     grants: Grants,
+    /// The reach of the agent that called this one.
+    within: Option<Box<Reach>>,
+}
+
+impl Reach {
+    fn allows(&self, path: &DocPath, need: Permission) -> bool {
+        let own = folder::owner(path).is_some_and(|(owner, _)| owner == self.agent)
+            || (need == Permission::Read && self.readable.iter().any(|it| it.key() == path.key()))
+            || grant::allows(&self.grants.files, &path.to_string(), need);
+        own && self.within.as_ref().is_none_or(|caller| caller.allows(path, need))
+    }
 }
 
 const BEYOND_GRANTS: Refusal = Refusal::Forbidden(
@@ -112,6 +123,7 @@ impl Caller {
     }
 
     /// Cuts access down to the agent's grants, its own folders, and reading what instructs it.
+    /// Done again for an agent that this one calls, it leaves what both can reach.
     pub fn as_agent(self, agent: &Agent) -> Self {
         let reach = Some(Reach {
             agent: agent.id,
@@ -121,13 +133,15 @@ impl Caller {
                 .chain([agent.document.path.clone()])
                 .collect(),
             grants: agent.grants.clone(),
+            within: self.reach.clone().map(Box::new),
         });
         Self { reach, ..self }
     }
 
     /// The most that an agent which this caller creates may start with.
-    pub fn grants(&self) -> &Grants {
-        self.reach.as_ref().map_or(&Grants::INHERIT, |reach| &reach.grants)
+    pub fn grants(&self) -> Grants {
+        let callers = std::iter::successors(self.reach.as_ref(), |reach| reach.within.as_deref());
+        callers.fold(Grants::INHERIT, |most, reach| most.following(&reach.grants, &[]))
     }
 
     /// Where agents keep their memory and outputs: with the deal that they work on, unless more
@@ -329,11 +343,7 @@ impl Caller {
     }
 
     fn within_reach(&self, path: &DocPath, need: Permission) -> Result<()> {
-        let allowed = self.reach.as_ref().is_none_or(|Reach { agent, readable, grants }| {
-            folder::owner(path).is_some_and(|(owner, _)| owner == *agent)
-                || (need == Permission::Read && readable.iter().any(|it| it.key() == path.key()))
-                || grant::allows(&grants.files, &path.to_string(), need)
-        });
+        let allowed = self.reach.as_ref().is_none_or(|reach| reach.allows(path, need));
         allowed.then_some(()).ok_or(BEYOND_GRANTS)
     }
 

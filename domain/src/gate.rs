@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 use crate::{
     Refusal, Result, Timestamp,
     diff::Hunk,
-    id::{DocumentId, GateId, ProjectId, RunId, ThreadId},
+    id::{AgentId, DocumentId, GateId, ProjectId, RunId, ThreadId},
     limits::within,
     named_enum,
     run::Run,
@@ -60,6 +60,9 @@ pub struct Ask {
     pub options: Vec<String>,
     /// The writes that approval would let through.
     pub changes: Vec<HeldChange>,
+    /// What approval would let agents do from then on, for the triggers that it sets up.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub standing: Vec<StandingWrite>,
     /// How long to wait. Once the gate is open, its `expires_at` says.
     #[serde(skip)]
     patience: Option<SignedDuration>,
@@ -67,11 +70,29 @@ pub struct Ask {
 
 impl Ask {
     pub fn approval(prompt: String, changes: Vec<HeldChange>) -> Self {
-        Self { kind: GateKind::Approval, prompt, options: Vec::new(), changes, patience: None }
+        Self {
+            kind: GateKind::Approval,
+            prompt,
+            options: Vec::new(),
+            changes,
+            standing: Vec::new(),
+            patience: None,
+        }
     }
 
     pub fn question(prompt: String, options: Vec<String>) -> Self {
-        Self { kind: GateKind::Question, prompt, options, changes: Vec::new(), patience: None }
+        Self {
+            kind: GateKind::Question,
+            prompt,
+            options,
+            changes: Vec::new(),
+            standing: Vec::new(),
+            patience: None,
+        }
+    }
+
+    pub fn holding(self, changes: Vec<HeldChange>) -> Self {
+        Self { changes, ..self }
     }
 
     /// Checks what an agent has worded.
@@ -103,6 +124,15 @@ pub struct HeldChange {
     /// Absent when the write would create the document.
     pub document_id: Option<DocumentId>,
     pub diff: Vec<Hunk>,
+}
+
+/// An agent's writes in one folder, in the shared runs of a project or else in private ones.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct StandingWrite {
+    pub agent_id: AgentId,
+    pub folder: String,
+    pub project_id: Option<ProjectId>,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -41,6 +41,7 @@ macro_rules! ids {
 ids!(ActivityId, CalendarId, MeetingId);
 ids!(AgentId, ApprovalId, CallId, DocumentId, GateId, ImageId, MessageId, ModelId);
 ids!(ProjectId, RevisionId, RunId, ThreadId, TokenId, TurnId, UserId);
+ids!(FiringId, TriggerId);
 ids!(DeliveryId, NotificationId, TaskId, WebhookId);
 
 /// A gate's notification has the gate's id.
@@ -114,3 +115,8 @@ impl PartialSchema for DealId {
 }
 
 impl ToSchema for DealId {}
+
+impl UserId {
+    /// For reading a path when it does not matter whose `user/` is.
+    pub(crate) const NOBODY: Self = Self(Uuid::nil());
+}

@@ -27,6 +27,7 @@ pub mod prompt;
 mod refusal;
 pub mod run;
 pub mod skill;
+pub mod starter;
 pub mod task;
 pub mod thread;
 pub mod turn;
@@ -44,7 +45,7 @@ pub fn digest(bytes: impl AsRef<[u8]>) -> String {
 /// Declares an enum that has one spelling in JSON, in the database and in messages.
 macro_rules! named_enum {
     ($(#[$meta:meta])* pub enum $name:ident { $($variants:tt)* }) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         #[derive(serde::Serialize, serde::Deserialize, utoipa::ToSchema)]
         #[derive(strum::Display, strum::EnumString)]
         #[serde(rename_all = "lowercase")]

@@ -21,6 +21,14 @@ pub struct Limits {
     pub board_tasks: usize,
     /// Model calls in one turn.
     pub turn_steps: usize,
+    /// Fired runs at work at once, on the whole server.
+    pub concurrent_runs: usize,
+    /// Fired runs of one agent in 24 hours, and their tokens.
+    pub daily_runs: usize,
+    pub daily_tokens: usize,
+    /// How deep agents may call agents, and how many threads that may give one run.
+    pub agent_depth: usize,
+    pub run_threads: usize,
     /// These four cut a part of a prompt short, and refuse nothing.
     pub memory_chars: usize,
     pub workspace_chars: usize,
@@ -40,6 +48,11 @@ impl Limits {
         image: 16 * MIB,
         board_tasks: 5000,
         turn_steps: 50,
+        concurrent_runs: 8,
+        daily_runs: 200,
+        daily_tokens: 5_000_000,
+        agent_depth: 4,
+        run_threads: 50,
         memory_chars: 6_000,
         workspace_chars: 24_000,
         attached_agent_tokens: 3_000,

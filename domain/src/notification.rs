@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 use crate::{
     Timestamp, digest,
     gate::{Gate, GateKind},
-    id::{GateId, NotificationId, ProjectId, RunId, TaskId, ThreadId},
+    id::{AgentId, DocumentId, GateId, NotificationId, ProjectId, RunId, TaskId, ThreadId},
     run::{Executor, Run, RunState},
     task::Task,
     turn::Failure,
@@ -33,6 +33,16 @@ pub enum Subject {
     Task(AddedTask),
     Failed(TroubledRun),
     Indeterminate(TroubledRun),
+    /// A playbook whose member has lost access.
+    #[serde(rename_all = "camelCase")]
+    Paused {
+        document_id: DocumentId,
+    },
+    /// An agent whose fired runs have met a cap.
+    #[serde(rename_all = "camelCase")]
+    Limit {
+        agent_id: AgentId,
+    },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]

@@ -63,6 +63,8 @@ pub enum Refusal {
     BoardChanged,
     #[error("{0} is not an allowed host. An admin can allow it in Settings.")]
     HostNotAllowed(String),
+    #[error("The playbook was changed meanwhile. Read it again, and apply what was typed.")]
+    PlaybookChanged,
     #[error("This turn has already ended.")]
     TurnEnded,
     #[error("The turn reached its limit of {0} steps. Send a message to continue.")]

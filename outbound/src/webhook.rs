@@ -44,7 +44,7 @@ impl Client {
 }
 
 impl Call<'_> {
-    fn signature(&self) -> String {
+    pub fn signature(&self) -> String {
         let Self { id, timestamp, body, secret } = self;
         let key = BASE64_STANDARD.decode(secret.trim_start_matches(SECRET_PREFIX));
         let key = hmac::Key::new(hmac::HMAC_SHA256, &key.unwrap_or_default());

@@ -10,6 +10,7 @@ use domain::{
     event::{Event, Topic},
     id::{ActivityId, DealId},
     page::{Page, Window},
+    playbook::Happening,
 };
 
 use crate::{
@@ -95,7 +96,9 @@ pub fn add(tx: &mut Tx, deal: Deal, new: NewActivity, by: &str) -> Result<Activi
         return Ok(first);
     }
     let deal = deals::save(tx, deal)?;
-    record(tx, deal.id, new, by)
+    let activity = record(tx, deal.id, new, by)?;
+    crate::triggers::on_deal(tx, &deal, Happening::Activity(&activity), None)?;
+    Ok(activity)
 }
 
 pub(crate) fn record(tx: &mut Tx, deal: DealId, new: NewActivity, by: &str) -> Result<Activity> {

@@ -6,8 +6,8 @@ use domain::{
     Refusal,
     agent::StandingApproval,
     event::Event,
-    gate::{Gate, GateState, Remember},
-    id::{AgentId, ApprovalId},
+    gate::{Gate, GateState, Remember, StandingWrite},
+    id::{AgentId, ApprovalId, UserId},
     path::{Scope, fold},
     run::Run,
 };
@@ -19,30 +19,42 @@ use crate::{
     threads,
 };
 
-fn folder_of(path: &str) -> &str {
+pub fn folder_of(path: &str) -> &str {
     path.trim_end_matches(|c| c != '/')
 }
 
-/// Keeps the folders of the gate's changes, if it was approved for always.
+/// Keeps what an approved gate asked for, and the folders of its changes if it was for always.
 pub(crate) fn keep(tx: &mut Tx, run: &Run, gate: &Gate) -> Result<()> {
-    if (gate.state, gate.remember) != (GateState::Approved, Remember::Always) {
+    if gate.state != GateState::Approved {
         return Ok(());
     }
-    let Some(agent) = threads::get(tx, gate.thread_id)?.agent_id else { return Ok(()) };
-    for folder in gate.ask.changes.iter().map(|change| folder_of(&change.path)) {
-        diesel::insert_or_ignore_into(approvals::table)
-            .values((
-                approvals::id.eq(Str(ApprovalId::generate())),
-                approvals::agent_id.eq(Str(agent)),
-                approvals::home.eq(Str(agents::home(run))),
-                approvals::folder.eq(folder),
-                approvals::folder_key.eq(fold(folder)),
-                approvals::approved_by.eq(gate.answered_by.as_deref().unwrap_or_default()),
-                approvals::created_at.eq(At(tx.now)),
-            ))
-            .execute(tx.conn)?;
+    let mut writes = gate.ask.standing.clone();
+    if gate.remember == Remember::Always
+        && let Some(agent_id) = threads::get(tx, gate.thread_id)?.agent_id
+    {
+        let project_id = run.audience().is_none().then_some(run.project_id);
+        let folders = gate.ask.changes.iter().map(|change| folder_of(&change.path).into());
+        writes.extend(folders.map(|folder| StandingWrite { agent_id, folder, project_id }));
     }
-    agents::tell(tx, agent, agents::home(run), Event::AgentChanged {})
+    let by = gate.answered_by.as_deref().unwrap_or_default();
+    writes.iter().try_for_each(|write| grant(tx, write, run.created_by, by))
+}
+
+/// An approval that names no project is for `member`'s private runs.
+pub fn grant(tx: &mut Tx, write: &StandingWrite, member: UserId, by: &str) -> Result<()> {
+    let home = write.project_id.map_or(Scope::User(member), Scope::Project);
+    diesel::insert_or_ignore_into(approvals::table)
+        .values((
+            approvals::id.eq(Str(ApprovalId::generate())),
+            approvals::agent_id.eq(Str(write.agent_id)),
+            approvals::home.eq(Str(home)),
+            approvals::folder.eq(&write.folder),
+            approvals::folder_key.eq(fold(&write.folder)),
+            approvals::approved_by.eq(by),
+            approvals::created_at.eq(At(tx.now)),
+        ))
+        .execute(tx.conn)?;
+    agents::tell(tx, write.agent_id, home, Event::AgentChanged {})
 }
 
 pub fn cover(db: &mut Db, agent: AgentId, home: Scope, path: &str) -> Result<bool> {

@@ -16,6 +16,8 @@ pub enum Chore {
     Calendars,
     Deadlines,
     Deliveries,
+    Schedules,
+    Firings,
 }
 
 #[derive(Clone, Default)]
@@ -26,7 +28,7 @@ struct Works {
     /// Always zero in a release build.
     ahead: watch::Sender<SignedDuration>,
     /// By chore.
-    alarms: [watch::Sender<Option<Timestamp>>; 3],
+    alarms: [watch::Sender<Option<Timestamp>>; 5],
 }
 
 impl Clock {

@@ -8,6 +8,7 @@ use domain::{
     id::{DealId, DocumentId, ProjectId},
     page::{Page, Window},
     path::fold,
+    playbook::Happening,
 };
 
 use crate::{
@@ -125,13 +126,20 @@ pub fn add(tx: &mut Tx, project: ProjectId, first: DealChanges, by: &Editor) -> 
 
 /// Also records it on the timeline, and finds the deal's meetings again.
 pub fn change(tx: &mut Tx, before: Deal, changes: DealChanges, by: &Editor) -> Result<Deal> {
-    let (after, shifts) = before.clone().changed(changes, &[], by, tx.now)?;
+    let playbook = changes.playbook_id.unwrap_or(before.playbook_id);
+    let stages = playbook.map(|it| crate::playbooks::stages(tx, it)).transpose()?;
+    let stages: Vec<_> = stages.into_iter().flatten().map(|stage| stage.name).collect();
+    let (after, shifts) = before.clone().changed(changes, &stages, by, tx.now)?;
     if after == before {
         return Ok(before);
     }
     let after = save(tx, after)?;
     for shift in &shifts {
         activities::record(tx, after.id, shift.into(), &by.name)?;
+        crate::triggers::on_deal(tx, &after, Happening::Shift(shift), by.run)?;
+    }
+    if (after.playbook_id, &after.stage) != (before.playbook_id, &before.stage) {
+        crate::triggers::meetings_changed(tx, &after)?;
     }
     if (&after.name, &after.contacts) != (&before.name, &before.contacts) {
         meetings::rematch(tx, after.project_id, Some(&after))?;

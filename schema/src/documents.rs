@@ -208,6 +208,10 @@ pub fn update(tx: &mut Tx, before: &Entry, after: &Entry) -> Result<()> {
     if let Some(left) = owner(before).filter(|agent| owner(after) != Some(*agent)) {
         agents::tell_of_file(tx, left, after, true)?;
     }
+    crate::playbooks::follow_move(tx, before, after)?;
+    if after.path.key() != before.path.key() {
+        crate::triggers::on_document(tx, after.id, None, false)?;
+    }
     seat_publisher(tx, after)?;
     announce(tx, after)
 }

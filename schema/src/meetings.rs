@@ -84,6 +84,9 @@ pub(crate) fn rematch(tx: &mut Tx, project: ProjectId, only: Option<&Deal>) -> R
         put(tx, MeetingId::generate(), deal, &key, details)?;
         changed.insert(deal);
     }
+    for deal in deals.iter().filter(|deal| changed.contains(&deal.id)) {
+        crate::triggers::meetings_changed(tx, deal)?;
+    }
     for deal_id in changed {
         tx.emit(Topic::Deals(project), Event::MeetingsChanged { deal_id })?;
     }

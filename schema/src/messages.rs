@@ -50,6 +50,7 @@ pub fn add(tx: &mut Tx, thread: ThreadId, message: Message) -> Result<()> {
             messages::created_at.eq(At(message.created_at)),
         ))
         .execute(tx.conn)?;
+    message.usage.iter().try_for_each(|usage| crate::firings::charge(tx, thread, *usage))?;
     message.tools.iter().try_for_each(|call| calls::add(tx, thread, call))?;
     tx.emit(Topic::Thread(thread), Event::MessageAdded(message))
 }

@@ -5,7 +5,7 @@ use diesel::prelude::*;
 use domain::{
     event::{Event, Topic},
     id::{NotificationId, ProjectId, UserId},
-    notification::Notification,
+    notification::{Notification, Subject},
     task::Task,
 };
 
@@ -14,7 +14,7 @@ use crate::{
     column::{Json, Str, some},
     notifications::recipients,
     tables::notices,
-    troubles,
+    troubles, users,
 };
 
 pub(crate) fn of_member(
@@ -73,8 +73,27 @@ pub(crate) fn revise(
     tx.emit(Topic::Inbox(user), Event::NotificationChanged(item))
 }
 
-/// Takes the items about a task out of every bell.
-pub(crate) fn withdraw(tx: &mut Tx, about: impl ToString) -> Result<()> {
+/// Tells a member of something that lasts, unless their bell already does.
+pub fn raise(
+    tx: &mut Tx,
+    user: UserId,
+    about: impl ToString,
+    prompt: &str,
+    subject: Subject,
+) -> Result<()> {
+    let (about, id) = (about.to_string(), NotificationId::generate());
+    if find(tx, user, &about)?.is_some() {
+        return Ok(());
+    }
+    // They may have lost the project that it is about, but they always have this one.
+    let (project_id, prompt) = (users::get(tx, user)?.personal_project_id, prompt.to_owned());
+    let item =
+        Notification { id, project_id, prompt, subject, created_at: tx.now, dismissed: false };
+    put(tx, user, &about, &about, item)
+}
+
+/// Takes the items about a task, a playbook or a cap out of every bell.
+pub fn withdraw(tx: &mut Tx, about: impl ToString) -> Result<()> {
     let rows = notices::table.filter(notices::about.eq(about.to_string()));
     for (Str(member), Str(id)) in
         rows.clone().select((notices::user_id, notices::id)).load(tx.conn)?

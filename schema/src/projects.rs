@@ -55,5 +55,6 @@ pub fn set_role(tx: &mut Tx, project: ProjectId, user: UserId, role: Option<Role
             ))
             .execute(tx.conn),
     }?;
+    crate::playbooks::follow_access(tx, user, project)?;
     tx.emit(Topic::Inbox(user), Event::ProjectsChanged {})
 }

@@ -3,6 +3,7 @@ use std::collections::HashMap;
 use diesel::prelude::*;
 use domain::{
     Refusal,
+    agent::folder::WritingRun,
     document::Version,
     history::{self, Contribution, Revision, RevisionKind},
     id::{DocumentId, RevisionId, TurnId},
@@ -65,6 +66,10 @@ pub fn record(tx: &mut Tx, document: DocumentId, mut revision: Revision) -> Resu
     for agent in revision.contributions.iter().filter_map(|it| it.author.agent_id) {
         agents::note_edit(tx, agent, document)?;
     }
+    if revision.kind != RevisionKind::Recovered {
+        let author = revision.contributions.first().map(|it| &it.author);
+        crate::triggers::on_document(tx, document, author, revision.kind == RevisionKind::Typed)?;
+    }
     let newest_first = of(Str(document)).order(revisions::number.desc());
     let latest = newest_first.select(Row::as_select()).first(tx.conn).optional()?;
     if let Some(latest) = latest.map(Revision::from).filter(|it| revision.continues(it)) {
@@ -92,6 +97,14 @@ pub fn list(db: &mut Db, document: DocumentId, window: &Window<i64>) -> Result<P
         .select((revisions::number, Row::as_select()))
         .load(db.conn)?;
     Ok(window.page(rows, |(number, _)| *number).map(|(_, row)| row.into()))
+}
+
+/// The last run that wrote in the document.
+pub fn last_run(db: &mut Db, document: DocumentId) -> Result<Option<WritingRun>> {
+    let mut authors = all(db, document)?.into_iter().rev().flat_map(|it| it.contributions);
+    Ok(authors.find_map(|it| {
+        Some(WritingRun { project_id: it.author.project_id?, run_id: it.author.run_id? })
+    }))
 }
 
 /// Oldest first.

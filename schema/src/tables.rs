@@ -446,6 +446,75 @@ diesel::table! {
     }
 }
 
+diesel::table! {
+    playbooks (document_id) {
+        document_id -> Text,
+        settings -> Text,
+        stages -> Text,
+        member_id -> Text,
+        project_id -> Nullable<Text>,
+    }
+}
+
+diesel::table! {
+    triggers (id) {
+        id -> Text,
+        playbook_id -> Text,
+        position -> Integer,
+        block -> Text,
+        due_at -> Nullable<BigInt>,
+        watches -> Nullable<Text>,
+        hook_digest -> Nullable<Text>,
+        sealed_secret -> Nullable<Binary>,
+    }
+}
+
+diesel::table! {
+    trigger_agents (document_id, trigger_id) {
+        document_id -> Text,
+        trigger_id -> Text,
+    }
+}
+
+diesel::table! {
+    occasions (trigger_id, key) {
+        trigger_id -> Text,
+        key -> Text,
+        created_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    firings (number) {
+        number -> BigInt,
+        id -> Text,
+        trigger_id -> Nullable<Text>,
+        agent_id -> Text,
+        state -> Text,
+        topic -> Nullable<Text>,
+        brief -> Text,
+        audience -> Nullable<Text>,
+        project_id -> Text,
+        due_at -> BigInt,
+        fired_at -> BigInt,
+        started_at -> Nullable<BigInt>,
+        run_id -> Nullable<Text>,
+        tokens -> BigInt,
+        skipped -> Nullable<Text>,
+    }
+}
+
+diesel::table! {
+    child_threads (thread_id) {
+        thread_id -> Text,
+        parent_id -> Text,
+        call_id -> Text,
+        agent_id -> Text,
+        run_id -> Text,
+        called_at -> BigInt,
+    }
+}
+
 diesel::joinable!(memberships -> projects (project_id));
 diesel::joinable!(memberships -> users (user_id));
 diesel::joinable!(agent_edits -> documents (document_id));
@@ -459,3 +528,4 @@ diesel::allow_tables_to_appear_in_same_query!(agent_edits, document_log, documen
 diesel::allow_tables_to_appear_in_same_query!(deals, meetings);
 diesel::allow_tables_to_appear_in_same_query!(dismissals, gates, runs);
 diesel::allow_tables_to_appear_in_same_query!(messages, turns);
+diesel::allow_tables_to_appear_in_same_query!(trigger_agents, triggers);

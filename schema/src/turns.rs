@@ -120,8 +120,15 @@ pub fn stop_all(tx: &mut Tx, thread: ThreadId) -> Result<()> {
     Ok(())
 }
 
+/// Stops the turns of all of a run's threads, but for `except`.
+pub fn stop_run(tx: &mut Tx, run: &Run, except: Option<ThreadId>) -> Result<()> {
+    let mut threads = crate::threads::of_run(tx, run.id)?.into_iter().map(|thread| thread.id);
+    threads.try_for_each(|id| if except == Some(id) { Ok(()) } else { stop_all(tx, id) })
+}
+
 /// Queues the thread's last turn again, as `by`'s, if it failed.
 pub fn retry(tx: &mut Tx, thread: ThreadId, by: UserId) -> Result<()> {
+    crate::children::ensure_root(tx, thread)?;
     let failed = latest_begun(tx, thread)?.filter(|turn| turn.state == TurnState::Failed);
     let turn = failed.ok_or_else(|| Refusal::invalid("Only a turn that failed can be retried."))?;
     if let Some(Failure { detail, .. }) = turn.failure.filter(|it| !it.can_retry()) {

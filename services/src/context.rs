@@ -23,7 +23,7 @@ pub async fn attach(
     id: &str,
 ) -> Result<Thread> {
     let opened = open(app, caller, thread, Permission::Write).await?;
-    let (reader, _) = agents::acting(app, opened.acting(caller)?, opened.thread.agent_id).await?;
+    let (reader, _) = agents::acting(app, opened.acting(caller)?, &opened.thread).await?;
     let item = item(app, &reader, kind, id, AddedBy::User).await?;
     app.store.write(move |tx| threads::amend(tx, thread, |thread| thread.attach(item))).await
 }

@@ -13,7 +13,11 @@ use domain::{
     turn::{CallState, ToolCall},
 };
 use outbound::model::{self, Call, Tool};
-use schema::{messages, summaries, turns};
+use schema::{
+    documents,
+    firings::{self, Fired},
+    messages, summaries, texts, turns,
+};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -33,12 +37,13 @@ impl Briefing {
             None => None,
         };
         let beside_itself = agent.is_some_and(|it| Some(it.document.id) == thread.document_id);
+        let attached =
+            prompt::working_context(&context::hydrate(app, reader, thread, beside_itself).await);
+        let fired = firing(app, agent, thread).await.ok().flatten();
         Self {
             system: prompt::system(reader, portrait.as_ref(), &app.limits),
             tools: tools::definitions(agent),
-            context: prompt::working_context(
-                &context::hydrate(app, reader, thread, beside_itself).await,
-            ),
+            context: attached.into_iter().chain(fired).reduce(|all, more| all + "\n\n" + &more),
         }
     }
 
@@ -84,6 +89,22 @@ impl Briefing {
     }
 }
 
+/// What fired the thread's run, if the thread is the root of a fired one.
+async fn firing(app: &App, agent: Option<&Agent>, thread: &Thread) -> Result<Option<String>> {
+    let Some((agent, run)) = agent.zip(thread.run_id) else { return Ok(None) };
+    let (id, own) = (agent.id, agent.playbook_path()?);
+    let read = app.store.read(move |db| {
+        let fired = firings::of_run(db, run)?.filter(|it| it.firing.agent_id == id);
+        let Some(Fired { firing, brief, .. }) = fired else { return Ok(None) };
+        let own = documents::at(db, &own)?.map(|entry| entry.id);
+        let other = brief.playbook.filter(|it| Some(*it) != own);
+        let other = other.and_then(|playbook| texts::current(db, playbook).ok());
+        let rules = other.map(|text| actors::playbook::outline(&text.markdown).standing_rules);
+        Ok(Some(prompt::fired(&brief, firing.fired_at, rules.as_deref())))
+    });
+    read.await
+}
+
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PromptView {
@@ -125,8 +146,7 @@ impl From<model::Message> for PromptMessage {
 /// What the model would be sent now, in a turn of the caller's.
 pub async fn view(app: &App, caller: &Caller, id: ThreadId) -> Result<PromptView> {
     let opened = threads::open(app, caller, id, Permission::Write).await?;
-    let (reader, agent) =
-        agents::acting(app, opened.acting(caller)?, opened.thread.agent_id).await?;
+    let (reader, agent) = agents::acting(app, opened.acting(caller)?, &opened.thread).await?;
     let briefing = Briefing::new(app, &reader, agent.as_deref(), &opened.thread).await;
     let wanted = agent.and_then(|agent| agent.shown_header().model);
     let model = models::choose(app, wanted.as_deref()).await.ok();

@@ -4,14 +4,15 @@ use std::{sync::Arc, time::Duration};
 
 use domain::{Result, Timestamp, history};
 use jiff::SignedDuration;
-use schema::{Chore, documents, events, log, receipts, revisions, tokens, turns};
+use schema::{Chore, documents, events, log, receipts, revisions, tokens, triggers, turns};
 use tokio::sync::Semaphore;
 
-use crate::{App, deals::calendars, runs::deadlines, turn, webhooks::delivery};
+use crate::{App, deals::calendars, firings, runs::deadlines, turn, webhooks::delivery};
 
 /// A subscriber that was away for longer gets a snapshot.
 const EVENT_LIFETIME: SignedDuration = SignedDuration::from_hours(24);
 const RECEIPT_LIFETIME: SignedDuration = SignedDuration::from_hours(7 * 24);
+const FIRING_LIFETIME: SignedDuration = SignedDuration::from_hours(30 * 24);
 const STORAGE_RETRY: Duration = Duration::from_secs(1);
 
 pub async fn run(app: App) {
@@ -24,6 +25,8 @@ pub async fn run(app: App) {
         keep_up(&app, Chore::Deadlines, async || deadlines::meet(&app).await),
         keep_up(&app, Chore::Deliveries, async || delivery::dispatch(&app, &lines).await),
         keep_up(&app, Chore::Calendars, async || calendars::keep_fresh(&app).await),
+        keep_up(&app, Chore::Schedules, async || app.store.write(triggers::fire_due).await),
+        keep_up(&app, Chore::Firings, async || firings::dispatch(&app).await),
         clear_hourly(&app),
         thin_daily(&app),
     );
@@ -53,6 +56,7 @@ async fn clear_hourly(app: &App) {
         let cleared = app.store.write(|tx| {
             events::forget_before(tx, tx.now - EVENT_LIFETIME)?;
             receipts::forget_before(tx, tx.now - RECEIPT_LIFETIME)?;
+            schema::firings::forget_before(tx, tx.now - FIRING_LIFETIME)?;
             tokens::forget_expired(tx)
         });
         if let Err(cause) = cleared.await {

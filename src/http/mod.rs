@@ -16,9 +16,11 @@ mod files;
 mod gates;
 mod health;
 mod history;
+mod hooks;
 mod models;
 mod notifications;
 pub mod openapi;
+mod playbooks;
 mod problem;
 mod projects;
 mod runs;
@@ -28,6 +30,7 @@ mod threads;
 mod throttle;
 mod tokens;
 mod transcript;
+mod triggers;
 mod webhooks;
 
 use actix_web::{
@@ -64,6 +67,9 @@ fn routes(api: &mut ServiceConfig) {
         .configure(history::routes)
         .configure(agents::routes)
         .configure(agent_settings::routes)
+        .configure(playbooks::routes)
+        .configure(triggers::routes)
+        .configure(hooks::routes)
         .configure(threads::routes)
         .configure(chats::routes)
         .configure(transcript::routes)
@@ -111,6 +117,7 @@ pub fn application(
         .configure(health::routes)
         .configure(clock)
         .configure(ws::routes)
+        .service(hooks::receive)
         .service(api)
         .service(pages)
         .wrap(from_fn(site::check_host))

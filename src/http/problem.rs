@@ -54,6 +54,7 @@ impl From<Refusal> for Problem {
             | RunEnded
             | LimitReached { .. }
             | BoardChanged
+            | PlaybookChanged
             | TurnEnded
             | TooManySteps(_)
             | NoModel => StatusCode::CONFLICT,

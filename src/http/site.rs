@@ -32,6 +32,14 @@ impl Site {
         }
     }
 
+    /// Where others reach this server, as far as this request shows.
+    pub fn origin(&self, request: &HttpRequest) -> String {
+        match &self.public_url {
+            Some(url) => url.origin().ascii_serialization(),
+            None => format!("http://{}", text(request, header::HOST).unwrap_or_default()),
+        }
+    }
+
     /// A request with no `Origin` does not come from another site's page.
     pub fn check_origin(&self, request: &HttpRequest) -> ApiResult<()> {
         let Some(origin) = text(request, header::ORIGIN) else { return Ok(()) };

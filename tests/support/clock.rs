@@ -18,8 +18,20 @@ impl TestApp {
         self.crash_and_restart().await;
     }
 
+    /// How far the clock must move to have just passed `time`.
+    pub fn seconds_until(&self, time: &str) -> u32 {
+        let time: jiff::Timestamp = time.parse().unwrap();
+        (time.as_second() - jiff::Timestamp::now().as_second()) as u32 - self.ahead().1
+    }
+
     fn start_later_by(&mut self, seconds: u32) {
+        let (at, ahead) = self.ahead();
+        self.flags[at] = (ahead + seconds).to_string();
+    }
+
+    /// Which flag says how far ahead the clock is, and what it says.
+    fn ahead(&self) -> (usize, u32) {
         let at = self.flags.iter().position(|flag| flag == MOVABLE_CLOCK[0]).unwrap() + 1;
-        self.flags[at] = (self.flags[at].parse::<u32>().unwrap() + seconds).to_string();
+        (at, self.flags[at].parse().unwrap())
     }
 }

@@ -17,7 +17,7 @@ use domain::{
     thread::{SNAPSHOT_MESSAGES, ThreadSnapshot},
 };
 pub use permit::Permit;
-pub use posting::{Post, post};
+pub use posting::{Post, ask, post};
 use schema::{Store, events, messages, threads, turns};
 
 use crate::runtime::{

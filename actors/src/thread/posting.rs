@@ -5,12 +5,12 @@ use actix::{Context, Handler, Message as Command, ResponseFuture};
 use domain::{
     Refusal, Result,
     account::Me,
-    id::{AgentId, MessageId, RunId, TurnId},
+    id::{AgentId, MessageId, RunId, ThreadId, TurnId, UserId},
     once::Once,
     run::Run,
     thread::{Message, Receipt, Speaker, Thread},
 };
-use schema::{Tx, messages, receipts, runs, threads, turns};
+use schema::{Tx, children, messages, receipts, runs, threads, turns};
 
 use super::ThreadActor;
 use crate::runtime::Handle;
@@ -59,28 +59,40 @@ pub fn post(
 ) -> schema::Result<Receipt> {
     run.takes_messages()?;
     let id = thread.id;
+    children::ensure_root(tx, id)?;
     if thread.run_id.is_none() {
         runs::save(tx, run)?;
         let title = thread.title.or_else(|| Some(run.title.clone()));
         let (project_id, run_id) = (Some(run.project_id), Some(run.id));
         threads::update(tx, &Thread { title, project_id, run_id, ..thread })?;
     }
+    let (message_id, turn_id) = ask(tx, id, (by.id, by.name), text)?;
+    threads::mark_used(tx, id)?;
+    turns::leave_to_executor(tx, run, turn_id)?;
+    Ok(Receipt { message_id, project_id: run.project_id, run_id: run.id })
+}
+
+/// Stores a message under `name`, and queues a turn that has `member`'s access.
+pub fn ask(
+    tx: &mut Tx,
+    thread: ThreadId,
+    (member, name): (UserId, String),
+    text: String,
+) -> schema::Result<(MessageId, TurnId)> {
     let (message_id, turn_id) = (MessageId::generate(), TurnId::generate());
-    turns::queue(tx, id, turn_id, by.id)?;
+    turns::queue(tx, thread, turn_id, member)?;
     let message = Message {
         id: message_id,
         role: Speaker::User,
         text,
-        author_name: Some(by.name),
+        author_name: Some(name),
         turn_id,
         created_at: tx.now,
         tools: Vec::new(),
         usage: None,
     };
-    messages::add(tx, id, message)?;
-    threads::mark_used(tx, id)?;
-    turns::leave_to_executor(tx, run, turn_id)?;
-    Ok(Receipt { message_id, project_id: run.project_id, run_id: run.id })
+    messages::add(tx, thread, message)?;
+    Ok((message_id, turn_id))
 }
 
 impl Handler<Post> for ThreadActor {

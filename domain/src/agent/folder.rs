@@ -11,7 +11,7 @@ use utoipa::ToSchema;
 use crate::{
     Result, Timestamp,
     document::Document,
-    id::{AgentId, DocumentId},
+    id::{AgentId, DocumentId, ProjectId, RunId},
     named_enum,
     path::{DocPath, DocumentType, Scope, fold, stem},
 };
@@ -123,6 +123,16 @@ pub struct AgentOutputFile {
     pub display_path: String,
     /// The path inside the agent's folder, as `default_file` takes it.
     pub relative_path: String,
+    /// For a file under `archives/`, the run that wrote it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub run: Option<WritingRun>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct WritingRun {
+    pub project_id: ProjectId,
+    pub run_id: RunId,
 }
 
 impl AgentOutputFile {
@@ -137,6 +147,7 @@ impl AgentOutputFile {
             namespace,
             display_path: inside.to_owned(),
             relative_path: relative.to_owned(),
+            run: None,
         }
     }
 }
@@ -164,6 +175,14 @@ pub struct AgentOutputs {
     pub in_conversations: CountedFiles,
     /// The file to open first, if it has been written.
     pub default_document_id: Option<DocumentId>,
+}
+
+impl AgentOutputs {
+    pub fn archives(&mut self) -> impl Iterator<Item = &mut AgentOutputFile> {
+        let lists =
+            [&mut self.owned, &mut self.by_namespace.outputs, &mut self.in_conversations.files];
+        lists.into_iter().flatten().filter(|file| fold(&file.display_path).starts_with("archives/"))
+    }
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -230,7 +249,7 @@ impl Files {
 #[cfg(test)]
 mod tests {
     use super::{FileNamespace::*, *};
-    use crate::id::{ProjectId, UserId};
+    use crate::id::UserId;
 
     #[test]
     fn only_config_and_memory_are_reserved() {

@@ -68,12 +68,17 @@ impl Agent {
         }
     }
 
-    /// `enabled` decides whether it works unattended, and `chat_enabled` whether it chats.
+    /// `enabled` decides whether it works unattended or for another agent, and `chat_enabled`
+    /// whether it chats.
     pub fn header_for(&self, run: &Run) -> Result<&Header> {
+        if run.unattended { self.header_to_run() } else { self.header_for_chat() }
+    }
+
+    pub fn header_to_run(&self) -> Result<&Header> {
         match &self.header {
-            Ok(header) if run.unattended && header.enabled => Ok(header),
-            Ok(_) if run.unattended => Err(Refusal::Forbidden("This agent has `enabled: false`.")),
-            _ => self.header_for_chat(),
+            Ok(header) if header.enabled => Ok(header),
+            Ok(_) => Err(Refusal::Forbidden("This agent has `enabled: false`.")),
+            Err(problem) => Err(problem.clone().into()),
         }
     }
 

@@ -9,11 +9,13 @@
 
 pub mod compaction;
 mod escape;
+mod firing;
 #[cfg(test)]
 mod tests;
 mod workspace;
 
 pub use escape::{inert, revived};
+pub use firing::fired;
 
 use crate::{
     access::Caller,
@@ -24,6 +26,7 @@ use crate::{
     },
     document::Entry,
     limits::Limits,
+    playbook::Source,
     skill,
 };
 
@@ -44,7 +47,16 @@ const RECALLED: &str = "What you have learnt before. Where they differ, correcti
 const UNAVAILABLE: &str = "(unavailable)";
 
 /// The sections' tags, besides those that start with `your_`.
-const TAGS: [&str; 5] = ["memory", "skill", "working_context", "attached", "earlier_messages"];
+const TAGS: &[&str] = &[
+    "memory",
+    "skill",
+    "working_context",
+    "attached",
+    "earlier_messages",
+    "standing_rules",
+    "additional_context",
+    "fired_by",
+];
 
 /// All that a prompt says of one agent, as one reader may see it.
 pub struct Portrait<'a> {
@@ -52,6 +64,7 @@ pub struct Portrait<'a> {
     pub files: Option<Files>,
     pub memory: Option<Vec<MemoryFile>>,
     pub playbook: Option<Playbook>,
+    pub sources: Option<Vec<Source>>,
 }
 
 pub enum Playbook {
@@ -152,9 +165,13 @@ impl Portrait<'_> {
                 format!("Standing rules, from {path} (id {id}):\n{}", clip(standing_rules, limit))
             }
         };
+        let sources = match &self.sources {
+            Some(sources) => firing::sources(self.agent, sources, limit),
+            None => format!("What fires you: {UNAVAILABLE}"),
+        };
         format!(
             "Your instruction document is {path} (id {id}), shown as \"playbook\" among your files.\n\
-             Nothing fires you: you run only when someone sends you a message.\n{rules}"
+             {sources}\n{rules}"
         )
     }
 }

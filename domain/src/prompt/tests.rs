@@ -58,7 +58,8 @@ fn workspace_with(outputs: i64, touched: i64) -> String {
         touched: (1..=touched).map(|n| file(format!("user/kb/{n}"), "kb", 9000 + n)).collect(),
         elsewhere: Vec::new(),
     };
-    let portrait = Portrait { agent: &agent, files: Some(files), memory: None, playbook: None };
+    let portrait =
+        Portrait { agent: &agent, files: Some(files), memory: None, playbook: None, sources: None };
     workspace::render(&portrait, ada.home(), String::new(), Limits::DEFAULT.workspace_chars)
 }
 
@@ -102,7 +103,8 @@ fn then_the_oldest_outputs_go_but_not_config_or_the_default_file() {
 #[test]
 fn a_part_that_failed_reads_unavailable_and_the_rest_stands() {
     let (ada, agent) = ada_and_her_agent();
-    let portrait = Portrait { agent: &agent, files: None, memory: None, playbook: None };
+    let portrait =
+        Portrait { agent: &agent, files: None, memory: None, playbook: None, sources: None };
     let prompt = system(&ada, Some(&portrait), &Limits::DEFAULT);
     assert_eq!(prompt.matches(UNAVAILABLE).count(), 3);
     assert!(prompt.ends_with("<your_instructions>\nWatch the market.\n</your_instructions>"));

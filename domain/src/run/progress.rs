@@ -20,6 +20,8 @@ pub enum Command {
     /// A turn is about to call the model. This reopens a run that has ended.
     BeginTurn(TurnId),
     EndTurn(TurnId, Option<Failure>),
+    /// The turn of a child thread ends, and its parent's goes on.
+    EndChildTurn(TurnId, Option<Failure>),
     OpenGate {
         id: GateId,
         thread: ThreadId,
@@ -135,6 +137,11 @@ impl Progress {
                 step.turns =
                     TurnChange::One(Turn { failure, ..Turn::new(turn, TurnState::Failed) });
                 step.fail(Failed, why)
+            }
+            EndChildTurn(turn, failure) => {
+                let state = if failure.is_some() { TurnState::Failed } else { TurnState::Done };
+                step.turns = TurnChange::One(Turn { failure, ..Turn::new(turn, state) });
+                return Ok(None);
             }
             OpenGate { id, thread, turn, calls, ask } => {
                 step.turns = TurnChange::One(Turn::new(turn, TurnState::Waiting));

@@ -12,6 +12,7 @@ use domain::{
     limits::label,
     path::{DocPath, Scope, stem},
     playbook,
+    starter::Template,
 };
 use schema::{Tx, documents, editors};
 use serde::Deserialize;
@@ -62,6 +63,20 @@ pub async fn create(app: &App, caller: &Caller, new: NewAgent) -> Result<AgentSu
     let seed = Seed::new(app, markdown).await?;
     add(app, caller, Newcomer { scope: caller.home(), stem, seed, config: Vec::new() }, Vec::new())
         .await
+}
+
+pub(crate) async fn from_template(
+    app: &App,
+    caller: &Caller,
+    template: &Template,
+) -> Result<AgentSummary> {
+    let (id, scope, mut config) = (AgentId::generate(), caller.home(), Vec::new());
+    for (name, text) in template.config {
+        let path = folder::path(scope, id, &format!("config/{name}"))?;
+        config.push((path, Seed::new(app, text.to_string()).await?));
+    }
+    let seed = Seed::new(app, template.markdown.into()).await?.with_agent_id(Some(id));
+    add(app, caller, Newcomer { scope, stem: template.id.into(), seed, config }, Vec::new()).await
 }
 
 /// A copy of the caller's own.

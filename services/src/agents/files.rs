@@ -13,18 +13,24 @@ use domain::{
     document::Entry,
     id::AgentId,
     path::DocPath,
-    playbook,
     prompt::{Playbook, Portrait},
 };
-use schema::{agents, documents};
+use schema::{agents, documents, revisions};
 
 use super::current;
-use crate::{App, documents::current_text};
+use crate::{App, documents::current_text, playbooks::sources};
 
 pub async fn outputs(app: &App, caller: &Caller, id: AgentId) -> Result<AgentOutputs> {
     let agent = current(app, caller, id).await?;
     let (places, default_file) = (agent.places(caller.home()), agent.shown_header().default_file);
-    Ok(files(app, caller, &agent).await?.outputs(places, default_file.as_deref()))
+    let mut outputs = files(app, caller, &agent).await?.outputs(places, default_file.as_deref());
+    let credited = app.store.read(|db| {
+        for archive in outputs.archives() {
+            archive.run = revisions::last_run(db, archive.document_id)?;
+        }
+        Ok(outputs)
+    });
+    credited.await
 }
 
 pub async fn memory(app: &App, caller: &Caller, id: AgentId) -> Result<AgentMemory> {
@@ -39,6 +45,7 @@ pub(crate) async fn portrait<'a>(app: &App, reader: &Caller, agent: &'a Agent) -
         files: files(app, reader, agent).await.ok(),
         memory: memory_files(app, reader, agent.id).await.ok(),
         playbook: standing_rules(app, reader, agent).await.ok(),
+        sources: sources::naming(app, reader, agent).await.ok(),
     }
 }
 
@@ -97,7 +104,7 @@ async fn memory_files(app: &App, reader: &Caller, id: AgentId) -> Result<Vec<Mem
 async fn standing_rules(app: &App, reader: &Caller, agent: &Agent) -> Result<Playbook> {
     let found = text_at(app, reader, agent.playbook_path()?).await?;
     Ok(found.map_or(Playbook::Absent, |(document, text)| {
-        let standing_rules = playbook::standing_rules(markdoc::split(&text).body).to_owned();
+        let standing_rules = actors::playbook::outline(&text).standing_rules;
         Playbook::Present { document, standing_rules }
     }))
 }

@@ -14,9 +14,10 @@ use domain::{
     id::AgentId,
     page::{Page, Paging},
     run::Run,
+    thread::Thread,
 };
 use jiff::SignedDuration;
-use schema::{Db, agents, documents, log, texts};
+use schema::{Db, agents, children, documents, log, texts};
 
 use crate::{App, documents::settle_if_open, models};
 
@@ -80,15 +81,19 @@ pub(crate) async fn current(app: &App, caller: &Caller, id: AgentId) -> Result<A
     actor.get().await
 }
 
-/// The member's access cut down to the agent's reach, with that agent. `None` is the coordinator.
+/// The member's access cut down to the reach of the thread's agent and of those that called it,
+/// with that agent. `None` is the coordinator.
 pub(crate) async fn acting(
     app: &App,
     member: Caller,
-    id: Option<AgentId>,
+    thread: &Thread,
 ) -> Result<(Caller, Option<Arc<Agent>>)> {
-    let Some(id) = id else { return Ok((member, None)) };
-    let agent = current(app, &member, id).await?;
-    Ok((member.as_agent(&agent), Some(agent)))
+    let (id, mut caller, mut agent) = (thread.id, member.clone(), None);
+    let above = app.store.read(move |db| children::ancestors(db, id)).await?;
+    for id in above.iter().chain([thread]).filter_map(|thread| thread.agent_id) {
+        caller = caller.as_agent(agent.insert(current(app, &member, id).await?));
+    }
+    Ok((caller, agent))
 }
 
 fn summarise(

@@ -9,6 +9,7 @@ pub mod images;
 use actors::{
     agent::declared_grants,
     document::{Write, check_size},
+    playbook,
 };
 use domain::{
     Refusal, Result,
@@ -110,6 +111,10 @@ impl Seed {
         if entry.agent_id.is_some() {
             let grants = self.most_grants.following(&declared_grants(&self.text.markdown), &[]);
             agents::set_grants(tx, entry.id, &grants)?;
+        }
+        if entry.path.document_type() == DocumentType::Playbook {
+            let (blank, text) = (playbook::outline(""), playbook::outline(&self.text.markdown));
+            playbook::follow(tx, entry.id, &blank, &text, entry.created_by)?;
         }
         if let Some(original) = self.original {
             schema::images::copy(tx, original, entry.id, &self.text.markdown)?;

@@ -67,7 +67,7 @@ pub async fn tree(app: &App, caller: &Caller, at: RunRef) -> Result<RunTree> {
     let read = app.store.read(move |db| {
         let mut threads = Vec::new();
         for Thread { id, title, agent_id, agent_name, .. } in schema::threads::of_run(db, run.id)? {
-            let parent_id = Some(run.root_thread).filter(|root| *root != id);
+            let parent_id = schema::children::parent(db, id)?;
             let usage = messages::usage(db, id)?;
             threads.push(RunThread { id, parent_id, title, agent_id, agent_name, usage });
         }

@@ -9,7 +9,7 @@ use domain::{
     run::{Command, RunState},
     thread::{Thread, ThreadSummary},
 };
-use schema::{threads, turns};
+use schema::{children, threads, turns};
 
 use super::open;
 use crate::App;
@@ -41,6 +41,8 @@ pub async fn rename(app: &App, caller: &Caller, id: ThreadId, title: &str) -> Re
 /// Ends the chat's run and erases its messages and its title. What it wrote in documents stays.
 pub async fn delete(app: &App, caller: &Caller, id: ThreadId) -> Result<()> {
     let opened = open(app, caller, id, Permission::Write).await?;
+    app.store.read(move |db| children::ensure_root(db, id)).await?;
+    let run = opened.thread.run_id;
     if let Some(run) = opened.run {
         if run.audience().is_none() {
             return Err(Refusal::Forbidden(
@@ -56,8 +58,11 @@ pub async fn delete(app: &App, caller: &Caller, id: ThreadId) -> Result<()> {
         actor.execute(Command::Rename("Deleted chat".into())).await?;
     }
     let deleted = app.store.write(move |tx| {
-        turns::stop_all(tx, id)?;
-        threads::delete(tx, &opened.thread)
+        let all = run.map_or(Ok(vec![opened.thread]), |run| threads::of_run(tx, run))?;
+        all.iter().try_for_each(|thread| {
+            turns::stop_all(tx, thread.id)?;
+            threads::delete(tx, thread)
+        })
     });
     deleted.await?;
     app.watchers.access_changed(caller.id());

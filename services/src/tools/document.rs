@@ -277,7 +277,7 @@ pub async fn create(
     let (Acting { app, caller, .. }, author, turn) = (acting, acting.author(), acting.turn);
     caller.path(&path, Permission::Write)?;
     verify(&path, None, &markdown)?;
-    let seed = Seed::new(app, markdown).await?.within(caller.grants().clone());
+    let seed = Seed::new(app, markdown).await?.within(caller.grants());
     let created = app.store.write(move |tx| {
         let (entry, revision) = seed.plant(tx, path, author, Some(turn))?;
         calls::finish(tx, call, Outcome::saved(entry.id, Some(entry.version), Some(revision)))

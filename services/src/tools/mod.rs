@@ -6,12 +6,14 @@
 mod asking;
 mod context;
 mod deal;
+mod delegating;
 mod document;
 mod held;
 mod memory;
 mod review;
 mod skills;
 mod tasks;
+mod triggers;
 
 use std::{cell::Cell, sync::Arc};
 
@@ -68,6 +70,7 @@ pub fn definitions(agent: Option<&Agent>) -> Vec<Tool> {
         skills::definition(),
         tasks::definition(),
         deal::definition(agent),
+        delegating::definition(),
     ];
     tools.extend(agent.is_some_and(Agent::remembers).then(memory::definition));
     tools
@@ -80,6 +83,7 @@ pub async fn run_all(acting: &Acting, open: Vec<ToolCall>) -> Result<Step> {
         let ran = match call.gate_id {
             _ if call.name == deal::NAME => deal::run(acting, &call).await,
             _ if call.name == tasks::NAME => tasks::run(acting, &call).await,
+            _ if call.name == delegating::NAME => delegating::run(acting, &call).await,
             Some(gate) => resume(acting, &call, gate).await,
             None => start(acting, &call, &mut review).await,
         };

@@ -17,10 +17,14 @@ use schema::{Tx, approvals, calls, gates, texts};
 use super::{
     Acting, Step,
     document::{Content, Target, Writing, change, create, report_conflict, verify},
+    triggers,
 };
 use crate::{blocking, documents};
 
 pub async fn is_needed(acting: &Acting, write: &Writing) -> Result<bool> {
+    if triggers::are_changed(acting, write).await? {
+        return Ok(true);
+    }
     let path = write.target.path();
     let must_ask = matches!(&write.target, Target::Existing(entry) if entry.agents_must_ask);
     if !must_ask && !acting.caller.widens_audience(path.scope()) {
@@ -102,6 +106,8 @@ impl Review {
             several => format!("change {} documents", several.len()),
         };
         let prompt = format!("{} wants to {subject}.", acting.agent_name());
+        let texts = self.drafts.values().map(|it| (&*it.path, &*it.before.markdown, &*it.after));
+        let ask = triggers::explain(acting, Ask::approval(prompt, Vec::new()), texts).await?;
         let held: Vec<_> = self.drafts.values().flat_map(Draft::held).collect();
         let calls = held.iter().map(|(call, _)| *call).collect();
         let keep =
@@ -114,7 +120,7 @@ impl Review {
             document_id: draft.document,
         };
         let changes = blocking(move || Ok(self.drafts.into_values().map(shown).collect())).await?;
-        Ok(Some((calls, Ask::approval(prompt, changes))))
+        Ok(Some((calls, ask.holding(changes))))
     }
 }
 

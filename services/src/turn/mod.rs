@@ -18,7 +18,7 @@ use domain::{
     turn::{self, Next, TurnState},
 };
 use schema::{
-    messages, runs, threads,
+    children, messages, runs, threads,
     turns::{self, Current},
     users,
 };
@@ -127,7 +127,7 @@ impl Driver {
         let (caller, agent) = agents::acting(
             &self.app,
             member.acting_in(&at.run)?.about(at.thread.deal_id),
-            at.thread.agent_id,
+            &at.thread,
         )
         .await?;
         let wanted = agent.as_ref().and_then(|agent| agent.shown_header().model);
@@ -171,8 +171,14 @@ impl Driver {
     }
 
     async fn end(&self, at: &Position, failure: Option<Refusal>) -> Result<Then> {
-        let command = Command::EndTurn(at.turn.id, failure.map(Into::into));
+        let thread = self.thread;
+        let parent = self.app.store.read(move |db| children::parent(db, thread)).await?;
+        let end = if parent.is_some() { Command::EndChildTurn } else { Command::EndTurn };
+        let command = end(at.turn.id, failure.map(Into::into));
         self.app.actors.runs.open(at.run.id).await?.execute(command).await?;
+        if let Some(parent) = parent {
+            wake(&self.app, parent).await;
+        }
         Ok(Then::Continue)
     }
 }

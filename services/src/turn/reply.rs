@@ -14,6 +14,7 @@ use schema::{messages, summaries, turns};
 
 use super::{Driver, Position};
 use crate::{
+    firings,
     models::{self, Connection},
     prompts::Briefing,
     tools::Acting,
@@ -39,7 +40,14 @@ impl Driver {
         mut history: Vec<Message>,
     ) -> Result<()> {
         let Acting { app, caller, agent, thread, .. } = acting;
-        agent.as_ref().map(|agent| agent.header_for(&at.run)).transpose()?;
+        if let Some(agent) = agent {
+            let is_child = at.run.root_thread != *thread;
+            if is_child { agent.header_to_run() } else { agent.header_for(&at.run) }?;
+        }
+        if at.run.unattended {
+            let (limits, run, now) = (app.limits, at.run.id, app.store.clock.now());
+            app.store.read(move |db| firings::check_tokens(db, &limits, run, now)).await?;
+        }
         let briefing = Briefing::new(app, caller, agent.as_deref(), &at.thread).await;
 
         let thread = *thread;

@@ -36,6 +36,7 @@ pub(super) struct Scribe {
     env: Env,
     /// As of the start of this job.
     agent: Option<AgentId>,
+    is_playbook: bool,
     replica: Replica,
     markdown: Markdown,
     current: Text,
@@ -105,6 +106,7 @@ impl Scribe {
             id,
             env,
             agent: None,
+            is_playbook: false,
             replica,
             markdown: Markdown::new(&current.markdown),
             current,

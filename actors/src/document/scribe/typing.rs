@@ -7,6 +7,7 @@ use domain::{
     document::{Text, Version},
     history::{Contribution, Revision, RevisionKind},
     id::{RevisionId, UserId},
+    path::DocumentType,
 };
 use markdoc::Applied;
 use schema::{
@@ -26,6 +27,7 @@ impl Scribe {
             .store
             .blocking_read(|db| Ok((documents::get_any(db, id)?, log::after(db, id, seen)?)))?;
         self.agent = entry.agent_id;
+        self.is_playbook = entry.path.document_type() == DocumentType::Playbook;
         self.logged.count(&rows);
         self.seen = rows.last().map_or(seen, |row| row.id);
         let typed = rows.iter().filter(|row| row.source == Source::Clients);

@@ -13,6 +13,7 @@ use domain::{
 use schema::{calls, documents, log::Update, receipts, revisions, texts};
 
 use super::{Effect, Scribe};
+use crate::playbook;
 
 #[derive(Message)]
 #[rtype("Result<Written>")]
@@ -101,8 +102,15 @@ impl Scribe {
         });
 
         let (id, receipt, seen) = (self.id, written.clone(), known.map(|text| text.version));
+        let outlines = self
+            .is_playbook
+            .then(|| [&self.current, &target].map(|it| playbook::outline(&it.markdown)));
+        let by = author.user_id;
         self.commit(target, Vec::from_iter(update), decided, move |tx| {
             documents::get(tx, id)?;
+            outlines
+                .iter()
+                .try_for_each(|[before, after]| playbook::follow(tx, id, before, after, by))?;
             texts::lend(tx, id, &lent)?;
             if let Some(tool) = tool {
                 let revision = revision.as_ref().map(|it| it.id);
