@@ -21,6 +21,7 @@ mod context;
 mod deadlines;
 mod deal_chat;
 mod deal_files;
+mod deal_triggers;
 mod deals;
 mod delegation;
 mod durability;

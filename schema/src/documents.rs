@@ -93,9 +93,13 @@ pub fn get_any(db: &mut Db, id: DocumentId) -> Result<Entry> {
     row.ok_or(Refusal::NotFound("document"))?.entry()
 }
 
+pub fn find(db: &mut Db, id: DocumentId) -> Result<Option<Entry>> {
+    let found = live().find(Str(id)).select(Row::as_select());
+    found.first(db.conn).optional()?.map(Row::entry).transpose()
+}
+
 pub fn get(db: &mut Db, id: DocumentId) -> Result<Entry> {
-    let entry = Some(get_any(db, id)?).filter(|entry| entry.deleted_at.is_none());
-    Ok(entry.ok_or(Refusal::NotFound("document"))?)
+    Ok(find(db, id)?.ok_or(Refusal::NotFound("document"))?)
 }
 
 pub fn at(db: &mut Db, path: &DocPath) -> Result<Option<Entry>> {

@@ -17,6 +17,7 @@ use services::{
         self, NewDeal,
         activities::{self, ActivityRef},
         files::{self, DealFiles},
+        pipelines::{self, Pipeline},
     },
     threads::binding::{self, DealChat},
 };
@@ -27,6 +28,7 @@ use super::{ApiResult, auth::Auth, body::Key, no_content};
 
 pub fn routes(api: &mut ServiceConfig) {
     api.service(list_deals)
+        .service(list_pipelines)
         .service(create_deal)
         .service(get_deal)
         .service(edit_deal)
@@ -58,6 +60,18 @@ async fn list_deals(
     Query(paging): Query<Paging>,
 ) -> ApiResult<Json<Page<Deal>>> {
     Ok(Json(deals::list(&app, &caller, *project, paging).await?))
+}
+
+/// The playbooks that the project's deals can follow, with their stages.
+#[utoipa::path(params(Paging), responses((status = 200, body = Page<Pipeline>)))]
+#[get("/projects/{projectId}/pipelines")]
+async fn list_pipelines(
+    app: Data<App>,
+    caller: Auth,
+    project: Path<ProjectId>,
+    Query(paging): Query<Paging>,
+) -> ApiResult<Json<Page<Pipeline>>> {
+    Ok(Json(pipelines::list(&app, &caller, *project, paging).await?))
 }
 
 /// Adds a deal.

@@ -39,7 +39,7 @@ pub fn read(text: &str, zone: Option<&str>, now: Timestamp) -> Result<Reading> {
     let unknown = |name| Refusal::invalid(format!("{name} is not the name of a time zone."));
     let zone = zone.map_or(Ok(Tz::UTC), |name| name.parse().map_err(|_| unknown(name)))?;
     let (mut reading, mut followed) = (Reading::default(), 0);
-    for calendar in parse(text)? {
+    for calendar in parse(&text.replace("\r\n", "\n").replace('\r', "\n"))? {
         let zones = Zones::of(&calendar, zone);
         for series in by_series(&calendar).into_values() {
             followed += reading.add(&series, &zones, now);

@@ -113,7 +113,10 @@ mod calendars {
             BEGIN:VALARM\nTRIGGER:-PT15M\nEND:VALARM";
         let clean = file(&[event]);
         let windows = format!("\u{feff}{}\r\n", clean.replace('\n', "\r\n"));
-        for text in [&clean, &windows, clean.trim_end(), &clean.replace("BEGIN:V", "begin:v")] {
+        let old_mac = clean.replace('\n', "\r");
+        for text in
+            [&clean, &windows, &old_mac, clean.trim_end(), &clean.replace("BEGIN:V", "begin:v")]
+        {
             assert_eq!(starts(text), ["03-04 17:00"]);
             let details = read(text, None, now()).unwrap().occurrences.remove(0).details;
             assert_eq!(details.title, "Acme, renewal");

@@ -3,6 +3,7 @@
 pub mod activities;
 pub mod calendars;
 pub mod files;
+pub mod pipelines;
 
 use std::collections::BTreeMap;
 
