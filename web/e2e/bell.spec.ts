@@ -5,7 +5,7 @@ import type { AddressInfo } from "node:net";
 import { delimiter, dirname } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, test } from "../test-support/fixtures";
-import { outsideRun, personalProject } from "../test-support/runs";
+import { advanceClock, outsideRun, personalProject } from "../test-support/runs";
 import { bell, button, expectWaiting, region } from "../test-support/screens";
 import { BINARY } from "../test-support/server";
 
@@ -67,8 +67,7 @@ test("a run that stops reporting is unknown until a person settles it", async ({
   await server.restart(["--test-clock", "0"]);
   await outsideRun(ada, await personalProject(ada), "Nightly build", { leaseSeconds: 60 });
   await page.goto("/overview");
-  const headers = { Authorization: `Bearer ${ada.token}` };
-  await expect(await page.request.post("/clock", { headers, data: { seconds: 61 } })).toBeOK();
+  await advanceClock(ada, 61);
 
   await expect(region(page, "Needs you")).toContainText("Deploy bot: Outcome unknown");
   await region(page, "Needs you").getByRole("link").click();

@@ -80,6 +80,18 @@ const pages = [
   }),
   createRoute({
     getParentRoute,
+    path: "/projects/$projectId/deals",
+    validateSearch: (search): { playbook?: string } => search,
+    component: lazyRouteComponent(() => import("./deals/DealsPage"), "DealsPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "/deals/$dealId",
+    validateSearch: (search): { tab?: string; file?: string } => search,
+    component: lazyRouteComponent(() => import("./deals/DealPage"), "DealPage"),
+  }),
+  createRoute({
+    getParentRoute,
     path: "/projects/$projectId/runs/$runId",
     validateSearch: (search): { gate?: string; thread?: string; message?: string } => search,
     component: lazyRouteComponent(() => import("./runs/RunPage"), "RunPage"),

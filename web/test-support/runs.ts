@@ -28,3 +28,7 @@ export async function outsideRun(user: TestUser, project: string, title: string,
     fail: (detail: string) => user.call("POST", `${path}/fail`, { detail }),
   };
 }
+
+/** Moves the clock of a server that was started with `--test-clock`. */
+export const advanceClock = (admin: TestUser, seconds: number) =>
+  admin.call("POST", "/../../clock", { seconds });

@@ -17,11 +17,11 @@ import { api, unwrap, type AgentDetail } from "../api";
 import { matching } from "../context/mention";
 import { Item } from "../files/menus";
 import { useDefaultFile } from "./defaultFile";
-import { DeleteAgent, EditorsDialog, PublishAgent } from "./dialogs";
+import { AgentEditors, DeleteAgent, PublishAgent } from "./dialogs";
 import { useOpenAgent } from "./links";
 import { agentParams, FOLDERS, useHeaderChange } from "./queries";
 
-const DIALOGS = { publish: PublishAgent, editors: EditorsDialog, delete: DeleteAgent };
+const DIALOGS = { publish: PublishAgent, editors: AgentEditors, delete: DeleteAgent };
 const MOST_CHOICES = 12;
 
 export function AgentMenu({ agent }: { agent: AgentDetail }) {

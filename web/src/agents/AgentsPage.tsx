@@ -6,6 +6,7 @@ import { allAgentsQuery, api, rawBody, unwrap, type AgentSummary } from "../api"
 import { useImport } from "../files/Import";
 import { pickFiles } from "../files/incoming";
 import { useTopic } from "../live";
+import { Starters } from "../playbooks/Starters";
 import {
   AgentAvatar,
   counted,
@@ -52,24 +53,24 @@ export function AgentsPage() {
         </Button>
       </PageHeader>
       <Loaded query={useQuery(allAgentsQuery)}>
-        {(agents) =>
-          agents.length === 0 ? (
-            <EmptyState icon={IconSparkles} title="No agents yet" action={first}>
-              An agent is a document of instructions that you can edit and talk to. Start a new one,
-              or import Markdown agent files.
-            </EmptyState>
-          ) : (
-            <PageBody width={1040}>
-              {FOLDERS.map(({ value, label }) => (
-                <Folder
-                  key={value}
-                  label={label}
-                  agents={agents.filter(({ folder }) => folder === value)}
-                />
-              ))}
-            </PageBody>
-          )
-        }
+        {(agents) => (
+          <PageBody width={1040}>
+            {agents.length === 0 && (
+              <EmptyState icon={IconSparkles} title="No agents yet" action={first}>
+                An agent is a document of instructions that you can edit and talk to. Start a new
+                one, import Markdown agent files, or add a starter.
+              </EmptyState>
+            )}
+            {FOLDERS.map(({ value, label }) => (
+              <Folder
+                key={value}
+                label={label}
+                agents={agents.filter(({ folder }) => folder === value)}
+              />
+            ))}
+            <Starters agents={agents} />
+          </PageBody>
+        )}
       </Loaded>
       {creating && <NewAgent onClose={close} />}
       {importer.progress}

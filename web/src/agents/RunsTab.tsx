@@ -2,6 +2,7 @@ import { IconPlayerPlay } from "@tabler/icons-react";
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { api, unwrap, useProject, type AgentDetail, type Run } from "../api";
 import { Paged, paging } from "../files/Paged";
+import { FiringsWithoutRun } from "../playbooks/sources/firings";
 import { RunLink } from "../runs/RunLink";
 import { RunStateLabel } from "../runs/state";
 import { EmptyState, PageBody, Row, Rows, Section, TimeAgo } from "../ui";
@@ -18,11 +19,12 @@ export function RunsTab({ agent: { agentId } }: { agent: AgentDetail }) {
   });
   const empty = (
     <EmptyState icon={IconPlayerPlay} title="No runs yet">
-      The first message of a chat starts one.
+      The first message of a chat starts one, and so does a trigger.
     </EmptyState>
   );
   return (
     <PageBody>
+      <FiringsWithoutRun agentId={agentId} />
       <Section title="Runs" description="Your own, and those that are shared with your projects.">
         <Paged query={runs}>
           {(items) => (

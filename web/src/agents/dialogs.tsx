@@ -36,7 +36,7 @@ export function PublishAgent({ agent, onClose }: Props) {
     >
       <Text size="sm">
         Everyone in the organisation will be able to use it, and to read its instructions and its
-        config files. Its memory, outputs and history stay with you.
+        config files. Its memory, outputs, history and triggers stay with you.
       </Text>
       <EditorsField publisherId={useMe().id} value={editors} onChange={setEditors} />
       <Checkbox
@@ -49,10 +49,22 @@ export function PublishAgent({ agent, onClose }: Props) {
   );
 }
 
-export function EditorsDialog({ agent, onClose }: Props) {
-  const params = { path: { id: agent.documentId } };
+export function AgentEditors({ agent: { documentId, name }, onClose }: Props) {
+  return <EditorsDialog documentId={documentId} name={name} onClose={onClose} />;
+}
+
+interface EditorsDialogProps {
+  documentId: string;
+  name: string;
+  onClose: () => void;
+}
+
+/** Who may change one of the organisation's agents or playbooks. */
+export function EditorsDialog({ documentId, name, onClose }: EditorsDialogProps) {
+  const params = { path: { id: documentId } };
   const { data, error, isPending } = useQuery({
-    queryKey: ["agents", agent.agentId, "editors"],
+    queryKey: ["editors", documentId],
+    staleTime: 0,
     queryFn: () => unwrap(api.GET("/documents/{id}/editors", { params })),
   });
   const [chosen, setChosen] = useState<string[]>();
@@ -64,7 +76,7 @@ export function EditorsDialog({ agent, onClose }: Props) {
   });
   return (
     <FormDialog
-      title={`Editors of ${agent.name}`}
+      title={`Editors of ${name}`}
       action={data?.canChange ? "Save" : "Done"}
       status={{ isPending: isPending || save.isPending, error: error ?? save.error }}
       onSubmit={() => (chosen ? save.mutate(chosen) : onClose())}

@@ -58,6 +58,12 @@ export function useKnownAgents(enabled = true) {
   return useQuery({ ...allAgentsQuery, staleTime: 60_000, enabled, select: byAgentId }).data;
 }
 
+export const dealQuery = (dealId: string) =>
+  queryOptions({
+    queryKey: ["deals", "deal", dealId],
+    queryFn: () => unwrap(api.GET("/deals/{dealId}", { params: { path: { dealId } } })),
+  });
+
 export const MeContext = createContext<Me | null>(null);
 
 export function useMe(): Me {

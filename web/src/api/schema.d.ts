@@ -142,6 +142,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/agents/{agentId}/firings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The times that an agent was fired, and what came of each, newest first. */
+        get: operations["list_firings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/agents/{agentId}/header": {
         parameters: {
             query?: never;
@@ -210,6 +227,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/agents/{agentId}/run": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Fires an agent by hand. Its run starts at once, unless others are ahead in its queue. */
+        post: operations["run_now"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/agents/{agentId}/runs": {
         parameters: {
             query?: never;
@@ -227,6 +261,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/agents/{agentId}/sources": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The triggers and the agents that make an agent run. */
+        get: operations["get_sources"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/agents/{agentId}/triggers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Adds a block for the agent to its playbook. */
+        post: operations["add_trigger"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/allowed-hosts": {
         parameters: {
             query?: never;
@@ -238,6 +306,112 @@ export interface paths {
         get: operations["get_allowed_hosts"];
         /** Replaces the hosts that webhooks may call. For admins. */
         put: operations["set_allowed_hosts"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/deals/{dealId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** One deal. */
+        get: operations["get_deal"];
+        put?: never;
+        post?: never;
+        /** Deletes a deal with its timeline, and moves its files to the trash. */
+        delete: operations["delete_deal"];
+        options?: never;
+        head?: never;
+        /** Moves a deal to a stage, or changes its name, playbook, contacts or fields. */
+        patch: operations["edit_deal"];
+        trace?: never;
+    };
+    "/deals/{dealId}/activities": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The timeline, latest first, with the start of each text. */
+        get: operations["list_activities"];
+        put?: never;
+        /** Adds a note, a message or a meeting's transcript to the timeline. */
+        post: operations["add_activity"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/deals/{dealId}/activities/{activityId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** One activity, with its whole text. */
+        get: operations["get_activity"];
+        put?: never;
+        post?: never;
+        /** Deletes an activity. */
+        delete: operations["delete_activity"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/deals/{dealId}/chat": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** The chat to show beside a deal. An empty one binds, a used one forks, and its own stays. */
+        post: operations["open_deal_chat"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/deals/{dealId}/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The deal's files, by agent. */
+        get: operations["list_deal_files"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/deals/{dealId}/meetings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The deal's meetings that have not ended, soonest first. */
+        get: operations["list_deal_meetings"];
+        put?: never;
         post?: never;
         delete?: never;
         options?: never;
@@ -796,6 +970,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/playbooks/{documentId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A playbook's mistakes, and what of it is in force. */
+        get: operations["get_playbook"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/playbooks/{documentId}/apply": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Brings typed changes into force. */
+        post: operations["apply_playbook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects": {
         parameters: {
             query?: never;
@@ -808,6 +1016,110 @@ export interface paths {
         put?: never;
         /** Creates a project, with the caller as its owner. */
         post: operations["create_project"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{projectId}/calendars": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The calendars that the project's meetings come from. */
+        get: operations["list_calendars"];
+        put?: never;
+        /** Subscribes to a calendar on an allowed host. It is read every 15 minutes. */
+        post: operations["subscribe_to_calendar"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{projectId}/calendars/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Imports an `.ics` file, in place of the caller's earlier one of that name. */
+        post: operations["import_calendar"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{projectId}/calendars/{calendarId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Removes a calendar, and the meetings that only it had. */
+        delete: operations["delete_calendar"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{projectId}/calendars/{calendarId}/refresh": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Reads a calendar again now. Its `problem` says how that went. */
+        post: operations["refresh_calendar"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{projectId}/deals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The project's deals, oldest first. */
+        get: operations["list_deals"];
+        put?: never;
+        /** Adds a deal. */
+        post: operations["create_deal"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{projectId}/meetings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The meetings of all the project's deals that have not ended, soonest first. */
+        get: operations["list_meetings"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -844,6 +1156,23 @@ export interface paths {
         post?: never;
         /** Removes a member. For owners, and for anyone who is leaving. */
         delete: operations["remove_member"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{projectId}/pipelines": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The playbooks that the project's deals can follow, with their stages. */
+        get: operations["list_pipelines"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -1194,6 +1523,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/starters": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The agents that come with Crewroom. */
+        get: operations["list_starters"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/starters/{id}/install": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Makes the caller a copy of a starter agent, with its templates and its trigger. */
+        post: operations["install_starter"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/status": {
         parameters: {
             query?: never;
@@ -1472,6 +1835,58 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/triggers/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** A trigger in plain words, with its next times. */
+        post: operations["preview_trigger"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/triggers/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Changes a block's trigger, text or stage. */
+        put: operations["change_trigger"];
+        post?: never;
+        /** Removes a block from its playbook. */
+        delete: operations["remove_trigger"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/triggers/{id}/webhook": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Gives a webhook trigger a new URL, which is shown only now. */
+        put: operations["issue_webhook_address"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/webhooks": {
         parameters: {
             query?: never;
@@ -1528,12 +1943,44 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        Activity: {
+            addedBy: string;
+            dealId: components["schemas"]["DealId"];
+            id: components["schemas"]["ActivityId"];
+            kind: components["schemas"]["ActivityKind"];
+            /** Format: date-time */
+            occurredAt: string;
+            participants: string[];
+            /** @description Plain text. */
+            text: string;
+            /** @description The id of the first activity of its channel thread. */
+            threadId: components["schemas"]["ActivityId"];
+            title: string | null;
+            /** @description Whether `text` is only the start. */
+            truncated: boolean;
+        };
+        /** Format: uuid */
+        ActivityId: string;
+        /**
+         * @description `stage` and `field` record a change to the deal, and only the server writes them.
+         * @enum {string}
+         */
+        ActivityKind: "note" | "email" | "slack" | "linkedin" | "whatsapp" | "meeting" | "stage" | "field";
         /** @enum {string} */
         AddedBy: "user" | "agent";
         AddedTask: {
             addedBy: string;
             subtaskCount: number;
             taskId: components["schemas"]["TaskId"];
+        };
+        /** @description An agent, or with no id the coordinator, that has called another with `run_agent`. */
+        AgentCaller: {
+            agentId: components["schemas"]["AgentId"] | null;
+            /** Format: int32 */
+            count: number;
+            /** Format: date-time */
+            lastAt: string;
+            name: string;
         };
         AgentChat: {
             outcome: components["schemas"]["BindOutcome"];
@@ -1568,6 +2015,7 @@ export interface components {
             path: string;
             /** @description The path inside the agent's folder, as `default_file` takes it. */
             relativePath: string;
+            run: components["schemas"]["WritingRun"] | null;
             /** Format: date-time */
             updatedAt: string;
         };
@@ -1577,6 +2025,25 @@ export interface components {
             inConversations: components["schemas"]["CountedFiles"];
             owned: components["schemas"]["AgentOutputFile"][];
             touched: components["schemas"]["AgentOutputFile"][];
+        };
+        AgentRef: {
+            agentId: components["schemas"]["AgentId"] | null;
+            documentId: components["schemas"]["DocumentId"];
+            enabled: boolean;
+            name: string;
+        };
+        /** @description All that makes one agent run, besides a message. */
+        AgentSources: {
+            callers: components["schemas"]["AgentCaller"][];
+            canAdd: boolean;
+            mistakes: components["schemas"]["PlaybookMistake"][];
+            /** @description The playbooks that have typed changes to apply. */
+            pending: components["schemas"]["DocumentId"][];
+            sources: components["schemas"]["Source"][];
+            /** @description Of the agent's own playbook. */
+            stages: string[];
+            /** @description The folders in which its fired runs would stop to ask. */
+            unapprovedWrites: string[];
         };
         AgentSummary: {
             /** Format: date-time */
@@ -1626,6 +2093,10 @@ export interface components {
             remember?: components["schemas"]["Remember"] | null;
             text?: string | null;
         };
+        ApplyPlaybook: {
+            /** @description The text that was checked. */
+            version: components["schemas"]["Version"];
+        };
         /** Format: uuid */
         ApprovalId: string;
         /** @description What a gate puts to a person. */
@@ -1635,6 +2106,8 @@ export interface components {
             kind: components["schemas"]["GateKind"];
             options: string[];
             prompt: string;
+            /** @description What approval would let agents do from then on, for the triggers that it sets up. */
+            standing: components["schemas"]["StandingWrite"][];
         };
         /** @description A member, or an agent working for that member. */
         Author: {
@@ -1646,7 +2119,7 @@ export interface components {
             userId: components["schemas"]["UserId"];
         };
         /**
-         * @description What opening an agent does to the chat beside it.
+         * @description What opening an agent or a deal does to the chat beside it.
          * @enum {string}
          */
         BindOutcome: "stayed" | "bound" | "forked";
@@ -1660,6 +2133,33 @@ export interface components {
             config: components["schemas"]["AgentOutputFile"][];
             memory: components["schemas"]["AgentOutputFile"][];
             outputs: components["schemas"]["AgentOutputFile"][];
+        };
+        Calendar: {
+            addedBy: string;
+            dealId: components["schemas"]["DealId"] | null;
+            id: components["schemas"]["CalendarId"];
+            name: string;
+            /** @description The scheme and host of its URL, the rest of which is a secret. Null for a file. */
+            origin: string | null;
+            /** @description Why the last refresh failed. */
+            problem: string | null;
+            projectId: components["schemas"]["ProjectId"];
+            /**
+             * Format: date-time
+             * @description When it was last read without a problem.
+             */
+            readAt: string;
+            /** @description Events that could not be understood. */
+            skipped: number;
+            upcoming: number;
+        };
+        /** Format: uuid */
+        CalendarId: string;
+        CalendarOptions: {
+            dealId: components["schemas"]["DealId"] | null;
+            name: string | null;
+            /** @description For times that name no zone, if the calendar names none either. */
+            timeZone: string | null;
         };
         /** Format: uuid */
         CallId: string;
@@ -1683,14 +2183,14 @@ export interface components {
             /** Format: date-time */
             addedAt: string;
             addedBy: components["schemas"]["AddedBy"];
-            /** @description The id of the document, the agent or the task. */
+            /** @description The id of the document, the agent, the task or the deal, or an activity's `threadId`. */
             id: string;
             kind: components["schemas"]["ContextKind"];
             /** @description Its name when it was added. */
             label: string;
         };
         /** @enum {string} */
-        ContextKind: "file" | "agent" | "task";
+        ContextKind: "file" | "agent" | "task" | "deal" | "meeting" | "email_thread" | "slack_thread" | "linkedin_chat" | "whatsapp_chat";
         Contribution: {
             author: components["schemas"]["Author"];
             /** @description The start of what this author typed, when several share the revision. */
@@ -1712,6 +2212,59 @@ export interface components {
             key: string;
             value: string;
         };
+        Deal: {
+            /** @description Email addresses and domains, by which its meetings are found. */
+            contacts: string[];
+            /** Format: date-time */
+            createdAt: string;
+            fields: components["schemas"]["DealField"][];
+            id: components["schemas"]["DealId"];
+            name: string;
+            playbookId: components["schemas"]["DocumentId"] | null;
+            projectId: components["schemas"]["ProjectId"];
+            stage: string | null;
+            /** Format: date-time */
+            updatedAt: string;
+        };
+        DealAgentFiles: {
+            agentId: components["schemas"]["AgentId"];
+            avatar: string | null;
+            defaultDocumentId: components["schemas"]["DocumentId"] | null;
+            files: components["schemas"]["AgentOutputFile"][];
+            folderPath: string;
+            /** @description Null if the agent is deleted, or is another member's own. */
+            name: string | null;
+        };
+        /** @description What is left out stays as it is, and `null` removes. */
+        DealChanges: {
+            contacts?: string[] | null;
+            fields?: {
+                [key: string]: string | null;
+            } | null;
+            name?: string | null;
+            playbookId?: components["schemas"]["DocumentId"] | null;
+            stage?: string | null;
+        };
+        DealChat: {
+            outcome: components["schemas"]["BindOutcome"];
+            thread: components["schemas"]["Thread"];
+        };
+        DealField: {
+            agentId: components["schemas"]["AgentId"] | null;
+            name: string;
+            /** Format: date-time */
+            updatedAt: string;
+            /** @description A member's or an agent's name. */
+            updatedBy: string;
+            value: string;
+        };
+        DealFiles: {
+            /** @description By name. */
+            agents: components["schemas"]["DealAgentFiles"][];
+            /** @description Those outside any agent's folder. */
+            others: components["schemas"]["Document"][];
+        };
+        DealId: string;
         DefaultFile: {
             agentId: components["schemas"]["AgentId"];
             /** @description Null opens nothing. */
@@ -1871,6 +2424,33 @@ export interface components {
             type: "turn.ended";
         } | {
             data: {
+                deal: components["schemas"]["Deal"];
+                removed: boolean;
+            };
+            /** @enum {string} */
+            type: "deal.changed";
+        } | {
+            data: {
+                activity: components["schemas"]["Activity"];
+                removed: boolean;
+            };
+            /** @enum {string} */
+            type: "activity.changed";
+        } | {
+            data: {
+                dealId: components["schemas"]["DealId"];
+            };
+            /** @enum {string} */
+            type: "meetings.changed";
+        } | {
+            data: {
+                calendar: components["schemas"]["Calendar"];
+                removed: boolean;
+            };
+            /** @enum {string} */
+            type: "calendar.changed";
+        } | {
+            data: {
                 document: components["schemas"]["Document"];
                 removed: boolean;
             };
@@ -1897,6 +2477,28 @@ export interface components {
         File: string;
         /** @enum {string} */
         FileNamespace: "config" | "memory" | "outputs";
+        Firing: {
+            agentId: components["schemas"]["AgentId"];
+            /** Format: date-time */
+            dueAt: string;
+            /** Format: date-time */
+            firedAt: string;
+            id: components["schemas"]["FiringId"];
+            projectId: components["schemas"]["ProjectId"];
+            reason: string;
+            runId: components["schemas"]["RunId"] | null;
+            /** @description Why no run was started. */
+            skipped: string | null;
+            state: components["schemas"]["FiringState"];
+            triggerId: components["schemas"]["TriggerId"] | null;
+        };
+        /** Format: uuid */
+        FiringId: string;
+        /**
+         * @description Only `Working` holds its agent's queue. `Waiting` is for a person.
+         * @enum {string}
+         */
+        FiringState: "queued" | "working" | "waiting" | "ended" | "skipped";
         /** @enum {string} */
         FlowColumn: "open" | "working" | "done";
         /** @description Where each column's second page starts, if it has one. */
@@ -2024,6 +2626,10 @@ export interface components {
         Image: {
             url: string;
         };
+        InstallStarter: {
+            /** @description For its schedule. UTC by default. */
+            timezone?: string | null;
+        };
         Invitation: {
             /** Format: date-time */
             expiresAt: string;
@@ -2048,6 +2654,24 @@ export interface components {
             name: string;
             personalProjectId: components["schemas"]["ProjectId"];
         };
+        Meeting: components["schemas"]["MeetingDetails"] & {
+            dealId: components["schemas"]["DealId"];
+            /** @description It lasts through refreshes. A meeting that moves is a new one. */
+            id: components["schemas"]["MeetingId"];
+        };
+        MeetingDetails: {
+            allDay: boolean;
+            /** @description Email addresses, the organiser's among them. */
+            attendees: string[];
+            /** Format: date-time */
+            endsAt: string;
+            location: string | null;
+            /** Format: date-time */
+            startsAt: string;
+            title: string;
+        };
+        /** Format: uuid */
+        MeetingId: string;
         Member: {
             admin: boolean;
             id: components["schemas"]["UserId"];
@@ -2072,6 +2696,15 @@ export interface components {
         };
         /** Format: uuid */
         MessageId: string;
+        Mistake: {
+            /** @description That heading's place among all such headings, from 0. */
+            block: number | null;
+            /** @description The `When:` or `Stage:` heading that it is under. */
+            heading: string | null;
+            /** @description From 1, with the frontmatter counted. */
+            line: number;
+            message: string;
+        };
         Model: {
             api: components["schemas"]["ModelApi"];
             /**
@@ -2115,6 +2748,22 @@ export interface components {
          * @enum {string}
          */
         Namespace: "user" | "org";
+        NewActivity: {
+            /** @description The channel's own id of the message. Sending it again returns the first. */
+            externalId?: string | null;
+            kind: components["schemas"]["ActivityKind"];
+            /**
+             * Format: date-time
+             * @description By default, now.
+             */
+            occurredAt?: string | null;
+            participants?: string[] | null;
+            /** @description For a meeting, its transcript. */
+            text: string;
+            /** @description The channel's own id of the thread. Messages that share it are one thread. */
+            thread?: string | null;
+            title?: string | null;
+        };
         /** @description Either the fields of a new agent, or the `markdown` of an agent file with its file's `name`. */
         NewAgent: {
             defaultFile?: string | null;
@@ -2127,6 +2776,20 @@ export interface components {
         NewBinding: {
             agentId: components["schemas"]["AgentId"];
             name?: string | null;
+        };
+        NewCalendar: components["schemas"]["CalendarOptions"] & {
+            /** @description `https://`, `http://` or `webcal://`. */
+            url: string;
+        };
+        NewDeal: {
+            contacts?: string[] | null;
+            fields?: {
+                [key: string]: string;
+            } | null;
+            name: string;
+            playbookId?: components["schemas"]["DocumentId"] | null;
+            /** @description By default, the playbook's first. */
+            stage?: string | null;
         };
         NewDefaultFile: {
             /** @description A path inside the agent's folder, `none`, or null for `overview`. */
@@ -2188,6 +2851,11 @@ export interface components {
             /** @description Shown this once. */
             token: string;
         };
+        NewTrigger: components["schemas"]["TriggerFields"] & {
+            /** @description Lets the agent write in its `unapprovedWrites` from now on. */
+            approveWrites?: boolean | null;
+            projectId?: components["schemas"]["ProjectId"] | null;
+        };
         NewWebhook: components["schemas"]["Webhook"] & {
             /** @description Signs its calls. Shown this once. */
             secret: string;
@@ -2203,6 +2871,25 @@ export interface components {
         };
         /** Format: uuid */
         NotificationId: string;
+        Page_Activity: {
+            items: {
+                addedBy: string;
+                dealId: components["schemas"]["DealId"];
+                id: components["schemas"]["ActivityId"];
+                kind: components["schemas"]["ActivityKind"];
+                /** Format: date-time */
+                occurredAt: string;
+                participants: string[];
+                /** @description Plain text. */
+                text: string;
+                /** @description The id of the first activity of its channel thread. */
+                threadId: components["schemas"]["ActivityId"];
+                title: string | null;
+                /** @description Whether `text` is only the start. */
+                truncated: boolean;
+            }[];
+            nextCursor: string | null;
+        };
         Page_AgentSummary: {
             items: ({
                 /** Format: date-time */
@@ -2241,6 +2928,45 @@ export interface components {
             })[];
             nextCursor: string | null;
         };
+        Page_Calendar: {
+            items: {
+                addedBy: string;
+                dealId: components["schemas"]["DealId"] | null;
+                id: components["schemas"]["CalendarId"];
+                name: string;
+                /** @description The scheme and host of its URL, the rest of which is a secret. Null for a file. */
+                origin: string | null;
+                /** @description Why the last refresh failed. */
+                problem: string | null;
+                projectId: components["schemas"]["ProjectId"];
+                /**
+                 * Format: date-time
+                 * @description When it was last read without a problem.
+                 */
+                readAt: string;
+                /** @description Events that could not be understood. */
+                skipped: number;
+                upcoming: number;
+            }[];
+            nextCursor: string | null;
+        };
+        Page_Deal: {
+            items: {
+                /** @description Email addresses and domains, by which its meetings are found. */
+                contacts: string[];
+                /** Format: date-time */
+                createdAt: string;
+                fields: components["schemas"]["DealField"][];
+                id: components["schemas"]["DealId"];
+                name: string;
+                playbookId: components["schemas"]["DocumentId"] | null;
+                projectId: components["schemas"]["ProjectId"];
+                stage: string | null;
+                /** Format: date-time */
+                updatedAt: string;
+            }[];
+            nextCursor: string | null;
+        };
         Page_Document: {
             items: {
                 agentId: components["schemas"]["AgentId"] | null;
@@ -2254,6 +2980,24 @@ export interface components {
                 /** Format: date-time */
                 updatedAt: string;
                 version: components["schemas"]["Version"];
+            }[];
+            nextCursor: string | null;
+        };
+        Page_Firing: {
+            items: {
+                agentId: components["schemas"]["AgentId"];
+                /** Format: date-time */
+                dueAt: string;
+                /** Format: date-time */
+                firedAt: string;
+                id: components["schemas"]["FiringId"];
+                projectId: components["schemas"]["ProjectId"];
+                reason: string;
+                runId: components["schemas"]["RunId"] | null;
+                /** @description Why no run was started. */
+                skipped: string | null;
+                state: components["schemas"]["FiringState"];
+                triggerId: components["schemas"]["TriggerId"] | null;
             }[];
             nextCursor: string | null;
         };
@@ -2273,6 +3017,14 @@ export interface components {
                 state: components["schemas"]["GateState"];
                 /** Format: int32 */
                 stateVersion: number;
+            })[];
+            nextCursor: string | null;
+        };
+        Page_Meeting: {
+            items: (components["schemas"]["MeetingDetails"] & {
+                dealId: components["schemas"]["DealId"];
+                /** @description It lasts through refreshes. A meeting that moves is a new one. */
+                id: components["schemas"]["MeetingId"];
             })[];
             nextCursor: string | null;
         };
@@ -2335,6 +3087,18 @@ export interface components {
                 /** @description The line to show: a gate's prompt, a task's title, or the cause of a failure. */
                 prompt: string;
             })[];
+            nextCursor: string | null;
+        };
+        Page_Pipeline: {
+            items: {
+                /** @description False for another member's own playbook, which a deal here follows. */
+                canChoose: boolean;
+                name: string;
+                playbookId: components["schemas"]["DocumentId"];
+                scope: components["schemas"]["Namespace"];
+                /** @description In force, in order. */
+                stages: string[];
+            }[];
             nextCursor: string | null;
         };
         Page_Project: {
@@ -2417,6 +3181,18 @@ export interface components {
             }[];
             nextCursor: string | null;
         };
+        Page_Starter: {
+            items: {
+                description: string;
+                /** @description Its `config/`. */
+                files: string[];
+                id: string;
+                name: string;
+                /** @description When it runs. */
+                reading: string;
+            }[];
+            nextCursor: string | null;
+        };
         Page_Task: {
             items: {
                 addedBy: string;
@@ -2470,9 +3246,36 @@ export interface components {
         };
         /** @enum {string} */
         Permission: "read" | "write";
+        Pipeline: {
+            /** @description False for another member's own playbook, which a deal here follows. */
+            canChoose: boolean;
+            name: string;
+            playbookId: components["schemas"]["DocumentId"];
+            scope: components["schemas"]["Namespace"];
+            /** @description In force, in order. */
+            stages: string[];
+        };
+        PlaybookMistake: components["schemas"]["Mistake"] & {
+            playbookId: components["schemas"]["DocumentId"];
+        };
         PlaybookRef: {
             documentId: components["schemas"]["DocumentId"];
             path: string;
+        };
+        PlaybookStatus: {
+            canEdit: boolean;
+            documentId: components["schemas"]["DocumentId"];
+            mistakes: components["schemas"]["Mistake"][];
+            path: string;
+            paused: string | null;
+            /** @description Whether Apply would change anything. */
+            pending: boolean;
+            projectId: components["schemas"]["ProjectId"] | null;
+            runsAs: components["schemas"]["RunsAs"];
+            sources: components["schemas"]["Source"][];
+            stages: string[];
+            /** @description The text that was checked. */
+            version: components["schemas"]["Version"];
         };
         /** @description Every error's body, as `application/problem+json`. */
         Problem: {
@@ -2607,6 +3410,10 @@ export interface components {
             role?: components["schemas"]["Speaker"] | null;
             text: string;
         };
+        RunNow: {
+            dealId?: components["schemas"]["DealId"] | null;
+            triggerId?: components["schemas"]["TriggerId"] | null;
+        };
         /** @enum {string} */
         RunState: "idle" | "active" | "blocked" | "completed" | "failed" | "cancelled" | "indeterminate";
         RunThread: {
@@ -2621,6 +3428,10 @@ export interface components {
         RunTree: {
             threads: components["schemas"]["RunThread"][];
             usage: components["schemas"]["Usage"];
+        };
+        RunsAs: {
+            id: components["schemas"]["UserId"];
+            name: string;
         };
         SearchHit: {
             document: components["schemas"]["Document"];
@@ -2643,6 +3454,24 @@ export interface components {
             matched: boolean;
             text: string;
         };
+        /** @description A block in force, as people and prompts are shown it. */
+        Source: {
+            /** @description In order. Each runs when the one before it has ended. */
+            agents: components["schemas"]["AgentRef"][];
+            canEdit: boolean;
+            id: components["schemas"]["TriggerId"];
+            nextTimes: string[];
+            /** @description Why it cannot fire just now. */
+            paused: string | null;
+            playbookId: components["schemas"]["DocumentId"];
+            playbookPath: string;
+            prose: string;
+            /** @description The trigger in plain words. */
+            reading: string;
+            stage: string | null;
+            trigger: components["schemas"]["Trigger"];
+            webhook: components["schemas"]["WebhookSetup"] | null;
+        };
         Span: {
             kind: components["schemas"]["SpanKind"];
             text: string;
@@ -2659,6 +3488,21 @@ export interface components {
             folder: string;
             id: components["schemas"]["ApprovalId"];
             projectId: components["schemas"]["ProjectId"] | null;
+        };
+        /** @description An agent's writes in one folder, in the shared runs of a project or else in private ones. */
+        StandingWrite: {
+            agentId: components["schemas"]["AgentId"];
+            folder: string;
+            projectId: components["schemas"]["ProjectId"] | null;
+        };
+        Starter: {
+            description: string;
+            /** @description Its `config/`. */
+            files: string[];
+            id: string;
+            name: string;
+            /** @description When it runs. */
+            reading: string;
         };
         Status: {
             needsSetup: boolean;
@@ -2678,7 +3522,15 @@ export interface components {
         }) | (components["schemas"]["TroubledRun"] & {
             /** @enum {string} */
             kind: "indeterminate";
-        });
+        }) | {
+            documentId: components["schemas"]["DocumentId"];
+            /** @enum {string} */
+            kind: "paused";
+        } | {
+            agentId: components["schemas"]["AgentId"];
+            /** @enum {string} */
+            kind: "limit";
+        };
         Task: {
             addedBy: string;
             column: components["schemas"]["TaskColumn"];
@@ -2716,6 +3568,7 @@ export interface components {
             canPost: boolean;
             /** @description Besides the bound agent and the document that it sits beside. */
             context: components["schemas"]["ContextItem"][];
+            dealId: components["schemas"]["DealId"] | null;
             documentId: components["schemas"]["DocumentId"] | null;
             id: components["schemas"]["ThreadId"];
             ownerId: components["schemas"]["UserId"];
@@ -2766,6 +3619,51 @@ export interface components {
             revisionId: components["schemas"]["RevisionId"] | null;
             state: components["schemas"]["CallState"];
         };
+        Trigger: {
+            schedule: string;
+            timezone: string;
+            /** @enum {string} */
+            type: "cron";
+        } | {
+            /** Format: int32 */
+            minutes: number;
+            /** @enum {string} */
+            type: "before-meeting";
+        } | {
+            name: string;
+            /** @enum {string} */
+            type: "webhook";
+        } | {
+            path: string;
+            /** @enum {string} */
+            type: "document";
+        } | {
+            kind: components["schemas"]["ActivityKind"];
+            /** @enum {string} */
+            type: "activity";
+        } | {
+            name: string;
+            /** @enum {string} */
+            type: "field";
+            value?: string | null;
+        } | {
+            /** @enum {string} */
+            type: "enter";
+        };
+        TriggerFields: {
+            /** @description What its runs are told. */
+            prose?: string | null;
+            stage?: string | null;
+            trigger: components["schemas"]["Trigger"];
+        };
+        /** Format: uuid */
+        TriggerId: string;
+        TriggerPreview: {
+            /** @description The heading's text. */
+            heading: string;
+            nextTimes: string[];
+            reading: string;
+        };
         TroubledRun: {
             agentName: string;
             canRetry: boolean;
@@ -2810,6 +3708,11 @@ export interface components {
             /** Format: int32 */
             stateVersion: number;
         };
+        WantedDealChat: {
+            /** @description Asks for an unused chat. */
+            fresh?: boolean | null;
+            threadId?: components["schemas"]["ThreadId"] | null;
+        };
         Webhook: {
             /** Format: date-time */
             createdAt: string;
@@ -2817,6 +3720,10 @@ export interface components {
             lastCall: components["schemas"]["WebhookCall"] | null;
             /** @description The rest of a webhook's URL is often its only credential, so it is never shown. */
             origin: string;
+        };
+        WebhookAddress: {
+            secret: string | null;
+            url: string;
         };
         WebhookCall: {
             /** Format: date-time */
@@ -2826,8 +3733,19 @@ export interface components {
         };
         /** Format: uuid */
         WebhookId: string;
+        WebhookOptions: {
+            /** @description Whether calls must be signed. */
+            signed: boolean;
+        };
+        WebhookSetup: {
+            signed: boolean;
+        };
         WebhookUrl: {
             url: string;
+        };
+        WritingRun: {
+            projectId: components["schemas"]["ProjectId"];
+            runId: components["schemas"]["RunId"];
         };
         Written: {
             /** @description Names the text that was sent, and so is the base for the sender's next write. */
@@ -2840,24 +3758,34 @@ export interface components {
     headers: never;
     pathItems: never;
 }
+export type Activity = components['schemas']['Activity'];
+export type ActivityId = components['schemas']['ActivityId'];
+export type ActivityKind = components['schemas']['ActivityKind'];
 export type AddedBy = components['schemas']['AddedBy'];
 export type AddedTask = components['schemas']['AddedTask'];
+export type AgentCaller = components['schemas']['AgentCaller'];
 export type AgentChat = components['schemas']['AgentChat'];
 export type AgentDetail = components['schemas']['AgentDetail'];
 export type AgentId = components['schemas']['AgentId'];
 export type AgentMemory = components['schemas']['AgentMemory'];
 export type AgentOutputFile = components['schemas']['AgentOutputFile'];
 export type AgentOutputs = components['schemas']['AgentOutputs'];
+export type AgentRef = components['schemas']['AgentRef'];
+export type AgentSources = components['schemas']['AgentSources'];
 export type AgentSummary = components['schemas']['AgentSummary'];
 export type AliasTarget = components['schemas']['AliasTarget'];
 export type AllowedHosts = components['schemas']['AllowedHosts'];
 export type Answer = components['schemas']['Answer'];
+export type ApplyPlaybook = components['schemas']['ApplyPlaybook'];
 export type ApprovalId = components['schemas']['ApprovalId'];
 export type Ask = components['schemas']['Ask'];
 export type Author = components['schemas']['Author'];
 export type BindOutcome = components['schemas']['BindOutcome'];
 export type Binding = components['schemas']['Binding'];
 export type ByNamespace = components['schemas']['ByNamespace'];
+export type Calendar = components['schemas']['Calendar'];
+export type CalendarId = components['schemas']['CalendarId'];
+export type CalendarOptions = components['schemas']['CalendarOptions'];
 export type CallId = components['schemas']['CallId'];
 export type CallState = components['schemas']['CallState'];
 export type Cause = components['schemas']['Cause'];
@@ -2870,6 +3798,13 @@ export type Count = components['schemas']['Count'];
 export type CountedFiles = components['schemas']['CountedFiles'];
 export type Credentials = components['schemas']['Credentials'];
 export type CustomKey = components['schemas']['CustomKey'];
+export type Deal = components['schemas']['Deal'];
+export type DealAgentFiles = components['schemas']['DealAgentFiles'];
+export type DealChanges = components['schemas']['DealChanges'];
+export type DealChat = components['schemas']['DealChat'];
+export type DealField = components['schemas']['DealField'];
+export type DealFiles = components['schemas']['DealFiles'];
+export type DealId = components['schemas']['DealId'];
 export type DefaultFile = components['schemas']['DefaultFile'];
 export type Document = components['schemas']['Document'];
 export type DocumentChanges = components['schemas']['DocumentChanges'];
@@ -2886,6 +3821,9 @@ export type Executor = components['schemas']['Executor'];
 export type Failure = components['schemas']['Failure'];
 export type File = components['schemas']['File'];
 export type FileNamespace = components['schemas']['FileNamespace'];
+export type Firing = components['schemas']['Firing'];
+export type FiringId = components['schemas']['FiringId'];
+export type FiringState = components['schemas']['FiringState'];
 export type FlowColumn = components['schemas']['FlowColumn'];
 export type FlowCursors = components['schemas']['FlowCursors'];
 export type Folder = components['schemas']['Folder'];
@@ -2904,15 +3842,20 @@ export type HeaderProblem = components['schemas']['HeaderProblem'];
 export type HeldChange = components['schemas']['HeldChange'];
 export type Hunk = components['schemas']['Hunk'];
 export type Image = components['schemas']['Image'];
+export type InstallStarter = components['schemas']['InstallStarter'];
 export type Invitation = components['schemas']['Invitation'];
 export type LinkInfo = components['schemas']['LinkInfo'];
 export type LinkKind = components['schemas']['LinkKind'];
 export type LinkSecret = components['schemas']['LinkSecret'];
 export type Me = components['schemas']['Me'];
+export type Meeting = components['schemas']['Meeting'];
+export type MeetingDetails = components['schemas']['MeetingDetails'];
+export type MeetingId = components['schemas']['MeetingId'];
 export type Member = components['schemas']['Member'];
 export type MemoryFile = components['schemas']['MemoryFile'];
 export type Message = components['schemas']['Message'];
 export type MessageId = components['schemas']['MessageId'];
+export type Mistake = components['schemas']['Mistake'];
 export type Model = components['schemas']['Model'];
 export type ModelAlias = components['schemas']['ModelAlias'];
 export type ModelApi = components['schemas']['ModelApi'];
@@ -2921,8 +3864,11 @@ export type ModelInUse = components['schemas']['ModelInUse'];
 export type ModelNames = components['schemas']['ModelNames'];
 export type ModelTest = components['schemas']['ModelTest'];
 export type Namespace = components['schemas']['Namespace'];
+export type NewActivity = components['schemas']['NewActivity'];
 export type NewAgent = components['schemas']['NewAgent'];
 export type NewBinding = components['schemas']['NewBinding'];
+export type NewCalendar = components['schemas']['NewCalendar'];
+export type NewDeal = components['schemas']['NewDeal'];
 export type NewDefaultFile = components['schemas']['NewDefaultFile'];
 export type NewDocument = components['schemas']['NewDocument'];
 export type NewEditors = components['schemas']['NewEditors'];
@@ -2934,29 +3880,40 @@ export type NewRun = components['schemas']['NewRun'];
 export type NewTask = components['schemas']['NewTask'];
 export type NewThread = components['schemas']['NewThread'];
 export type NewToken = components['schemas']['NewToken'];
+export type NewTrigger = components['schemas']['NewTrigger'];
 export type NewWebhook = components['schemas']['NewWebhook'];
 export type Notification = components['schemas']['Notification'];
 export type NotificationId = components['schemas']['NotificationId'];
+export type PageActivity = components['schemas']['Page_Activity'];
 export type PageAgentSummary = components['schemas']['Page_AgentSummary'];
+export type PageCalendar = components['schemas']['Page_Calendar'];
+export type PageDeal = components['schemas']['Page_Deal'];
 export type PageDocument = components['schemas']['Page_Document'];
+export type PageFiring = components['schemas']['Page_Firing'];
 export type PageGate = components['schemas']['Page_Gate'];
+export type PageMeeting = components['schemas']['Page_Meeting'];
 export type PageMember = components['schemas']['Page_Member'];
 export type PageMessage = components['schemas']['Page_Message'];
 export type PageModel = components['schemas']['Page_Model'];
 export type PageModelAlias = components['schemas']['Page_ModelAlias'];
 export type PageNotification = components['schemas']['Page_Notification'];
+export type PagePipeline = components['schemas']['Page_Pipeline'];
 export type PageProject = components['schemas']['Page_Project'];
 export type PageProjectMember = components['schemas']['Page_ProjectMember'];
 export type PageRevision = components['schemas']['Page_Revision'];
 export type PageRun = components['schemas']['Page_Run'];
 export type PageSearchHit = components['schemas']['Page_SearchHit'];
 export type PageStandingApproval = components['schemas']['Page_StandingApproval'];
+export type PageStarter = components['schemas']['Page_Starter'];
 export type PageTask = components['schemas']['Page_Task'];
 export type PageThreadSummary = components['schemas']['Page_ThreadSummary'];
 export type PageToken = components['schemas']['Page_Token'];
 export type PageWebhook = components['schemas']['Page_Webhook'];
 export type Permission = components['schemas']['Permission'];
+export type Pipeline = components['schemas']['Pipeline'];
+export type PlaybookMistake = components['schemas']['PlaybookMistake'];
 export type PlaybookRef = components['schemas']['PlaybookRef'];
+export type PlaybookStatus = components['schemas']['PlaybookStatus'];
 export type Problem = components['schemas']['Problem'];
 export type Project = components['schemas']['Project'];
 export type ProjectId = components['schemas']['ProjectId'];
@@ -2976,17 +3933,22 @@ export type Role = components['schemas']['Role'];
 export type Run = components['schemas']['Run'];
 export type RunId = components['schemas']['RunId'];
 export type RunMessage = components['schemas']['RunMessage'];
+export type RunNow = components['schemas']['RunNow'];
 export type RunState = components['schemas']['RunState'];
 export type RunThread = components['schemas']['RunThread'];
 export type RunTree = components['schemas']['RunTree'];
+export type RunsAs = components['schemas']['RunsAs'];
 export type SearchHit = components['schemas']['SearchHit'];
 export type ShowingChat = components['schemas']['ShowingChat'];
 export type Snapshot = components['schemas']['Snapshot'];
 export type SnippetPart = components['schemas']['SnippetPart'];
+export type Source = components['schemas']['Source'];
 export type Span = components['schemas']['Span'];
 export type SpanKind = components['schemas']['SpanKind'];
 export type Speaker = components['schemas']['Speaker'];
 export type StandingApproval = components['schemas']['StandingApproval'];
+export type StandingWrite = components['schemas']['StandingWrite'];
+export type Starter = components['schemas']['Starter'];
 export type Status = components['schemas']['Status'];
 export type Subject = components['schemas']['Subject'];
 export type Task = components['schemas']['Task'];
@@ -3003,6 +3965,10 @@ export type Token = components['schemas']['Token'];
 export type TokenId = components['schemas']['TokenId'];
 export type TokenName = components['schemas']['TokenName'];
 export type ToolCall = components['schemas']['ToolCall'];
+export type Trigger = components['schemas']['Trigger'];
+export type TriggerFields = components['schemas']['TriggerFields'];
+export type TriggerId = components['schemas']['TriggerId'];
+export type TriggerPreview = components['schemas']['TriggerPreview'];
 export type TroubledRun = components['schemas']['TroubledRun'];
 export type Turn = components['schemas']['Turn'];
 export type TurnId = components['schemas']['TurnId'];
@@ -3012,10 +3978,15 @@ export type UserId = components['schemas']['UserId'];
 export type Version = components['schemas']['Version'];
 export type Visibility = components['schemas']['Visibility'];
 export type WaitingGate = components['schemas']['WaitingGate'];
+export type WantedDealChat = components['schemas']['WantedDealChat'];
 export type Webhook = components['schemas']['Webhook'];
+export type WebhookAddress = components['schemas']['WebhookAddress'];
 export type WebhookCall = components['schemas']['WebhookCall'];
 export type WebhookId = components['schemas']['WebhookId'];
+export type WebhookOptions = components['schemas']['WebhookOptions'];
+export type WebhookSetup = components['schemas']['WebhookSetup'];
 export type WebhookUrl = components['schemas']['WebhookUrl'];
+export type WritingRun = components['schemas']['WritingRun'];
 export type Written = components['schemas']['Written'];
 export type $defs = Record<string, never>;
 export interface operations {
@@ -3345,6 +4316,40 @@ export interface operations {
             };
         };
     };
+    list_firings: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                pageSize?: number;
+            };
+            header?: never;
+            path: {
+                agentId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Firing"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     change_header: {
         parameters: {
             query?: never;
@@ -3473,6 +4478,43 @@ export interface operations {
             };
         };
     };
+    run_now: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description The same key with the same body returns the first result. */
+                "Idempotency-Key": string;
+            };
+            path: {
+                agentId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RunNow"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Firing"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_agent_runs: {
         parameters: {
             query?: {
@@ -3494,6 +4536,73 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Page_Run"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_sources: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                agentId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AgentSources"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_trigger: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description The same key with the same body returns the first result. */
+                "Idempotency-Key": string;
+            };
+            path: {
+                agentId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewTrigger"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Source"];
                 };
             };
             /** @description A refusal. Nothing was changed. */
@@ -3554,6 +4663,327 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AllowedHosts"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_deal: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dealId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deal"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_deal: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dealId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    edit_deal: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dealId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DealChanges"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deal"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_activities: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                pageSize?: number;
+            };
+            header?: never;
+            path: {
+                dealId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Activity"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_activity: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description The same key with the same body returns the first result. */
+                "Idempotency-Key": string;
+            };
+            path: {
+                dealId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewActivity"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Activity"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_activity: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dealId: string;
+                activityId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Activity"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_activity: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dealId: string;
+                activityId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    open_deal_chat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dealId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WantedDealChat"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DealChat"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_deal_files: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dealId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DealFiles"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_deal_meetings: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                pageSize?: number;
+            };
+            header?: never;
+            path: {
+                dealId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Meeting"];
                 };
             };
             /** @description A refusal. Nothing was changed. */
@@ -4796,6 +6226,70 @@ export interface operations {
             };
         };
     };
+    get_playbook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                documentId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlaybookStatus"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    apply_playbook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                documentId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ApplyPlaybook"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlaybookStatus"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_projects: {
         parameters: {
             query?: {
@@ -4847,6 +6341,279 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Project"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_calendars: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                pageSize?: number;
+            };
+            header?: never;
+            path: {
+                projectId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Calendar"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    subscribe_to_calendar: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                projectId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewCalendar"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Calendar"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    import_calendar: {
+        parameters: {
+            query?: {
+                name?: string;
+                /** @description Makes all its events this deal's. */
+                dealId?: components["schemas"]["DealId"];
+                /** @description For times that name no zone, if the calendar names none either. */
+                timeZone?: string;
+            };
+            header?: never;
+            path: {
+                projectId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": components["schemas"]["File"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Calendar"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_calendar: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                projectId: string;
+                calendarId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    refresh_calendar: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                projectId: string;
+                calendarId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Calendar"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_deals: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                pageSize?: number;
+            };
+            header?: never;
+            path: {
+                projectId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Deal"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_deal: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description The same key with the same body returns the first result. */
+                "Idempotency-Key": string;
+            };
+            path: {
+                projectId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewDeal"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deal"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_meetings: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                pageSize?: number;
+            };
+            header?: never;
+            path: {
+                projectId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Meeting"];
                 };
             };
             /** @description A refusal. Nothing was changed. */
@@ -4944,6 +6711,40 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_pipelines: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                pageSize?: number;
+            };
+            header?: never;
+            path: {
+                projectId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Pipeline"];
+                };
             };
             /** @description A refusal. Nothing was changed. */
             default: {
@@ -5807,6 +7608,72 @@ export interface operations {
             };
         };
     };
+    list_starters: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                pageSize?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Starter"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    install_starter: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["InstallStarter"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AgentSummary"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_status: {
         parameters: {
             query?: never;
@@ -6486,6 +8353,137 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Document"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_trigger: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Trigger"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TriggerPreview"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_trigger: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TriggerFields"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Source"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_trigger: {
+        parameters: {
+            query?: {
+                /** @description Removes only this agent, and the block if it has no other. */
+                agentId?: components["schemas"]["AgentId"] | null;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    issue_webhook_address: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WebhookOptions"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WebhookAddress"];
                 };
             };
             /** @description A refusal. Nothing was changed. */

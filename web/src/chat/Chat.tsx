@@ -6,7 +6,7 @@ import { Text } from "@mantine/core";
 import { IconMessage } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import { useRef } from "react";
-import { api, useDraftKey, type Gate } from "../api";
+import { api, useDraftKey, type Gate, type Thread } from "../api";
 import { answerGate, isStale } from "../gates/answer";
 import { useGates } from "../gates/useGates";
 import { useThread, type ThreadState } from "../live";
@@ -31,6 +31,13 @@ export function Chat({ threadId, reviewing }: Props) {
   const { state, denied } = useThread(threadId);
   if (denied) return <LostAccess />;
   return state ? <OpenChat state={state} reviewing={reviewing} /> : <LoadingState />;
+}
+
+function invitation({ agentId, documentId, dealId }: Thread): string {
+  if (agentId) return "Give it a task, or tell it how to change its own instructions.";
+  if (dealId) return "Ask about this deal. Attach an email thread or a meeting from its timeline.";
+  if (documentId) return "Ask about this document, or have it edited while you watch.";
+  return "Ask it to find, write or change something.";
 }
 
 function OpenChat({ state, reviewing }: { state: ThreadState; reviewing?: string }) {
@@ -83,6 +90,8 @@ function OpenChat({ state, reviewing }: { state: ThreadState; reviewing?: string
 
   // An outside program brings its own model, and is given no context.
   const external = run?.executor === "external";
+  // Only the agent that called it speaks in a child thread.
+  const isChild = run !== undefined && run.rootSessionId !== thread.id;
   const stoppable = turn && ["queued", "running", "waiting"].includes(turn.state);
   return (
     <div className={classes.chat}>
@@ -94,17 +103,13 @@ function OpenChat({ state, reviewing }: { state: ThreadState; reviewing?: string
             icon={IconMessage}
             title={`Chat with ${thread.agentName ?? "the coordinator"}`}
           >
-            {thread.agentId
-              ? "Give it a task, or tell it how to change its own instructions."
-              : thread.documentId
-                ? "Ask about this document, or have it edited while you watch."
-                : "Ask it to find, write or change something."}
+            {invitation(thread)}
           </EmptyState>
         )}
       </div>
       <div className={classes.foot}>
         {run && <RunNotice run={run} turn={turn} />}
-        {run && !takesMessages(run) ? null : thread.canPost ? (
+        {run && !takesMessages(run) ? null : thread.canPost && !isChild ? (
           <>
             {!external && <NoModelNotice />}
             <Composer

@@ -18,15 +18,28 @@ function documentWords({ action, path, query }: Arguments): Words | undefined {
 }
 
 function contextWords({ action, kind }: Arguments): Words | undefined {
-  const item = typeof kind === "string" ? `${kind === "agent" ? "an" : "a"} ${kind}` : "an item";
+  const item =
+    typeof kind === "string"
+      ? `${/^[aeiou]/.test(kind) ? "an" : "a"} ${kind.replace("_", " ")}`
+      : "an item";
   if (action === "add") return ["Attach", "Attached", item];
   if (action === "remove") return ["Detach", "Detached", item];
   if (action === "list") return ["List", "Listed", "what is attached"];
 }
 
+function dealWords({ action, fields }: Arguments): Words | undefined {
+  const names = Object.keys(Object(fields) as Arguments).join(", ");
+  if (action === "list") return ["List", "Listed", "deals"];
+  if (action === "read") return ["Read", "Read", "the deal"];
+  if (action === "activity") return ["Read", "Read", "an activity"];
+  if (action === "update") return ["Update", "Updated", names || "the deal"];
+}
+
 const TOOLS = new Map<string, (args: Arguments) => Words | undefined>([
   ["document", documentWords],
+  ["deal", dealWords],
   ["manage_context", contextWords],
+  ["run_agent", ({ agent }) => ["Ask", "Asked", quoted(agent, "another agent")]],
   ["remember", ({ text }) => ["Remember", "Remembered", quoted(text, "something")]],
   [
     "load_skill",

@@ -1,10 +1,17 @@
 import { CloseButton, Text } from "@mantine/core";
-import { IconCheckbox, IconFileText, IconPaperclip, type Icon } from "@tabler/icons-react";
+import {
+  IconBriefcase,
+  IconCheckbox,
+  IconFileText,
+  IconPaperclip,
+  type Icon,
+} from "@tabler/icons-react";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { AgentLink } from "../agents/links";
-import { api, type ContextItem, type Thread } from "../api";
+import { api, dealQuery, type ContextItem, type Thread } from "../api";
+import { CHANNELS } from "../deals/channels";
 import { nameOf } from "../files/paths";
 import { documentQuery } from "../files/queries";
 import { AgentAvatar } from "../ui";
@@ -12,9 +19,10 @@ import classes from "./Context.module.css";
 
 export type Subject = Pick<ContextItem, "kind" | "id" | "label">;
 
-/** What the model sees on every turn. The bound agent and the open document cannot be removed. */
+/** What the model sees on every turn. The bound agent, the open document and the deal cannot be removed. */
 export function ContextChips({ thread }: { thread: Thread }) {
-  const { agentId, agentName, documentId, context } = thread;
+  const { agentId, agentName, documentId, dealId, context } = thread;
+  const deal = useQuery({ ...dealQuery(dealId ?? ""), enabled: dealId !== null }).data;
   const beside = useQuery({
     ...documentQuery(documentId ?? ""),
     enabled: documentId !== null,
@@ -31,8 +39,9 @@ export function ContextChips({ thread }: { thread: Thread }) {
       {beside && (!agentId || beside.agentId !== agentId) && (
         <Chip subject={{ kind: "file", id: beside.id, label: nameOf(beside.path) }} />
       )}
+      {deal && <Chip subject={{ kind: "deal", id: deal.id, label: deal.name }} />}
       {context
-        .filter(({ id }) => id !== agentId && id !== documentId)
+        .filter(({ id }) => ![agentId, documentId, dealId].includes(id))
         .map((item) => (
           <Chip key={item.id} subject={item} onRemove={() => remove.mutate(item)} />
         ))}
@@ -74,13 +83,26 @@ function SubjectLink({
         {children}
       </Link>
     );
+  if (kind === "deal")
+    return (
+      <Link to="/deals/$dealId" params={{ dealId: id }}>
+        {children}
+      </Link>
+    );
   return <span>{children}</span>;
 }
 
-const ICONS: Partial<Record<Subject["kind"], Icon>> = { file: IconFileText, task: IconCheckbox };
+const ICONS: Partial<Record<Subject["kind"], Icon>> = {
+  file: IconFileText,
+  task: IconCheckbox,
+  deal: IconBriefcase,
+};
 
 export function SubjectIcon({ subject: { kind, id, label } }: { subject: Subject }) {
   if (kind === "agent") return <AgentAvatar agentId={id} name={label} size={16} />;
-  const Icon = ICONS[kind] ?? IconPaperclip;
+  const Icon =
+    ICONS[kind] ??
+    Object.values(CHANNELS).find(({ context }) => context === kind)?.icon ??
+    IconPaperclip;
   return <Icon size={16} color="var(--cr-muted)" />;
 }

@@ -2,6 +2,7 @@ import { Text } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useId, useState, type KeyboardEvent, type RefObject, type SyntheticEvent } from "react";
 import { agentsQuery, api, type Thread } from "../api";
+import { useAllDeals } from "../deals/queries";
 import { nameOf, parentOf } from "../files/paths";
 import { useAllDocuments, useFolderLabel } from "../files/scopes";
 import classes from "./Context.module.css";
@@ -14,6 +15,7 @@ function useSubjects(thread: Thread | undefined, enabled: boolean) {
   const label = useFolderLabel();
   const agents = useQuery({ ...agentsQuery, enabled }).data ?? [];
   const documents = useAllDocuments(enabled);
+  const deals = useAllDeals(enabled);
   if (!enabled) return [];
   return [
     ...agents
@@ -24,6 +26,9 @@ function useSubjects(thread: Thread | undefined, enabled: boolean) {
         label: name,
         place: "Agent",
       })),
+    ...deals
+      .filter(({ id }) => id !== thread?.dealId)
+      .map(({ id, name }) => ({ kind: "deal" as const, id, label: name, place: "Deal" })),
     ...documents
       .filter(({ agentId }) => !agentId)
       .map(({ id, path }) => ({

@@ -1,10 +1,11 @@
 import { Text } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { IconCloudOff, IconHistory, IconMarkdown } from "@tabler/icons-react";
-
+import { Link } from "@tanstack/react-router";
 import { EditorContent } from "@tiptap/react";
+import { lazy, Suspense } from "react";
 import type { Document } from "../api";
-import { nameOf, parentOf, scopeOf } from "../files/paths";
+import { dealOf, nameOf, parentOf, scopeOf } from "../files/paths";
 import { useLiveScope } from "../files/queries";
 import { useFolderLabel } from "../files/scopes";
 import { HistoryPanel } from "../history/HistoryPanel";
@@ -24,6 +25,10 @@ import { useSource } from "./source/useSource";
 import { Toolbar } from "./toolbar/Toolbar";
 import { ToolButton } from "./toolbar/ToolButton";
 import { useDocumentEditor } from "./useDocumentEditor";
+
+const PlaybookBar = lazy(async () => ({
+  default: (await import("../playbooks/editor/PlaybookBar")).PlaybookBar,
+}));
 
 interface Props {
   session: Session;
@@ -65,6 +70,11 @@ export function OpenDocument({ session, document, drafting, onReopen }: Props) {
         )}
       </DocumentHeader>
       {editable && !showsSource && <Toolbar editor={editor} />}
+      {document?.documentType === "playbook" && (
+        <Suspense>
+          <PlaybookBar {...{ session, document, editor, editable, showsSource }} />
+        </Suspense>
+      )}
       <SessionNotices session={session} unreadable={unreadable} onReopen={onReopen} />
       {showsSource && <SourceView source={source} editable={writable} />}
       {!state.loaded && !state.ending && !showsSource && (
@@ -81,11 +91,19 @@ export function OpenDocument({ session, document, drafting, onReopen }: Props) {
 }
 
 function Title({ path }: { path: string }) {
-  const label = useFolderLabel();
+  const label = useFolderLabel([path]);
+  const dealId = dealOf(path);
+  const place = label(parentOf(path));
   return (
     <span className={classes.title}>
       <Text span inherit fw={400} c="dimmed" visibleFrom="md" truncate className={classes.place}>
-        {label(parentOf(path))}
+        {dealId ? (
+          <Link to="/deals/$dealId" params={{ dealId }} search={{ tab: "files" }}>
+            {place}
+          </Link>
+        ) : (
+          place
+        )}
       </Text>
       <Text span inherit truncate>
         {nameOf(path)}

@@ -14,7 +14,7 @@ export function DocumentSummary({
   document: Document;
   children?: ReactNode;
 }) {
-  const label = useFolderLabel();
+  const label = useFolderLabel([document.path]);
   return (
     <Box flex={1} miw={0}>
       <Group gap={8} wrap="nowrap">

@@ -4,9 +4,9 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { FormDialog } from "../ui";
 import { useMove } from "./mutations";
-import { belowScope, isWithin, joinPath, nameOf, parentOf, scopeOf } from "./paths";
+import { belowScope, dealOf, isWithin, joinPath, nameOf, parentOf, scopeOf } from "./paths";
 import { scopeQuery } from "./queries";
-import { useScopes } from "./scopes";
+import { useFolderLabel, useScopes } from "./scopes";
 import { buildTree, folderPaths, type Entry } from "./tree";
 
 interface Props {
@@ -23,6 +23,9 @@ export function MoveDialog({ entry, into = parentOf(entry.path), onClose }: Prop
   const places = useScopes().filter(
     ({ path, canWrite, personal }) => path === scopeOf(into) || (canWrite && !personal),
   );
+  const label = useFolderLabel([into]);
+  if (dealOf(into))
+    places.push({ path: scopeOf(into), label: label(scopeOf(into)), canWrite: true });
   const documents = useQuery(scopeQuery(scope)).data ?? [];
   const folders = folderPaths(buildTree(scope, documents)).filter(
     (path) => !isWithin(path, entry.path),

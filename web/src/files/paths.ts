@@ -1,9 +1,11 @@
-/** A path is its scope (`user`, `organisation`, `project/{id}`), any folders, and a name. */
+/** A path is its scope (`user`, `organisation`, `project/{id}`, `deal/{id}`), any folders, and a name. */
 
 export function scopeOf(path: string): string {
   const parts = path.split("/");
   return parts.slice(0, parts[0] === "user" || parts[0] === "organisation" ? 1 : 2).join("/");
 }
+
+export const dealOf = (path: string) => /^deal\/([^/]+)/.exec(path)?.[1];
 
 export const nameOf = (path: string) => path.slice(path.lastIndexOf("/") + 1);
 

@@ -1,6 +1,6 @@
 import { useQueries, useQuery } from "@tanstack/react-query";
-import { projectsQuery, useKnownAgents } from "../api";
-import { belowScope, scopeOf } from "./paths";
+import { dealQuery, projectsQuery, useKnownAgents } from "../api";
+import { belowScope, dealOf, scopeOf } from "./paths";
 import { scopeQuery } from "./queries";
 
 export interface Scope {
@@ -43,14 +43,20 @@ export function useFolderName(): (name: string) => string {
   return (name) => agents?.get(/^agent-(.+)/.exec(name)?.[1] ?? "")?.name ?? name;
 }
 
-/** Puts a folder's path as people know it, such as "My files / Notes". */
-export function useFolderLabel(): (folder: string) => string {
+/**
+ * Puts a folder's path as people know it, such as "My files / Notes". Deals are too many to list,
+ * so the name of one is known only if one of `paths` is in it.
+ */
+export function useFolderLabel(paths: string[] = []): (folder: string) => string {
   const scopes = useScopes();
   const folderName = useFolderName();
+  const dealIds = new Set(paths.flatMap((path) => dealOf(path) ?? []));
+  const deals = useQueries({ queries: [...dealIds].map(dealQuery) }).map(({ data }) => data);
   return (folder) => {
-    const scope = scopes.find(({ path }) => path === scopeOf(folder));
-    return [scope?.label, ...belowScope(folder).split("/").map(folderName)]
-      .filter(Boolean)
-      .join(" / ");
+    const dealId = dealOf(folder);
+    const place = dealId
+      ? ["Deals", deals.find((deal) => deal?.id === dealId)?.name]
+      : [scopes.find(({ path }) => path === scopeOf(folder))?.label];
+    return [...place, ...belowScope(folder).split("/").map(folderName)].filter(Boolean).join(" / ");
   };
 }

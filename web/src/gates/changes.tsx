@@ -1,19 +1,25 @@
 import { Anchor, Group } from "@mantine/core";
-import { IconFileText, IconLayoutKanban } from "@tabler/icons-react";
+import { IconBriefcase, IconFileText, IconLayoutKanban } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { projectsQuery, type Gate, type HeldChange } from "../api";
+import { useFolderLabel } from "../files/scopes";
 import { useRun } from "../runs/useRun";
 import { Diff } from "../ui";
 import classes from "./GateCard.module.css";
 
-/** Held tasks come as a change too, at `board/{projectId}/{the Board's name}`. */
-const isDocument = ({ path }: HeldChange) => !path.startsWith("board/");
+/** Held tasks and fields come as changes too, at `board/` or `deals/{projectId}/{what they are}`. */
+const isBoard = ({ path }: HeldChange) => path.startsWith("board/");
+const isDocument = (change: HeldChange) => !isBoard(change) && !change.path.startsWith("deals/");
 
 export function Change({ change }: { change: HeldChange }) {
   const { documentId } = change;
-  const shown = useReadablePaths()(change.path);
-  const Icon = isDocument(change) ? IconFileText : IconLayoutKanban;
+  const shown = useReadablePaths([change])(change.path);
+  const Icon = isDocument(change)
+    ? IconFileText
+    : isBoard(change)
+      ? IconLayoutKanban
+      : IconBriefcase;
   return (
     <div>
       <Group gap={6} mb={6} fz="xs" c="dimmed" wrap="nowrap" className={classes.path}>
@@ -39,22 +45,26 @@ export function Change({ change }: { change: HeldChange }) {
 /** Who could do what after "always". Only a named agent's changes can get one. */
 export function useStandingScope({ projectId, runId, changes }: Gate) {
   const run = useRun(projectId, runId).data;
-  const readable = useReadablePaths();
+  const readable = useReadablePaths(changes);
   if (!run?.agentId || changes.length === 0) return undefined;
   const acts = changes.map((change) =>
     isDocument(change)
       ? `write in ${readable(change.path).replace(/[^/]*$/, "")}`
-      : `add to the ${readable(change.path)}`,
+      : isBoard(change)
+        ? `add to the ${readable(change.path)}`
+        : "update its fields in this project’s deals",
   );
   return `${run.agentName} ${[...new Set(acts)].join(" and ")}`;
 }
 
 /** A project's documents are filed under its id, and people know it by its name. */
-function useReadablePaths() {
+function useReadablePaths(changes: HeldChange[]) {
+  const label = useFolderLabel(changes.map(({ path }) => path));
   const projects = useQuery(projectsQuery).data;
   return (path: string) => {
     const [scope, projectId, ...rest] = path.split("/");
-    if (scope === "board") return rest.join("/");
+    if (scope === "board" || scope === "deals") return rest.join("/");
+    if (scope === "deal") return label(path);
     const project = projects?.find(({ id }) => id === projectId);
     return scope === "project" && project ? [project.name, ...rest].join("/") : path;
   };

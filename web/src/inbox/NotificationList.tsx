@@ -1,5 +1,5 @@
 import { Button } from "@mantine/core";
-import { IconChecks, IconLayoutKanban } from "@tabler/icons-react";
+import { IconChecks, IconGauge, IconLayoutKanban, IconPlayerPause } from "@tabler/icons-react";
 import { Link } from "@tanstack/react-router";
 import { useProject, type Notification } from "../api";
 import { GateIcon } from "../gates/GateLink";
@@ -30,7 +30,7 @@ export function NotificationList({ onOpen }: { onOpen?: () => void }) {
 
 function NotificationRow({ item, onOpen }: { item: Notification; onOpen?: () => void }) {
   const project = useProject(item.projectId);
-  const source = item.kind === "task" ? item.addedBy : item.runTitle;
+  const source = "addedBy" in item ? item.addedBy : "runTitle" in item && item.runTitle;
   return (
     <Row
       icon={<KindIcon kind={item.kind} />}
@@ -41,8 +41,9 @@ function NotificationRow({ item, onOpen }: { item: Notification; onOpen?: () => 
       }
       detail={
         <>
-          {kindOf(item)} · <TimeAgo time={item.createdAt} /> · {project?.name}
-          {source !== item.prompt && ` · ${source}`}
+          {kindOf(item)} · <TimeAgo time={item.createdAt} />
+          {project && ` · ${project.name}`}
+          {source && source !== item.prompt && ` · ${source}`}
         </>
       }
     >
@@ -54,6 +55,9 @@ function NotificationRow({ item, onOpen }: { item: Notification; onOpen?: () => 
 
 function KindIcon({ kind }: Pick<Notification, "kind">) {
   if (kind === "task") return <IconLayoutKanban size={16} color="var(--cr-accent)" aria-hidden />;
+  if (kind === "paused")
+    return <IconPlayerPause size={16} color="var(--cr-attention)" aria-hidden />;
+  if (kind === "limit") return <IconGauge size={16} color="var(--cr-attention)" aria-hidden />;
   if (kind === "approval" || kind === "question") return <GateIcon kind={kind} />;
   return <RunStateIcon state={kind} size={16} />;
 }

@@ -14,6 +14,10 @@ export function kindOf(item: Notification): string {
       return item.subtaskCount > 0
         ? `New task, ${counted(item.subtaskCount, "subtask")}`
         : "New task";
+    case "paused":
+      return "Playbook paused";
+    case "limit":
+      return "Limit reached";
     case "failed":
     case "indeterminate": {
       const outcome = item.kind === "failed" ? "Failed" : "Outcome unknown";
@@ -24,6 +28,13 @@ export function kindOf(item: Notification): string {
 
 export function destinationOf(item: Notification) {
   const { projectId } = item;
+  if (item.kind === "paused") {
+    return linkOptions({ to: "/documents/$documentId", params: { documentId: item.documentId } });
+  }
+  if (item.kind === "limit") {
+    const params = { agentId: item.agentId };
+    return linkOptions({ to: "/agents/$agentId", params, search: { tab: "runs" } });
+  }
   if (item.kind === "task") {
     return linkOptions({
       to: "/projects/$projectId/board",

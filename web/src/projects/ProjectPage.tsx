@@ -1,4 +1,4 @@
-import { IconLayoutKanban, IconLock, IconRoute } from "@tabler/icons-react";
+import { IconBriefcase, IconLayoutKanban, IconLock, IconRoute } from "@tabler/icons-react";
 import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { canContribute, useProject } from "../api";
@@ -13,7 +13,7 @@ interface Props<State> {
   children: (state: State) => ReactNode;
 }
 
-/** One of a project's live views, under a header that leads to the other. */
+/** One of a project's live views, under a header that leads to the others. */
 export function ProjectPage<State>({ projectId, topic, action, children }: Props<State>) {
   const project = useProject(projectId);
   if (topic.denied) {
@@ -34,12 +34,15 @@ export function ProjectPage<State>({ projectId, topic, action, children }: Props
       <Link to="/projects/$projectId/board" params={{ projectId }}>
         <IconLayoutKanban size={14} /> Board
       </Link>
+      <Link to="/projects/$projectId/deals" params={{ projectId }}>
+        <IconBriefcase size={14} /> Deals
+      </Link>
     </nav>
   );
   return (
     <>
       <PageHeader title={project?.name} beside={views}>
-        {canContribute(project) && action}
+        {canContribute(project) && <div className={classes.action}>{action}</div>}
       </PageHeader>
       {topic.state ? children(topic.state) : <LoadingState />}
     </>

@@ -82,7 +82,9 @@ function Projects({ path }: { path: string }) {
           to="/projects/$projectId/flow"
           params={{ projectId: project.id }}
           className={classes.link}
-          data-within={path.startsWith(`/projects/${project.id}/`)}
+          data-within={
+            path.startsWith(`/projects/${project.id}/`) || path.startsWith(`/deals/${project.id}`)
+          }
         >
           <ProjectIcon project={project} />
           <Text component="span" inherit truncate>

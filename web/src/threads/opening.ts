@@ -35,3 +35,14 @@ export async function openChat(documentId: string, agentId?: string): Promise<Th
     return thread.agentId ? currentChat(documentId, true) : thread;
   }
 }
+
+export async function dealChat(dealId: string, body: { threadId?: string; fresh?: boolean }) {
+  const request = { params: { path: { dealId } }, body };
+  return (await unwrap(api.POST("/deals/{dealId}/chat", request))).thread;
+}
+
+export async function openDealChat(dealId: string): Promise<Thread> {
+  const [showing, kept] = await Promise.all([find(carriedChat()), find(keptBeside(dealId))]);
+  const about = [showing, kept].find((thread) => thread?.dealId === dealId);
+  return dealChat(dealId, { threadId: (about ?? showing)?.id });
+}

@@ -1,17 +1,21 @@
-/** Which chats this browser tab shows: the one on screen, and the last one beside each document. */
+/** Which chats this browser tab shows: the one on screen, and the last one beside each page. */
 import { useEffect } from "react";
 import type { Thread } from "../api";
 
-const keyFor = (documentId: string) => `crewroom:chat:${documentId}`;
+const keyFor = (placeId: string) => `crewroom:chat:${placeId}`;
 let onScreen: string | undefined;
 
-export function keepBeside({ id, documentId }: Thread) {
-  if (documentId) sessionStorage.setItem(keyFor(documentId), id);
+/** The document or the deal beside which a chat belongs. */
+export const placeOf = ({ documentId, dealId }: Thread) => documentId ?? dealId;
+
+export function keepBeside(thread: Thread) {
+  const placeId = placeOf(thread);
+  if (placeId) sessionStorage.setItem(keyFor(placeId), thread.id);
 }
 
-export const keptBeside = (documentId: string) => sessionStorage.getItem(keyFor(documentId));
+export const keptBeside = (placeId: string) => sessionStorage.getItem(keyFor(placeId));
 
-/** The chat that was on screen when the member went straight to an agent. */
+/** The chat that was on screen when the member went straight to an agent or a deal. */
 export const carriedChat = () => onScreen;
 
 export function useShowing(thread?: Thread) {
@@ -20,7 +24,7 @@ export function useShowing(thread?: Thread) {
     keepBeside(thread);
     onScreen = thread.id;
     return () => {
-      if (!location.pathname.startsWith("/agents/")) onScreen = undefined;
+      if (!/^\/(agents|deals)\//.test(location.pathname)) onScreen = undefined;
     };
   }, [thread]);
 }

@@ -11,7 +11,7 @@ import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import classes from "./Markdown.module.css";
 
-const APP_PAGE = /^\/(agents|chats|documents|projects|settings)(\/|$)/;
+const APP_PAGE = /^\/(agents|chats|deals|documents|projects|settings)(\/|$)/;
 const UPLOADED_IMAGE = /^\/api\/v1\/images\/[\w-]+$/;
 
 function Image({ src, alt }: { src: string; alt?: string }) {

@@ -45,3 +45,10 @@ export function TimeAgo({ time }: { time: string }) {
     </time>
   );
 }
+
+/** A moment to come, by its day and time in the member's locale and zone. */
+export function Moment({ time, allDay }: { time: string; allDay?: boolean }) {
+  const day = { weekday: "short", month: "short", day: "numeric" } as const;
+  const format = allDay ? day : ({ ...day, hour: "numeric", minute: "2-digit" } as const);
+  return <time dateTime={time}>{new Date(time).toLocaleString(undefined, format)}</time>;
+}

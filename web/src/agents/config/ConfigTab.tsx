@@ -6,12 +6,12 @@ import { useEffect, useRef, useState, type ReactNode } from "react";
 import { queryClient, type AgentDetail } from "../../api";
 import { EmbeddedDocument } from "../../editor/DocumentPage";
 import { documentQuery } from "../../files/queries";
+import { Sources, useSourcesSummary } from "../../playbooks/sources/Sources";
 import { FOLDERS } from "../queries";
 import classes from "./Config.module.css";
 import { Connections, summariseGrants } from "./Connections";
 import { memoryMode } from "./fields";
 import { Settings } from "./Settings";
-import { Sources } from "./Sources";
 
 export function ConfigTab({ agent, gone }: { agent: AgentDetail; gone: boolean }) {
   const { documentId, canEdit } = agent;
@@ -37,6 +37,7 @@ export function ConfigTab({ agent, gone }: { agent: AgentDetail; gone: boolean }
 
 function HeaderForm({ agent }: { agent: AgentDetail }) {
   const { canEdit, headerProblem: problem } = agent;
+  const sources = useSourcesSummary(agent.agentId);
   return (
     <>
       {problem && (
@@ -54,7 +55,7 @@ function HeaderForm({ agent }: { agent: AgentDetail }) {
         <Panel id="settings" title="Settings" summary={summariseSettings(agent)}>
           <Settings agent={agent} />
         </Panel>
-        <Panel id="sources" title="Sources" summary="Runs when someone talks to it">
+        <Panel id="sources" title="Sources" {...sources}>
           <Sources agent={agent} />
         </Panel>
         <Panel

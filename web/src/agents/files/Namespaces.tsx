@@ -26,7 +26,7 @@ interface Props {
 export function Namespaces({ agent, outputs, openId }: Props) {
   const { byNamespace, touched, inConversations, defaultDocumentId } = outputs;
   const [request, ask] = useState<FileRequest>();
-  const label = useFolderLabel();
+  const label = useFolderLabel([...inConversations.files, ...touched].map(({ path }) => path));
   const place = ({ path }: AgentOutputFile) => label(scopeOf(path));
   const unlisted = inConversations.count - inConversations.files.length;
   const itemsOf = (file: AgentOutputFile) => (
@@ -73,7 +73,7 @@ export function Namespaces({ agent, outputs, openId }: Props) {
           agent={agent}
         />
         <Namespace
-          name="In projects"
+          name="In projects and deals"
           files={inConversations.files.map((it) => shownAs(it, place(it), it.relativePath))}
           note={unlisted > 0 ? `And ${unlisted.toLocaleString()} more` : undefined}
           agent={agent}

@@ -1,9 +1,10 @@
-import { IconFolder, IconFolderOpen, IconStarFilled } from "@tabler/icons-react";
-import { Link } from "@tanstack/react-router";
+import { IconFolder, IconFolderOpen, IconRoute, IconStarFilled } from "@tabler/icons-react";
+import { Link, useNavigate } from "@tanstack/react-router";
 import { createContext, use, useState, type CSSProperties, type ReactNode } from "react";
 import type { AgentOutputFile } from "../../api";
 import { DocumentIcon } from "../../files/DocumentIcon";
 import classes from "../../files/FileTree.module.css";
+import { Item } from "../../files/menus";
 import { nameOf } from "../../files/paths";
 import { FolderButton, RowMenu } from "../../files/rows";
 import type { Folder } from "../../files/tree";
@@ -11,7 +12,8 @@ import type { Folder } from "../../files/tree";
 export type ListedFile = Pick<
   AgentOutputFile,
   "documentId" | "path" | "documentType" | "displayPath"
->;
+> &
+  Partial<Pick<AgentOutputFile, "run">>;
 
 interface Files {
   openId?: string;
@@ -65,7 +67,8 @@ function FolderRow({ folder, depth }: FolderProps) {
 function FileRow({ file }: { file: ListedFile }) {
   const files = use(FilesContext);
   const { openId, defaultId } = files;
-  const { documentId, path } = file;
+  const { documentId, path, run } = file;
+  const navigate = useNavigate();
   const name = nameOf(path);
   const row = {
     className: classes.main,
@@ -93,7 +96,17 @@ function FileRow({ file }: { file: ListedFile }) {
           {...row}
         />
       )}
-      <RowMenu name={name}>{files.itemsOf(file)}</RowMenu>
+      <RowMenu name={name}>
+        {run && (
+          <Item
+            icon={IconRoute}
+            onClick={() => void navigate({ to: "/projects/$projectId/runs/$runId", params: run })}
+          >
+            Open its run
+          </Item>
+        )}
+        {files.itemsOf(file)}
+      </RowMenu>
     </li>
   );
 }

@@ -8,6 +8,9 @@ import { textAttribute } from "./attributes";
 // Markdown allows code inside links and emphasis, which the stock mark excludes.
 export const code = Code.extend({ excludes: "code" });
 
+/** A link with this scheme and a document's id is a playbook's reference to an agent. */
+export const AGENT_SCHEME = "agent:";
+
 // A reference link has a `label` and no `href`: its target is written once, in its definition.
 // Giving it an `href` makes it an inline link.
 export const link = Link.extend({
@@ -19,7 +22,11 @@ export const link = Link.extend({
   parseHTML() {
     return [...(this.parent?.() ?? []), { tag: "a[data-label]" }];
   },
-}).configure({ openOnClick: false });
+}).configure({
+  openOnClick: false,
+  isAllowedUri: (href: string | null, { defaultValidate }) =>
+    !href || href.startsWith(AGENT_SCHEME) || defaultValidate(href),
+});
 
 // Yjs keeps marks on text only, so an image that is a link holds the target itself.
 export const image = Image.extend({

@@ -1,3 +1,5 @@
+import { AGENT_SCHEME } from "../schema/inline";
+
 const SAFE_SCHEMES = ["http:", "https:", "mailto:", "tel:"];
 
 export function isSafeLink(href: string): boolean {
@@ -10,5 +12,8 @@ export function withScheme(typed: string): string {
 }
 
 export function openLink(href: string | null | undefined) {
-  if (href && isSafeLink(href)) window.open(href, "_blank", "noopener,noreferrer");
+  const address = href?.startsWith(AGENT_SCHEME)
+    ? `/documents/${encodeURIComponent(href.slice(AGENT_SCHEME.length))}`
+    : href;
+  if (address && isSafeLink(address)) window.open(address, "_blank", "noopener,noreferrer");
 }
