@@ -69,7 +69,7 @@ function Agents({ agents }: Pick<Source, "agents">) {
         <Fragment key={index}>
           {index > 0 && ", then "}
           {name}
-          {agentId ? !enabled && " (off)" : " (missing)"}
+          {agentId && !enabled && " (off)"}
         </Fragment>
       ))}
     </span>

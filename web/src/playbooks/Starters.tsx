@@ -20,7 +20,7 @@ export function Starters({ agents }: { agents: AgentSummary[] }) {
   return (
     <Section
       title="Starter agents"
-      description="Each comes with its templates and its trigger, and is yours to change."
+      description="Each brings its templates, and adds a trigger to your default playbook."
     >
       <InlineError error={error} />
       <ul className={classes.grid}>

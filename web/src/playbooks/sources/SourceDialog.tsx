@@ -69,7 +69,6 @@ export function SourceDialog({ agent: { agentId, scope }, all, source, onClose }
         label="What to do then"
         description="Optional. The run gets these words beside the agent’s instructions."
         autosize
-        minRows={2}
         maxRows={8}
         value={prose}
         onChange={setProse}
