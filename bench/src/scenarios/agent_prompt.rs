@@ -101,6 +101,7 @@ fn render_alone() -> Result<f64> {
         listing.insert(document.id, AgentOutputFile::new(&document, &name));
     }
     let portrait = Portrait {
+        sources: Some(Vec::new()),
         agent: &agent,
         files: Some(Files { owned: vec![Arc::new(listing)], ..Files::default() }),
         memory: Some(Vec::new()),

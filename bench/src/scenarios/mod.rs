@@ -4,6 +4,7 @@ mod agent_prompt;
 mod gate_fan_out;
 mod large_flow;
 mod many_documents;
+mod many_schedules;
 mod markdown_write;
 
 use anyhow::Result;
@@ -26,6 +27,8 @@ pub enum Scenario {
     GateFanOut,
     /// Flow in a project with 100,000 runs
     LargeFlow,
+    /// 10,000 schedules, idle and then all due at once
+    ManySchedules,
 }
 
 impl Scenario {
@@ -36,6 +39,7 @@ impl Scenario {
             Self::MarkdownWrite => markdown_write::run(settings).await,
             Self::AgentPrompt => agent_prompt::run(settings).await,
             Self::LargeFlow => large_flow::run(settings).await,
+            Self::ManySchedules => many_schedules::run(settings).await,
             Self::GateFanOut => gate_fan_out::run(settings).await,
         }
     }
