@@ -105,6 +105,7 @@ async fn an_organisation_playbooks_run_writes_in_the_deal_without_asking() {
     }
     let files = deal.get("/files").await["agents"][0].clone();
     assert_eq!(ada.markdown(&text(&files["defaultDocumentId"])).await, "Shaky\n");
+    assert_eq!(deal.open(json!({})).await["thread"]["runId"], Value::Null);
     // The second run's own change to the field would fire it again, for ever.
     assert_eq!(each(&scout.firings().await, "state")[2..], ["skipped"]);
 }
