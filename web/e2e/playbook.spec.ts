@@ -36,7 +36,7 @@ test("a typed mistake shows at its line, and changes wait for Apply", async ({ p
   await expect(region(page, "Triggers")).toContainText("30 minutes");
   await page.keyboard.press("Escape");
   await button(page, "Apply").click();
-  await expect(page.getByText("Runs as Ada")).toBeVisible();
+  await expect(page.getByRole("status").filter({ hasText: "Runs as Ada" })).toBeVisible();
   expect(await inForce()).toEqual([{ type: "before-meeting", minutes: 300 }]);
 });
 
