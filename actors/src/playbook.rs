@@ -7,7 +7,7 @@ use domain::{
     document::Entry,
     id::{DocumentId, TriggerId, UserId},
     path::{Scope, fold},
-    playbook::{self, Outline, Seat, Settings},
+    playbook::{self, Block, Outline, Rules, Seat, Settings},
 };
 use schema::{Db, Error, Result, Tx, documents, playbooks, projects, users};
 
@@ -33,7 +33,7 @@ pub fn follow(
             Err(_) => rules.settings = held.settings,
         }
     }
-    playbooks::enforce(tx, &entry, &rules, seated)
+    enforce(tx, &entry, &rules, seated, by)
 }
 
 pub fn apply(tx: &mut Tx, entry: &Entry, text: &Outline, by: UserId) -> Result<()> {
@@ -42,7 +42,37 @@ pub fn apply(tx: &mut Tx, entry: &Entry, text: &Outline, by: UserId) -> Result<(
     if rules.settings != held.settings {
         seated = seat(tx, entry.path.scope(), &rules.settings, by)?.map_err(Refusal::invalid)?;
     }
-    playbooks::enforce(tx, entry, &rules, seated)
+    enforce(tx, entry, &rules, seated, by)
+}
+
+fn enforce(tx: &mut Tx, entry: &Entry, rules: &Rules, seat: Seat, by: UserId) -> Result<()> {
+    let (held, held_seat) = playbooks::in_force(tx, entry)?;
+    let is_new = |block: &&(TriggerId, Block)| seat != held_seat || !held.blocks.contains(block);
+    let new: Vec<_> = rules.blocks.iter().filter(is_new).map(|(_, block)| block).collect();
+    may_steer(tx, seat, &new, by)?;
+    playbooks::enforce(tx, entry, rules, seat)
+}
+
+/// Blocks run with their playbook's member's access. Anyone else who sets one must be able to
+/// work wherever it could run, or they would be borrowing that access.
+pub fn may_steer(db: &mut Db, seat: Seat, blocks: &[&Block], by: UserId) -> Result<()> {
+    if by == seat.member || blocks.is_empty() {
+        return Ok(());
+    }
+    let mut reached = Vec::from_iter(seat.project);
+    if blocks.iter().any(|block| block.stage.is_some() || block.trigger.is_about_deals()) {
+        let theirs = projects::of_member(db, seat.member)?.into_iter();
+        reached.extend(theirs.filter(|it| !it.personal).map(|it| it.id));
+    }
+    let editor = users::caller(db, by)?;
+    if reached.into_iter().all(|project| editor.project(project, Permission::Write).is_ok()) {
+        return Ok(());
+    }
+    Err(Refusal::Forbidden(
+        "This playbook runs as another member, in a project that you cannot work in. Ask them to \
+         make this change, or set `runs_as:` and `project:` to your own.",
+    )
+    .into())
 }
 
 /// The outline with all its mistakes, as it would be if `reader` applied it over `held`.

@@ -196,7 +196,7 @@ fn start(tx: &mut Tx, fired: &Fired, thread: Thread, run: Run) -> schema::Result
         (None, Visibility::Private) => users::get(tx, run.created_by)?.name,
         _ => "Playbook".into(),
     };
-    let text = format!("{}. Do your job now.", fired.brief.reason);
+    let text = format!("{}. Do your job now.", domain::prompt::inert(&fired.brief.reason));
     actors::thread::ask(tx, thread.id, (run.created_by, by), text)?;
     actors::run::start_new(tx, run).map(drop)
 }

@@ -8,15 +8,16 @@ use domain::{
     access::{Caller, Permission},
     agent::Agent,
     id::ThreadId,
+    path::fold,
     prompt::{self, compaction::Summary},
     thread::{Message, Speaker, Thread, Usage},
     turn::{CallState, ToolCall},
 };
 use outbound::model::{self, Call, Tool};
 use schema::{
-    documents,
+    deals, documents,
     firings::{self, Fired},
-    messages, summaries, texts, turns,
+    messages, playbooks, summaries, texts, turns,
 };
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -100,7 +101,11 @@ async fn firing(app: &App, agent: Option<&Agent>, thread: &Thread) -> Result<Opt
         let other = brief.playbook.filter(|it| Some(*it) != own);
         let other = other.and_then(|playbook| texts::current(db, playbook).ok());
         let rules = other.map(|text| actors::playbook::outline(&text.markdown).standing_rules);
-        Ok(Some(prompt::fired(&brief, firing.fired_at, rules.as_deref())))
+        let deal = brief.deal.and_then(|deal| deals::get(db, deal).ok());
+        let stages = brief.playbook.map(|it| playbooks::stages(db, it)).transpose()?;
+        let now_in = deal.and_then(|deal| deal.stage).map(|name| fold(&name));
+        let stage = stages.iter().flatten().find(|it| Some(fold(&it.name)) == now_in);
+        Ok(Some(prompt::fired(&brief, firing.fired_at, rules.as_deref(), stage)))
     });
     read.await
 }

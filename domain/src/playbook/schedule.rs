@@ -18,6 +18,11 @@ pub struct Schedule {
 
 impl Schedule {
     pub fn new(pattern: &str, zone: &str) -> Result<Self, String> {
+        if pattern.split_whitespace().count() > 5 {
+            return Err(format!(
+                "`{pattern}` has more than five fields. Leave out seconds and years."
+            ));
+        }
         let parser = CronParser::builder().fixed_time_rule(FixedTimeRule::NoWildcard).build();
         let cron = parser.parse(pattern).map_err(|cause| {
             format!(
@@ -48,6 +53,13 @@ impl Schedule {
         let whole =
             Timestamp::from_second(time.as_second()).ok()?.to_zoned_datetime(self.zone.clone());
         Some(self.cron.find_next_occurrence(&whole, false).ok()?.timestamp())
+    }
+
+    /// A search that finds nothing runs on to the year 5000. So this one starts in 4960, which
+    /// leaves enough years for every date to fall on every weekday.
+    pub fn ever_comes(&self) -> bool {
+        const YEAR_4960: i64 = 94_355_000_000;
+        Timestamp::from_second(YEAR_4960).is_ok_and(|late| self.after(late).is_some())
     }
 
     pub fn times(&self, after: Timestamp) -> impl Iterator<Item = Timestamp> {

@@ -167,3 +167,11 @@ fn times_of_day_stay_local_and_fall_due_once_when_the_clocks_change() {
     // A server that starts during the repeated hour.
     assert_eq!(times("30 1 * * *", "2027-11-07T06:10:00.5Z"), ["08 06:30", "09 06:30"]);
 }
+
+#[test]
+fn a_schedule_has_five_fields_and_a_day_that_comes() {
+    let parses = |schedule: &str| format!("cron {schedule} UTC").parse::<Trigger>().is_ok();
+    assert!(parses("0 0 29 2 *"));
+    assert!(!parses("0 0 30 2 *"));
+    assert!(!parses("* * * * * *"));
+}

@@ -95,7 +95,7 @@ fn cron(text: &str) -> Result<Trigger, String> {
     let zone = words.pop_if(|_| has_zone).unwrap_or("UTC");
     let schedule = words.join(" ");
     let parsed = Schedule::new(&schedule, zone)?;
-    if parsed.after(Timestamp::UNIX_EPOCH).is_none() {
+    if !parsed.ever_comes() {
         return Err(format!("`{schedule}` names a day that never comes."));
     }
     Ok(Trigger::Cron { timezone: parsed.zone().into(), schedule })

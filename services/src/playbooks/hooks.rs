@@ -38,7 +38,9 @@ pub async fn issue(app: &App, caller: &Caller, id: TriggerId, signed: bool) -> R
     let signing = signed.then(|| webhook::secret(rand::random()));
     let sealed = signing.as_deref().map(|secret| app.vault.seal(secret)).transpose()?;
     let kept = digest(&token);
+    let by = caller.id();
     let stored = app.store.write(move |tx| {
+        actors::playbook::may_steer(tx, armed.seat, &[&armed.block], by)?;
         triggers::set_hook(tx, id, Some(kept), sealed)?;
         documents::get(tx, playbook.id).and_then(|entry| documents::announce(tx, &entry))
     });
