@@ -87,3 +87,64 @@ async fn a_wider_write_waits_at_a_gate_from_every_entry_point() {
     let written = ada.get("/documents?prefix=organisation/").await.ok();
     assert_eq!(each(&written, "path"), ["organisation/child"]);
 }
+
+/// Rejects the gate that the call must wait at, and returns what it asked.
+async fn rejected(app: &TestApp, agent: &Agent, call: Value) -> String {
+    let mut chat = agent.chat().await;
+    app.model().script([call, says("Left alone")]).await;
+    chat.say("Go").await;
+    let gate = chat.gate().await;
+    agent.user.decide(&gate, "reject", json!({})).await.ok();
+    chat.finishes().await;
+    text(&gate["prompt"])
+}
+
+#[tokio::test]
+async fn enabling_an_agent_waits_only_if_a_trigger_names_it() {
+    let app = TestApp::with_model().await;
+    let ada = app.member("Ada").await;
+    let scout = ada.agent("").await;
+    let named = ada.named_agent("Named", "enabled: false\n").await;
+    let idle = ada.named_agent("Idle", "enabled: false\n").await;
+    ada.playbook(&named.when("cron @yearly")).await;
+    let enables = |agent: &Agent| edits(&agent.document, "enabled: false", "enabled: true");
+
+    succeeded(&scout.chat().await.has_model(&app, enables(&idle)).await);
+    let asked = rejected(&app, &scout, enables(&named)).await;
+    assert!(asked.ends_with("Named then runs when its triggers fire."), "{asked}");
+    assert!(named.markdown().await.contains("enabled: false"));
+}
+
+#[tokio::test]
+async fn giving_an_agent_a_deal_field_waits() {
+    let app = TestApp::with_model().await;
+    let ada = app.member("Ada").await;
+    let scout = ada.agent("fill_instructions: 'Risk: low or high'\n").await;
+    let prose = ada.named_agent("Mood", "fill_instructions: One word\n").await;
+    let new = "---\nfill_instructions: 'Price: in euros'\n---\nFill it.\n";
+
+    succeeded(&scout.chat().await.has_model(&app, edits(&scout.document, "low", "none")).await);
+    for call in [
+        edits(&scout.document, "Risk", "Price"),
+        edits(&prose.document, "name: Mood", "name: Price"),
+        writes("user/playbooks/default/subagents/new.md", new),
+    ] {
+        let asked = rejected(&app, &scout, call).await;
+        assert!(asked.ends_with("may then fill the deal field Price."), "{asked}");
+    }
+    assert!(scout.markdown().await.contains("Risk: none or high"));
+}
+
+#[tokio::test]
+async fn removing_a_block_that_is_in_force_despite_a_mistake_waits() {
+    let app = TestApp::with_model().await;
+    let ada = app.member("Ada").await;
+    let scout = ada.agent("").await;
+    ada.playbook(&format!("Be brief.\n\n{}", scout.when("cron @yearly"))).await;
+    let broken = scout.when("cron yearly");
+    let id = ada.playbook(&format!("Be brief.\n\n{broken}")).await;
+
+    succeeded(&scout.chat().await.has_model(&app, edits(&id, "brief", "kind")).await);
+    rejected(&app, &scout, edits(&id, broken.trim(), "")).await;
+    assert_eq!(each(&ada.status(&id).await["sources"], "reading").len(), 1);
+}

@@ -47,7 +47,7 @@ pub fn header_of(markdown: &str) -> &str {
 }
 
 /// A fence that is misplaced or never closed is a problem. Read as no header, it would inherit all.
-fn parse_header(markdown: &str) -> Result<Header, HeaderProblem> {
+pub fn parse_header(markdown: &str) -> Result<Header, HeaderProblem> {
     let markdoc::Parts { header, body } = markdoc::split(markdown);
     let visible = body.chars().filter(|c| !c.is_whitespace() && !c.is_control());
     if header.is_some() || !visible.take(3).eq("---".chars()) {

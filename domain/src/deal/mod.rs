@@ -16,7 +16,7 @@ use crate::{
     Refusal, Result, Timestamp,
     account::Me,
     agent::Agent,
-    header::form::present,
+    header::{Header, form::present},
     id::{AgentId, DealId, DocumentId, ProjectId, RunId},
     limits::{label, within},
     path::fold,
@@ -208,12 +208,19 @@ fn checked_contacts(typed: &[String]) -> Result<Vec<String>> {
 }
 
 impl Agent {
+    pub fn owned_fields(&self) -> Vec<(String, String)> {
+        let stem = self.document.path.stem();
+        self.header.as_ref().map(|header| header.owned_fields(stem)).unwrap_or_default()
+    }
+}
+
+impl Header {
     /// The fields that it may fill, each with how. `fill_instructions` lists them, one a line, as
     /// `Name: how`. If it is only prose, it is about the one field that has the agent's name.
-    pub fn owned_fields(&self) -> Vec<(String, String)> {
-        let header = self.header.as_ref().ok();
-        let instructions = header.and_then(|header| header.fill_instructions.as_deref());
-        instructions.map(|text| listed_fields(text, self.name())).unwrap_or_default()
+    pub fn owned_fields(&self, file_stem: &str) -> Vec<(String, String)> {
+        let name = self.name.as_deref().unwrap_or(file_stem);
+        let instructions = self.fill_instructions.as_deref();
+        instructions.map(|text| listed_fields(text, name.into())).unwrap_or_default()
     }
 }
 

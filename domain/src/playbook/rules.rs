@@ -132,8 +132,15 @@ impl Rules {
 /// A block's stage, trigger, prose and agents.
 type Likeness<'a> = (&'a Option<String>, Option<&'a Trigger>, &'a str, &'a [DocumentId]);
 
+impl Draft {
+    /// What it says, wherever it stands.
+    pub fn likeness(&self) -> Likeness<'_> {
+        (&self.stage, self.trigger.as_ref(), &self.prose, &self.agents)
+    }
+}
+
 fn likenesses(text: &Outline) -> Vec<Likeness<'_>> {
-    text.drafts.iter().map(|it| (&it.stage, it.trigger.as_ref(), &*it.prose, &*it.agents)).collect()
+    text.drafts.iter().map(Draft::likeness).collect()
 }
 
 /// For each of `new`, which of `old` it is a version of. The closest matches are made first.

@@ -8,6 +8,7 @@ use domain::{
     agent::{Agent, Shadowing},
     id::{CallId, ThreadId},
     path::{Scope, fold},
+    prompt::{inert, revived},
     thread::{Speaker, Thread},
     turn::{Outcome, ToolCall, TurnState},
 };
@@ -60,6 +61,8 @@ pub async fn run(acting: &Acting, call: &ToolCall) -> Result<Step> {
 async fn start(acting: &Acting, call: CallId, Request { agent, message }: Request) -> Result<()> {
     let Acting { app, caller, .. } = acting;
     check_message(app, &message)?;
+    // The child's model reads this where a person's words would be, and those are not escaped.
+    let message = inert(&revived(&message));
     let scopes = caller.scopes();
     let agent = app.store.read(move |db| find(db, &scopes, &agent)).await?;
     agent.header_to_run()?;

@@ -7,12 +7,12 @@ use actors::document::check_size;
 use domain::{
     Result, diff,
     document::{Change, Text},
-    gate::{Ask, Gate, GateState, HeldChange, Remember},
+    gate::{Ask, GateState, HeldChange, Remember},
     id::{CallId, DocumentId},
     path::{DocPath, fold},
     turn::{CallState, Held, Outcome},
 };
-use schema::{Tx, approvals, calls, gates, texts};
+use schema::{Tx, approvals, calls, children, gates, texts};
 
 use super::{
     Acting, Step,
@@ -33,20 +33,36 @@ pub async fn is_needed(acting: &Acting, write: &Writing) -> Result<bool> {
     Ok(!is_approved(acting, path.to_string(), must_ask).await?)
 }
 
-/// Whether an earlier approval, for this chat or for always, covers a write to `path`.
+/// Whether an earlier approval, for this chat or for always, covers a write to `path`. In a child
+/// thread each caller needs one too, or an agent could borrow another's by calling it.
 pub async fn is_approved(acting: &Acting, path: String, must_ask: bool) -> Result<bool> {
     let (run, thread, home) = (acting.run.id, acting.thread, acting.caller.audience());
-    // An approval of a whole folder does not override what someone set on one document.
-    let agent = acting.agent.as_ref().map(|agent| agent.id).filter(|_| !must_ask);
+    let agent = acting.agent.as_ref().map(|agent| agent.id);
     let is_approved = acting.app.store.read(move |db| {
-        let covers = |gate: &Gate| {
-            (gate.thread_id, gate.state) == (thread, GateState::Approved)
-                && (gate.remember == Remember::Chat
-                    || (gate.remember == Remember::Always && agent.is_none()))
-                && gate.ask.changes.iter().any(|change| fold(&change.path) == fold(&path))
+        let (gates, above) = (gates::of_run(db, run)?, children::ancestors(db, thread)?);
+        let is_remembered = |thread, counts_always: bool| {
+            gates.iter().any(|gate| {
+                (gate.thread_id, gate.state) == (thread, GateState::Approved)
+                    && (gate.remember == Remember::Chat
+                        || (gate.remember == Remember::Always && counts_always))
+                    && gate.ask.changes.iter().any(|change| fold(&change.path) == fold(&path))
+            })
         };
-        Ok(gates::of_run(db, run)?.iter().any(covers)
-            || agent.map_or(Ok(false), |agent| approvals::cover(db, agent, home, &path))?)
+        // What a person approved in a child thread itself, they approved with its callers in view.
+        if !above.is_empty() && is_remembered(thread, true) {
+            return Ok(true);
+        }
+        for (thread, agent) in above.iter().map(|it| (it.id, it.agent_id)).chain([(thread, agent)])
+        {
+            // An approval of a whole folder does not override what someone set on one document.
+            let agent = agent.filter(|_| !must_ask);
+            if !is_remembered(thread, agent.is_none())
+                && !agent.map_or(Ok(false), |agent| approvals::cover(db, agent, home, &path))?
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     });
     is_approved.await
 }

@@ -1,15 +1,19 @@
-//! An agent's writes to a playbook. One that changes when agents run always waits for a person,
-//! whatever was approved before, and that gate also asks for the writes that the runs will need.
+//! An agent's writes to a playbook or an agent. One that changes when agents run, or that gives an
+//! agent a deal field, always waits for a person, whatever was approved before. A playbook's gate
+//! also asks for the writes that the runs will need.
 
-use actors::playbook::{agent_of, check, outline, seat};
+use actors::{
+    agent::parse_header,
+    playbook::{agent_of, check, outline, seat},
+};
 use domain::{
     Refusal, Result,
     gate::Ask,
     id::UserId,
-    path::{DocPath, DocumentType},
+    path::{DocPath, DocumentType, fold},
     playbook::{Block, Draft, Outline},
 };
-use schema::{Db, texts};
+use schema::{Db, texts, triggers};
 
 use super::{
     Acting,
@@ -19,8 +23,8 @@ use crate::{documents, playbooks::sources};
 
 /// Refuses a write that would add a mistake.
 pub async fn are_changed(Acting { app, caller, .. }: &Acting, write: &Writing) -> Result<bool> {
-    let path = write.target.path();
-    if path.document_type() != DocumentType::Playbook {
+    let path = write.target.path().clone();
+    if !matches!(path.document_type(), DocumentType::Playbook | DocumentType::Agent) {
         return Ok(false);
     }
     let before = match (&write.target, &write.content) {
@@ -43,6 +47,9 @@ pub async fn are_changed(Acting { app, caller, .. }: &Acting, write: &Writing) -
     };
     let (scope, by) = (path.scope(), caller.id());
     let compared = app.store.read(move |db| {
+        if path.document_type() == DocumentType::Agent {
+            return Ok(!gains(db, &path, &before, &after)?.is_empty());
+        }
         let held = outline(&before).settings.unwrap_or_default();
         let (before, after) =
             (check(db, scope, &before, &held, by)?, check(db, scope, &after, &held, by)?);
@@ -51,9 +58,36 @@ pub async fn are_changed(Acting { app, caller, .. }: &Acting, write: &Writing) -
                 format!("Line {} of the playbook would be wrong: {}", new.line, new.message);
             return Err(Refusal::invalid(refusal).into());
         }
-        Ok(before.settings != after.settings || blocks(&before) != blocks(&after))
+        // Drafts and not blocks, because one with a mistake in its heading is still in force.
+        let is_same =
+            before.drafts.iter().map(Draft::likeness).eq(after.drafts.iter().map(Draft::likeness));
+        Ok(before.settings != after.settings || !is_same)
     });
     compared.await
+}
+
+/// What a write to an agent's document would newly let that agent do, each as a sentence.
+fn gains(db: &mut Db, path: &DocPath, before: &str, after: &str) -> schema::Result<Vec<String>> {
+    // A write that breaks the header is refused later.
+    let (before, Ok(after)) = (parse_header(before).ok(), parse_header(after)) else {
+        return Ok(Vec::new());
+    };
+    let name = after.name.as_deref().unwrap_or(path.stem());
+    let owned = before.as_ref().map(|it| it.owned_fields(path.stem())).unwrap_or_default();
+    let mut gains: Vec<_> = after
+        .owned_fields(path.stem())
+        .into_iter()
+        .filter(|(field, _)| !owned.iter().any(|(it, _)| fold(it) == fold(field)))
+        .map(|(field, _)| format!(" {name} may then fill the deal field {field}."))
+        .collect();
+    if after.enabled
+        && !before.is_some_and(|it| it.enabled)
+        && let Some(entry) = schema::documents::at(db, path)?
+        && !triggers::naming(db, entry.id)?.is_empty()
+    {
+        gains.push(format!(" {name} then runs when its triggers fire."));
+    }
+    Ok(gains)
 }
 
 /// Adds to a gate, in words, what its held writes would set up. Each is a path, and the text
@@ -64,15 +98,19 @@ pub async fn explain(
     held: impl Iterator<Item = (&str, &str, &str)>,
 ) -> Result<Ask> {
     let by = acting.caller.id();
-    let playbooks = held.filter_map(|(path, before, after)| {
+    let texts = held.filter_map(|(path, before, after)| {
         let path = DocPath::parse(path, by).ok()?;
-        (path.document_type() == DocumentType::Playbook)
+        matches!(path.document_type(), DocumentType::Playbook | DocumentType::Agent)
             .then(|| (path, before.to_owned(), after.to_owned()))
     });
-    let held: Vec<_> = playbooks.collect();
+    let held: Vec<_> = texts.collect();
     let explained = acting.app.store.read(move |db| {
         for (path, before, after) in held {
-            explain_one(db, &mut ask, &path, (outline(&before), outline(&after)), by)?;
+            if path.document_type() == DocumentType::Agent {
+                ask.prompt.extend(gains(db, &path, &before, &after)?);
+            } else {
+                explain_one(db, &mut ask, &path, (outline(&before), outline(&after)), by)?;
+            }
         }
         Ok(ask)
     });
