@@ -128,3 +128,14 @@ async fn a_project_sees_the_stages_of_the_playbooks_that_its_deals_follow() {
     deal.change(json!({ "playbookId": null })).await.ok();
     assert_eq!(bob.get(&route).await.ok()["items"], json!([]));
 }
+
+#[tokio::test]
+async fn a_run_on_a_deal_gets_the_instructions_of_the_deals_stage() {
+    let app = TestApp::with_model().await;
+    let rules =
+        |it: &Agent| it.when("activity note") + "# Stage: Discovery\n\nLead with the problem.\n";
+    let (_, deal) = deal_following(&app, rules).await;
+    deal.add(json!({ "kind": "note", "text": "They called" })).await.ok();
+    let said = said_in(&app.model().request(1).await);
+    assert!(section_of(&said, "your_stage").ends_with("Lead with the problem."));
+}

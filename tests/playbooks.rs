@@ -178,3 +178,14 @@ async fn each_starter_comes_with_its_templates_and_its_trigger() {
         ["When a deal gets a new meeting activity", "30 minutes before a meeting", weekly]
     );
 }
+
+#[tokio::test]
+async fn publishing_can_move_an_agents_triggers_with_their_webhooks() {
+    let app = TestApp::with_model().await;
+    let scout = app.member("Ada").await.agent("").await;
+    let address = scout.webhook(false).await;
+    let published = scout.publish(json!({ "retire": true, "moveTriggers": true })).await;
+
+    Reply::to(http().post(text(&address["url"]))).await.ok();
+    assert_eq!(each(&published.firings().await, "agentId"), [published.id.as_str()]);
+}

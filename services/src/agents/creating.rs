@@ -22,6 +22,7 @@ use super::{current, get};
 use crate::{
     App,
     documents::{Seed, current_text, files},
+    playbooks::sources,
 };
 
 /// Either the fields of a new agent, or the `markdown` of an agent file with its file's `name`.
@@ -93,11 +94,14 @@ pub async fn duplicate(
 }
 
 #[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Publication {
     /// Who may change it, besides the caller and the admins.
     pub editors: Option<Vec<UserId>>,
     /// Whether the caller's own agent goes to the trash. If it stays, it shadows the new one.
     pub retire: Option<bool>,
+    /// Whether the blocks of the caller's playbooks that fire their own agent fire the new one instead.
+    pub move_triggers: Option<bool>,
 }
 
 /// Makes an organisation agent of the text and `config/` of one of the caller's own. Its memory,
@@ -114,6 +118,9 @@ pub async fn publish(
     }
     let copy = Newcomer::like(app, &original, Scope::Organisation, None).await?;
     let published = add(app, caller, copy, how.editors.unwrap_or_default()).await?;
+    if how.move_triggers == Some(true) {
+        sources::repoint(app, caller, &original, published.document_id).await?;
+    }
     if how.retire == Some(true) {
         delete(app, caller, id, false).await?;
     }

@@ -7,6 +7,7 @@ use domain::{
     Result, Timestamp,
     access::{Caller, Permission},
     agent::Agent,
+    document::Change,
     gate::StandingWrite,
     id::{AgentId, DocumentId},
     path::{DocPath, Scope},
@@ -61,6 +62,24 @@ pub async fn of_agent(app: &App, caller: &Caller, id: AgentId) -> Result<AgentSo
         })
     });
     read.await
+}
+
+/// Makes the blocks that name `agent` name another. They keep their schedules and webhook URLs.
+pub(crate) async fn repoint(
+    app: &App,
+    caller: &Caller,
+    agent: &Agent,
+    to: DocumentId,
+) -> Result<()> {
+    let books: BTreeSet<_> =
+        naming(app, caller, agent).await?.iter().map(|it| it.playbook_id).collect();
+    for book in books {
+        let text = crate::documents::read(app, caller, book).await?;
+        let markdown = text.markdown.replace(&agent.document.id.to_string(), &to.to_string());
+        let change = Change::Replace { base: text.version, markdown };
+        crate::documents::write(app, caller, book, change, None).await?;
+    }
+    Ok(())
 }
 
 /// The blocks in force that name the agent. Its grants do not hide from it what instructs it.

@@ -19,8 +19,9 @@ const meta = { inlineError: true };
 export function PublishAgent({ agent, onClose }: Props) {
   const [editors, setEditors] = useState<string[]>([]);
   const [retire, setRetire] = useInputState(true);
+  const [moveTriggers, setMoveTriggers] = useInputState(true);
   const open = useOpenAgent();
-  const request = { ...agentParams(agent.agentId), body: { editors, retire } };
+  const request = { ...agentParams(agent.agentId), body: { editors, retire, moveTriggers } };
   const publish = useMutation({
     mutationFn: () => unwrap(api.POST("/agents/{agentId}/publish", request)),
     onSuccess: (published) => open(published),
@@ -36,9 +37,15 @@ export function PublishAgent({ agent, onClose }: Props) {
     >
       <Text size="sm">
         Everyone in the organisation will be able to use it, and to read its instructions and its
-        config files. Its memory, outputs, history and triggers stay with you.
+        config files. Its memory, outputs and history stay with you.
       </Text>
       <EditorsField publisherId={useMe().id} value={editors} onChange={setEditors} />
+      <Checkbox
+        label="Move its triggers"
+        description="Your playbooks fire the published agent instead. Those runs stay private to you."
+        checked={moveTriggers}
+        onChange={setMoveTriggers}
+      />
       <Checkbox
         label="Retire my private copy"
         description="It goes to the trash. If you keep it, it is used in place of the published one, for you."

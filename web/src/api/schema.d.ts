@@ -3325,6 +3325,8 @@ export interface components {
         Publication: {
             /** @description Who may change it, besides the caller and the admins. */
             editors?: components["schemas"]["UserId"][] | null;
+            /** @description Whether the blocks of the caller's playbooks that fire their own agent fire the new one instead. */
+            moveTriggers?: boolean | null;
             /** @description Whether the caller's own agent goes to the trash. If it stays, it shadows the new one. */
             retire?: boolean | null;
         };
