@@ -60,12 +60,14 @@ async fn a_meeting_fires_once_across_a_new_import_and_a_restart() {
     let (scout, deal) = deal_following(&app, |it| it.when("before-meeting 30")).await;
     let events = [event("Acme demo", 120, ""), event("Acme wrap-up", 300, "")];
     let mut flow = deal.user.watch(&format!("flow:{}", deal.project)).await;
-    deal.import(&events).await;
+    let calendar = text(&deal.import(&events).await["id"]);
     app.model().script([says("Ready")]).await;
     app.pass(91 * 60).await;
     flow.run_that_is("completed").await;
     assert!(fired_once(&app, &scout, &deal).await.contains("Acme demo"));
 
+    deal.import(&events).await;
+    deal.user.delete(&deal.calendars(&format!("/{calendar}"))).await.ok();
     deal.import(&events).await;
     app.crash_and_restart().await;
     app.pass(180 * 60).await;
@@ -138,4 +140,32 @@ async fn a_run_on_a_deal_gets_the_instructions_of_the_deals_stage() {
     deal.add(json!({ "kind": "note", "text": "They called" })).await.ok();
     let said = said_in(&app.model().request(1).await);
     assert!(section_of(&said, "your_stage").ends_with("Lead with the problem."));
+}
+
+#[tokio::test]
+async fn a_deal_follows_only_a_playbook_whose_member_can_work_in_its_project() {
+    let app = TestApp::with_model().await;
+    let (ada, bob) = (app.admin("Ada").await, app.member("Bob").await);
+    let scout = ada.agent("").await.publish(json!({})).await;
+    let path = "organisation/playbooks/sales/PLAYBOOK.md";
+    let choice = json!({ "playbookId": ada.document(path, &scout.when("activity note")).await });
+    let deal = bob.deal(&bob.project(&[]).await, json!({})).await;
+    let cause = "it runs as Ada, who cannot work in the deal's project.";
+    let refusal = deal.change(choice.clone()).await.refused(400, "invalid_request");
+    assert!(refusal.to_string().contains(cause), "{refusal}");
+
+    let membership = format!("/projects/{}/members/{}", deal.project, ada.id);
+    let make_ada = async |role| bob.put(&membership, json!({ "role": role })).await.ok();
+    make_ada("contributor").await;
+    deal.change(choice).await.ok();
+    make_ada("viewer").await;
+    let mut inbox = bob.watch("inbox").await;
+    deal.add(json!({ "kind": "note", "text": "They called" })).await.ok();
+    inbox.until("notification.added").await;
+    for (member, name) in [(&bob, "Acme"), (&ada, "a deal")] {
+        let notice = format!("The playbook {path} did not run for {name}: {cause}");
+        assert_eq!(each(&member.bell().await, "prompt"), [notice]);
+    }
+    make_ada("contributor").await;
+    assert_eq!(bob.bell().await, json!([]));
 }

@@ -118,3 +118,40 @@ async fn a_run_stops_when_its_agents_tokens_run_out() {
     assert_eq!(flow.run_that_is("failed").await["failure"]["code"], "limit_reached");
     assert_eq!(each(&ada.bell().await, "kind"), ["failed"]);
 }
+
+#[tokio::test]
+async fn a_members_private_runs_neither_hold_nor_use_up_anyone_elses() {
+    let app = TestApp::with_model_and(&["--max-daily-runs", "1"]).await;
+    let (ada, bob) = (app.admin("Ada").await, app.member("Bob").await);
+    let scout = ada.agent("").await.publish(json!({})).await;
+    let path = "organisation/playbooks/sales/PLAYBOOK.md";
+    let playbook = ada.document(path, &scout.when("activity note")).await;
+    let deal = ada.deal(&ada.project(&[]).await, json!({ "playbookId": playbook })).await;
+    for state in ["working", "queued"] {
+        assert_eq!(bob.post(&scout.route("/run"), json!({})).await.ok()["state"], state);
+    }
+    deal.add(json!({ "kind": "note", "text": "They called" })).await.ok();
+    scout.run_now().await;
+    assert_eq!(each(&scout.firings().await, "state"), ["working", "working"]);
+}
+
+#[tokio::test]
+async fn a_firing_keeps_only_the_data_that_its_run_is_shown() {
+    let app = TestApp::with_model().await;
+    let ada = app.member("Ada").await;
+    let (off, on) = (ada.named_agent("Off", "enabled: false\n").await, ada.agent("").await);
+    let playbook = ada.playbook(&(off.when("webhook ci") + &on.reference())).await;
+    let trigger = text(&ada.status(&playbook).await["sources"][0]["id"]);
+    let hook = ada.put(&format!("/triggers/{trigger}/webhook"), json!({ "signed": false })).await;
+    let call = http().post(text(&hook.ok()["url"])).body("x".repeat(200_000));
+    call.send().await.unwrap().error_for_status().unwrap();
+
+    let shown = section_of(&said_in(&app.model().request(1).await), "fired_by");
+    let left_out = 200_000 - shown.matches('x').count();
+    assert!(shown.ends_with(&format!("[{left_out} more characters are not shown.]")));
+    let kept = |state| {
+        app.number(&format!("SELECT length(brief ->> 'data') FROM firings WHERE state = '{state}'"))
+    };
+    assert_eq!(kept("skipped"), 0);
+    assert!((48_000..=48 * 1024).contains(&kept("working")));
+}

@@ -1,20 +1,25 @@
 //! Each agent's queue of fired runs. A row follows its run, in the run's own transactions.
 
-use diesel::{dsl::min, prelude::*};
+use diesel::{
+    dsl::min,
+    prelude::*,
+    sql_types::{Nullable, Text},
+};
 use domain::{
     Timestamp,
     access::Caller,
     id::{AgentId, FiringId, ProjectId, RunId, ThreadId, TriggerId, UserId},
     page::{Page, Window},
     path::Scope,
-    playbook::{self, Brief, Firing, FiringState},
+    playbook::{self, Brief, Firing, FiringState, Queue},
+    prompt,
     run::{Run, RunState, Visibility},
     thread::Usage,
 };
 
 use crate::{
     Chore, Db, Error, Result, Tx,
-    column::{At, Json, Str, all, some},
+    column::{At, Json, Str, some},
     documents,
     tables::{firings, occasions},
     threads,
@@ -45,6 +50,12 @@ pub struct Fired {
     pub brief: Brief,
 }
 
+impl Fired {
+    pub fn queue(&self) -> Queue {
+        Queue { agent: self.firing.agent_id, audience: self.brief.audience() }
+    }
+}
+
 impl From<(i64, Row)> for Fired {
     fn from((number, row): (i64, Row)) -> Self {
         let firing = Firing {
@@ -62,6 +73,8 @@ impl From<(i64, Row)> for Fired {
         Self { number, firing, brief: row.brief.0 }
     }
 }
+
+define_sql_function!(fn coalesce(value: Nullable<Text>, otherwise: Text) -> Text);
 
 #[diesel::dsl::auto_type(no_type_alias)]
 fn in_state(state: Str<FiringState>) -> _ {
@@ -104,9 +117,9 @@ pub fn queue(
         agent_id: Str(agent),
         state: Str(FiringState::Queued),
         topic,
-        audience: (brief.visibility == Visibility::Private).then_some(Str(brief.member)),
+        audience: brief.audience().map(Str),
         project_id: Str(brief.project),
-        brief: Json(brief),
+        brief: Json(Brief { data: prompt::shown_data(&brief), ..brief }),
         due_at: At(due_at),
         fired_at: At(tx.now),
         run_id: None,
@@ -123,16 +136,20 @@ pub fn queue(
     Ok(Fired::from((0, row)).firing)
 }
 
-/// The agents whose queues are held by a run that is at work.
-pub fn busy_agents(db: &mut Db) -> Result<Vec<AgentId>> {
-    Ok(all(in_state(Str(FiringState::Working)).select(firings::agent_id).load(db.conn)?))
+/// The queues that are held by a run that is at work.
+pub fn busy_queues(db: &mut Db) -> Result<Vec<Queue>> {
+    let held = in_state(Str(FiringState::Working)).select((firings::agent_id, firings::audience));
+    let queue = |(Str(agent), audience)| Queue { agent, audience: some(audience) };
+    Ok(held.load(db.conn)?.into_iter().map(queue).collect())
 }
 
-/// The firing that has waited longest, among those of other agents than `busy`.
-pub fn first_due(tx: &mut Tx, busy: &[AgentId]) -> Result<Option<Fired>> {
+/// The firing that has waited longest, among those of other queues than `busy`.
+pub fn first_due(tx: &mut Tx, busy: &[Queue]) -> Result<Option<Fired>> {
+    // As a `Queue` is displayed.
+    let queue = firings::agent_id.concat(coalesce(firings::audience, ""));
     let first = in_state(Str(FiringState::Queued))
         .filter(firings::due_at.le(At(tx.now)))
-        .filter(firings::agent_id.ne_all(busy.iter().map(Str)))
+        .filter(queue.ne_all(busy.iter().map(Queue::to_string)))
         .order((firings::due_at, firings::number))
         .select((firings::number, Row::as_select()));
     Ok(first.first::<(i64, Row)>(tx.conn).optional()?.map(Fired::from))
@@ -161,13 +178,14 @@ pub fn begin(tx: &mut Tx, fired: &Fired, run: RunId) -> Result<()> {
     Ok(())
 }
 
-/// The block's next agent still gets its turn.
+/// The block's next agent still gets its turn. No cap counts skipped rows, so they keep no data.
 pub fn skip(tx: &mut Tx, Fired { number, brief, .. }: Fired, reason: String) -> Result<()> {
     diesel::update(firings::table.find(number))
         .set((
             firings::state.eq(Str(FiringState::Skipped)),
             firings::topic.eq(None::<String>),
             firings::skipped.eq(reason),
+            firings::brief.eq(Json(Brief { data: String::new(), ..brief.clone() })),
         ))
         .execute(tx.conn)?;
     queue_next(tx, brief, tx.now, false)
@@ -221,9 +239,10 @@ pub(crate) fn charge(tx: &mut Tx, thread: ThreadId, usage: Usage) -> Result<()> 
     Ok(())
 }
 
-/// How many of the agent's fired runs have started since then, and the tokens that they used.
-pub fn spent(db: &mut Db, agent: AgentId, since: Timestamp) -> Result<(usize, usize)> {
-    let own = firings::table.filter(firings::agent_id.eq(Str(agent)));
+/// How many of the queue's fired runs have started since then, and the tokens that they used.
+pub fn spent(db: &mut Db, queue: Queue, since: Timestamp) -> Result<(usize, usize)> {
+    let own = firings::table.filter(firings::agent_id.eq(Str(queue.agent)));
+    let own = own.filter(firings::audience.is(queue.audience.map(Str)));
     let recent = own.filter(firings::started_at.gt(At(since)));
     let tokens: Vec<i64> = recent.select(firings::tokens).load(db.conn)?;
     Ok((tokens.len(), tokens.iter().sum::<i64>() as usize))

@@ -53,12 +53,16 @@ pub fn ahead(
     Ok(found.into_iter().map(|(_, meeting)| meeting).collect())
 }
 
-/// Those that have not ended, of the deals that follow `playbook`.
-pub fn upcoming(db: &mut Db, playbook: DocumentId, now: Timestamp) -> Result<Vec<(Deal, Meeting)>> {
+/// Those that have not ended, of the deals that follow `playbook`, each with its key.
+pub fn upcoming(
+    db: &mut Db,
+    playbook: DocumentId,
+    now: Timestamp,
+) -> Result<Vec<(Deal, String, MeetingDetails)>> {
     let mut found = Vec::new();
     for deal in crate::deals::following(db, playbook)? {
-        let meetings = ahead(db, deal.project_id, Some(deal.id), now)?;
-        found.extend(meetings.into_iter().map(|meeting| (deal.clone(), meeting)));
+        let own = within(deal.project_id, Some(deal.id)).filter(meetings::ends_at.gt(At(now)));
+        found.extend(load(db, own)?.into_iter().map(|(key, it)| (deal.clone(), key, it.details)));
     }
     Ok(found)
 }

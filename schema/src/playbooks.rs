@@ -2,7 +2,9 @@
 
 use diesel::prelude::*;
 use domain::{
+    Refusal,
     access::Permission,
+    deal::Deal,
     document::Entry,
     id::{DocumentId, ProjectId, UserId},
     notification::Subject,
@@ -13,7 +15,8 @@ use domain::{
 use crate::{
     Db, Result, Tx,
     column::{Json, Str, all, some},
-    documents, notices,
+    deals, documents, notices,
+    notifications::recipients,
     tables::playbooks,
     triggers, users,
 };
@@ -88,16 +91,48 @@ pub fn pause(db: &mut Db, member: UserId, project: ProjectId) -> Result<Option<S
     Ok(caller.project(project, Permission::Write).is_err().then(reason))
 }
 
-/// Tells the playbook's member, and for the organisation's the admins, who can name another.
+/// The playbook's member, and for the organisation's the admins, who can name another.
+fn keepers(db: &mut Db, playbook: &Entry, member: UserId) -> Result<Vec<UserId>> {
+    let is_shared = playbook.path.steers_everyone();
+    let users = users::list(db)?.into_iter();
+    Ok(users.filter(|it| it.id == member || (it.admin && is_shared)).map(|it| it.id).collect())
+}
+
 pub fn tell_of_pause(tx: &mut Tx, id: DocumentId, member: UserId, reason: &str) -> Result<()> {
-    let path = documents::get_any(tx, id)?.path;
-    let prompt = format!("The playbook {path} is paused: {reason}.");
-    for user in users::list(tx)? {
-        if user.id == member || (user.admin && path.steers_everyone()) {
-            notices::raise(tx, user.id, id, &prompt, Subject::Paused { document_id: id })?;
-        }
+    let playbook = documents::get_any(tx, id)?;
+    let prompt = format!("The playbook {} is paused: {reason}.", playbook.path);
+    for user in keepers(tx, &playbook, member)? {
+        notices::raise(tx, user, id, &prompt, Subject::Paused { document_id: id })?;
     }
     Ok(())
+}
+
+/// Why a playbook that runs as `member` cannot run for the deals of `project`, if it cannot.
+pub fn shut_out(db: &mut Db, member: UserId, project: ProjectId) -> Result<Option<String>> {
+    let caller = users::caller(db, member)?;
+    let reason = || format!("it runs as {}, who cannot work in the deal's project", caller.me.name);
+    Ok(caller.project(project, Permission::Write).is_err().then(reason))
+}
+
+/// Refuses a firing for a deal whose project the playbook is shut out of, and tells those who work
+/// there and the playbook's keepers. The playbook goes on running elsewhere.
+pub fn check_deal(tx: &mut Tx, id: DocumentId, member: UserId, deal: &Deal) -> Result<()> {
+    let about = shut_out_notice(id, deal.project_id);
+    let Some(reason) = shut_out(tx, member, deal.project_id)? else {
+        return notices::withdraw(tx, about);
+    };
+    let (playbook, team) = (documents::get_any(tx, id)?, recipients(tx, deal.project_id, None)?);
+    for user in [keepers(tx, &playbook, member)?, team.clone()].concat() {
+        // The deal's name stays within its project.
+        let name = if team.contains(&user) { deal.name.as_str() } else { "a deal" };
+        let prompt = format!("The playbook {} did not run for {name}: {reason}.", playbook.path);
+        notices::raise(tx, user, &about, &prompt, Subject::Paused { document_id: id })?;
+    }
+    Err(Refusal::invalid(format!("The playbook cannot run for this deal: {reason}.")).into())
+}
+
+fn shut_out_notice(playbook: DocumentId, project: ProjectId) -> String {
+    format!("{playbook} in {project}")
 }
 
 pub(crate) fn follow_access(tx: &mut Tx, member: UserId, project: ProjectId) -> Result<()> {
@@ -113,6 +148,16 @@ pub(crate) fn follow_access(tx: &mut Tx, member: UserId, project: ProjectId) -> 
             None => notices::withdraw(tx, id)?,
         }
         documents::announce(tx, &playbook)?;
+    }
+    if shut_out(tx, member, project)?.is_none() {
+        let followed = deals::playbooks(tx, project)?;
+        let theirs = playbooks::table
+            .filter(playbooks::member_id.eq(Str(member)))
+            .filter(playbooks::document_id.eq_any(followed.iter().map(Str)))
+            .select(playbooks::document_id);
+        for id in all::<DocumentId>(theirs.load(tx.conn)?) {
+            notices::withdraw(tx, shut_out_notice(id, project))?;
+        }
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! Turns queued firings into runs.
 //!
-//! Each agent works on one fired run at a time, in the order in which they fell due, and a run that
+//! Each [`Queue`] has one fired run at work at a time, in the order they fell due, and a run that
 //! waits for a person does not count. The queues are rows, and one transaction takes a firing off
 //! and creates its run, so a crash loses none and repeats none, and the caps hold across agents.
 
@@ -12,7 +12,7 @@ use domain::{
     notification::Subject,
     once::Once,
     page::{Page, Paging},
-    playbook::{Brief, Firing, FiringState},
+    playbook::{Brief, Firing, FiringState, Queue},
     run::{Run, Visibility},
     thread::Thread,
 };
@@ -99,8 +99,8 @@ pub(crate) fn check_tokens(
     now: Timestamp,
 ) -> schema::Result<()> {
     let fired = firings::of_run(db, run)?.filter(|it| it.firing.state != FiringState::Ended);
-    let Some(Fired { firing, .. }) = fired else { return Ok(()) };
-    Ok(within_tokens(firings::spent(db, firing.agent_id, now - DAY)?.1, limits)?)
+    let Some(fired) = fired else { return Ok(()) };
+    Ok(within_tokens(firings::spent(db, fired.queue(), now - DAY)?.1, limits)?)
 }
 
 fn within_tokens(spent: usize, limits: &Limits) -> Result<()> {
@@ -109,7 +109,7 @@ fn within_tokens(spent: usize, limits: &Limits) -> Result<()> {
 }
 
 fn start_due(tx: &mut Tx, limits: &Limits) -> schema::Result<(Vec<ThreadId>, Option<Timestamp>)> {
-    let (mut busy, mut started) = (firings::busy_agents(tx)?, Vec::new());
+    let (mut busy, mut started) = (firings::busy_queues(tx)?, Vec::new());
     for _ in 0..BATCH {
         let Some(fired) = firings::first_due(tx, &busy)? else {
             notices::withdraw(tx, CROWDED)?;
@@ -130,7 +130,7 @@ fn start_due(tx: &mut Tx, limits: &Limits) -> schema::Result<(Vec<ThreadId>, Opt
                 return Ok((started, None));
             }
             Ok((thread, run)) => {
-                busy.push(agent_id);
+                busy.push(fired.queue());
                 started.push(thread.id);
                 start(tx, &fired, thread, run)?;
             }
@@ -142,35 +142,34 @@ fn start_due(tx: &mut Tx, limits: &Limits) -> schema::Result<(Vec<ThreadId>, Opt
 }
 
 /// The firing's run, or why it is skipped. If someone can put that right, they are told.
-fn plan(
-    tx: &mut Tx,
-    limits: &Limits,
-    Fired { firing, brief, .. }: &Fired,
-) -> schema::Result<(Thread, Run)> {
+fn plan(tx: &mut Tx, limits: &Limits, fired: &Fired) -> schema::Result<(Thread, Run)> {
+    let Fired { firing, brief, .. } = fired;
     brief.looping().map_or(Ok(()), |reason| Err(Refusal::invalid(reason)))?;
     let agent =
         documents::of_agent(tx, firing.agent_id).and_then(|it| actors::agent::read(tx, it))?;
     agent.header_to_run()?;
-    brief.deal.map(|deal| deals::get(tx, deal)).transpose()?;
+    let deal = brief.deal.map(|deal| deals::get(tx, deal)).transpose()?;
     if brief.until.is_some_and(|end| end <= tx.now) {
         return Err(Refusal::invalid("The meeting had ended.").into());
     }
     if let Some(playbook) = brief.playbook {
         documents::get(tx, playbook)?;
-        if let Some(reason) = playbooks::pause(tx, brief.member, brief.project)? {
+        if let Some(deal) = &deal {
+            playbooks::check_deal(tx, playbook, brief.member, deal)?;
+        } else if let Some(reason) = playbooks::pause(tx, brief.member, brief.project)? {
             playbooks::tell_of_pause(tx, playbook, brief.member, &reason)?;
             return Err(Refusal::invalid(format!("The playbook is paused: {reason}.")).into());
         }
     }
 
     let yesterday = tx.now - DAY;
-    let (runs, tokens) = firings::spent(tx, agent.id, yesterday)?;
+    let (runs, tokens) = firings::spent(tx, fired.queue(), yesterday)?;
     let (what, limit) = ("The agent's fired runs in 24 hours", limits.daily_runs);
     let within_runs = (runs < limit).then_some(()).ok_or(Refusal::LimitReached { what, limit });
     if let Err(cap) = within_runs.and(within_tokens(tokens, limits)) {
         let (prompt, subject) =
             (format!("{} did not run. {cap}", agent.name()), Subject::Limit { agent_id: agent.id });
-        notices::raise(tx, brief.member, capped(agent.id), &prompt, subject)?;
+        notices::raise(tx, brief.member, capped(fired.queue()), &prompt, subject)?;
         return Err(cap.into());
     }
 
@@ -186,7 +185,7 @@ fn plan(
 }
 
 fn start(tx: &mut Tx, fired: &Fired, thread: Thread, run: Run) -> schema::Result<()> {
-    notices::withdraw(tx, capped(fired.firing.agent_id))?;
+    notices::withdraw(tx, capped(fired.queue()))?;
     firings::begin(tx, fired, run.id)?;
     runs::save(tx, &run)?;
     let (project_id, run_id, title) = (Some(run.project_id), Some(run.id), Some(run.title.clone()));
@@ -201,6 +200,6 @@ fn start(tx: &mut Tx, fired: &Fired, thread: Thread, run: Run) -> schema::Result
     actors::run::start_new(tx, run).map(drop)
 }
 
-fn capped(agent: AgentId) -> String {
-    format!("caps of {agent}")
+fn capped(queue: Queue) -> String {
+    format!("caps of {queue}")
 }

@@ -11,7 +11,8 @@ use calcard::{
     common::{PartialDateTime, timezone::Tz},
     icalendar::{
         ICalendar, ICalendarComponent as Component, ICalendarComponentType,
-        ICalendarProperty as Property, ICalendarValue, timezone::TzResolver,
+        ICalendarFrequency as Frequency, ICalendarProperty as Property, ICalendarValue,
+        timezone::TzResolver,
     },
 };
 
@@ -22,6 +23,11 @@ const DAY: i64 = 24 * 60 * 60;
 /// Past occurrences count, since a rule is followed from its start. This is 50 years of days.
 const MOST_IN_SERIES: usize = 20_000;
 const MOST_FOLLOWED: usize = 1_000_000;
+/// Any rule counts as this many occurrences.
+const LEAST_FOR_RULE: usize = 200;
+/// A rule that never occurs is searched far past its end, so it counts as this many.
+const FOR_BARREN_RULE: usize = 10_000;
+const MOST_RULES_IN_SERIES: usize = 50;
 const MOST_UPCOMING: usize = 5_000;
 const MOST_ATTENDEES: usize = 100;
 const LONGEST_TEXT: usize = 300;
@@ -103,11 +109,14 @@ impl<'a> Zones<'a> {
 }
 
 impl Reading {
-    /// Returns how many occurrences it had to follow.
+    /// Returns what it cost, in occurrences followed.
     fn add(&mut self, series: &[&Component], zones: &Zones, now: Timestamp) -> usize {
         let horizon = now + HORIZON;
         let timings = series.iter().map(|event| timing(event, zones, horizon));
-        let Some(mut components) = timings.collect::<Option<Vec<_>>>() else {
+        let values = series.iter().flat_map(|event| &event.entries).flat_map(|it| &it.values);
+        let rules = values.filter(|it| matches!(it, ICalendarValue::RecurrenceRule(_))).count();
+        let timings = timings.collect::<Option<Vec<_>>>().filter(|_| rules <= MOST_RULES_IN_SERIES);
+        let Some(mut components) = timings else {
             self.skipped += 1;
             return 0;
         };
@@ -120,9 +129,11 @@ impl Reading {
         let offset = first.and_then(|it| written_start(it)?.to_date_time()?.tz());
         let zone = offset.unwrap_or(zones.default);
         let expanded = ICalendar { components }.expand_dates(zone, MOST_IN_SERIES);
+        let each_rule = if expanded.events.is_empty() { FOR_BARREN_RULE } else { LEAST_FOR_RULE };
+        let cost = expanded.events.len().max(rules * each_rule);
         if !expanded.errors.is_empty() || expanded.events.len() >= MOST_IN_SERIES {
             self.skipped += 1;
-            return expanded.events.len();
+            return cost;
         }
         // An exception need not repeat its series' class, so one private part hides them all.
         let is_private =
@@ -135,7 +146,7 @@ impl Reading {
             (is_shown && end > now && start <= horizon).then(|| occurrence(event, start, end))
         });
         self.occurrences.extend(upcoming);
-        expanded.events.len()
+        cost
     }
 }
 
@@ -152,6 +163,9 @@ fn timing(event: &Component, zones: &Zones, horizon: Timestamp) -> Option<Compon
     timing.entries.retain(|entry| entry.name != Property::Sequence);
     for value in timing.entries.iter_mut().flat_map(|entry| &mut entry.values) {
         if let ICalendarValue::RecurrenceRule(rule) = value {
+            if matches!(rule.freq, Frequency::Secondly | Frequency::Minutely) {
+                return None;
+            }
             // Rules are followed in wall-clock time, while `UNTIL` is written in UTC.
             let until = rule.until.as_ref().and_then(|until| {
                 let local = until.to_date_time_with_tz(zone)?.with_timezone(&zone).naive_local();

@@ -150,6 +150,23 @@ mod calendars {
     }
 
     #[test]
+    fn rules_that_yield_little_or_nothing_still_use_up_the_budget() {
+        let with = |count, rule: &str| {
+            let event = format!("DTSTART:20200305T090000Z\nRRULE:FREQ={rule}");
+            read(&file(&vec![event.as_str(); count]), None, now())
+        };
+        for rule in ["SECONDLY;BYMONTH=2;BYMONTHDAY=30", "MINUTELY;COUNT=2"] {
+            assert_eq!(with(3, rule).unwrap().skipped, 3, "{rule}");
+        }
+        for (most, rule) in
+            [(5000, "DAILY;COUNT=1"), (100, "YEARLY;INTERVAL=400;BYMONTH=2;BYMONTHDAY=30")]
+        {
+            assert!(with(most, rule).is_ok(), "{rule}");
+            assert!(with(most + 1, rule).unwrap_err().to_string().contains("too full"), "{rule}");
+        }
+    }
+
+    #[test]
     fn a_meeting_is_a_deals_by_a_contact_or_by_its_name_in_whole_words() {
         let deal = Deal { name: "Blue Fin".into(), contacts: vec!["bf.example".into()], ..blank() };
         for (lines, is_its) in [

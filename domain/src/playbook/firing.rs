@@ -1,6 +1,8 @@
 //! A firing is one agent's turn to run because of one trigger. It waits in that agent's queue, and
 //! then becomes a run or is skipped with a reason.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -49,6 +51,21 @@ pub struct Firing {
     pub fired_at: Timestamp,
 }
 
+/// What takes turns and shares the daily caps: an agent's shared runs, or one member's private runs
+/// of it. So nobody's private runs hold up or use up anyone else's.
+#[derive(Clone, Copy, Debug)]
+pub struct Queue {
+    pub agent: AgentId,
+    pub audience: Option<UserId>,
+}
+
+impl fmt::Display for Queue {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}", self.agent)?;
+        self.audience.map_or(Ok(()), |member| write!(out, "{member}"))
+    }
+}
+
 /// All that a fired run is started with.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Brief {
@@ -93,6 +110,11 @@ impl Brief {
     pub fn about(self, deal: &Deal) -> Self {
         let reason = format!("{}: {}", deal.name, self.reason);
         Self { project: deal.project_id, deal: Some(deal.id), reason, ..self }
+    }
+
+    /// The member of a private run.
+    pub fn audience(&self) -> Option<UserId> {
+        (self.visibility == Visibility::Private).then_some(self.member)
     }
 
     /// Why this firing would be a loop, if it would.

@@ -13,7 +13,7 @@ mod schedule;
 mod tests;
 mod trigger;
 
-pub use firing::{Brief, Firing, FiringState, Happening, LONGEST_CHAIN};
+pub use firing::{Brief, Firing, FiringState, Happening, LONGEST_CHAIN, Queue};
 pub use outline::{Draft, Mistake, Outline};
 pub use rules::{Block, Rules, Settings, Stage};
 pub use schedule::Schedule;

@@ -10,6 +10,11 @@ use crate::{
 
 const LONGEST_DATA: usize = 48 * 1024;
 
+/// As much of what happened as [`fired`] has room for.
+pub fn shown_data(brief: &Brief) -> String {
+    clip(&brief.data, LONGEST_DATA.saturating_sub(brief.reason.len() + 1))
+}
+
 /// Each block is whole or left out, and those left out are counted.
 pub(super) fn sources(agent: &Agent, sources: &[Source], mut room: usize) -> String {
     if sources.is_empty() {

@@ -15,7 +15,7 @@ mod tests;
 mod workspace;
 
 pub use escape::{inert, revived};
-pub use firing::fired;
+pub use firing::{fired, shown_data};
 
 use crate::{
     access::Caller,

@@ -5,7 +5,7 @@ use diesel::{dsl::min, prelude::*};
 use domain::{
     Timestamp,
     access::Permission,
-    deal::{Deal, meeting::Meeting},
+    deal::Deal,
     history::Author,
     id::{DocumentId, RunId, TriggerId},
     playbook::{self, Brief, Happening, Trigger},
@@ -88,11 +88,13 @@ impl Armed {
     fn fire_for_meetings(&self, tx: &mut Tx) -> Result<Option<Timestamp>> {
         let Trigger::BeforeMeeting { minutes } = self.block.trigger else { return Ok(None) };
         let (now, mut later) = (tx.now, Vec::new());
-        for (deal, Meeting { id, details, .. }) in meetings::upcoming(tx, self.playbook, now)? {
+        for (deal, key, details) in meetings::upcoming(tx, self.playbook, now)? {
             let due_at = details.starts_at - SignedDuration::from_mins(minutes.into());
+            // Not the meeting's id, which is new when its calendar is removed and added again.
+            let occasion = format!("{} {key}", deal.id);
             if due_at > now {
                 later.push(due_at);
-            } else if self.block.covers(&deal) && is_new_occasion(tx, self.id, &id.to_string())? {
+            } else if self.block.covers(&deal) && is_new_occasion(tx, self.id, &occasion)? {
                 let data =
                     format!("The meeting {:?} starts at {}.", details.title, details.starts_at);
                 let cause = Cause { until: Some(details.ends_at), ..Cause::new(data, due_at) };

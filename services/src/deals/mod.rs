@@ -16,7 +16,7 @@ use domain::{
     page::{Page, Paging, Window},
     path::{DocumentType, Scope},
 };
-use schema::{Tx, deals, meetings, receipts};
+use schema::{Tx, deals, meetings, playbooks, receipts};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -68,7 +68,7 @@ pub async fn create(
     };
     let caller = caller.clone();
     let add = move |tx: &mut Tx| {
-        check_playbook(tx, &caller, new.playbook_id)?;
+        check_playbook(tx, &caller, project, new.playbook_id)?;
         deals::add(tx, project, first, &Editor::from(&caller.me))
     };
     app.store.write(move |tx| receipts::once(tx, &once, add)).await
@@ -78,7 +78,7 @@ pub async fn edit(app: &App, caller: &Caller, id: DealId, changes: DealChanges) 
     let by = caller.clone();
     let edit = move |tx: &mut Tx, deal: Deal| {
         let chosen = changes.playbook_id.filter(|it| *it != deal.playbook_id).flatten();
-        check_playbook(tx, &by, chosen)?;
+        check_playbook(tx, &by, deal.project_id, chosen)?;
         deals::change(tx, deal, changes, &Editor::from(&by.me))
     };
     change(app, caller, id, edit).await
@@ -122,13 +122,23 @@ pub(crate) async fn brief(app: &App, reader: &Caller, id: DealId) -> Result<(Dea
     read.await
 }
 
-/// A member chooses only among the playbooks that they can read.
-fn check_playbook(tx: &mut Tx, by: &Caller, playbook: Option<DocumentId>) -> schema::Result<()> {
+/// A member chooses only among the playbooks that they can read, and that can run in `project`.
+fn check_playbook(
+    tx: &mut Tx,
+    by: &Caller,
+    project: ProjectId,
+    playbook: Option<DocumentId>,
+) -> schema::Result<()> {
     let Some(playbook) = playbook else { return Ok(()) };
     let entry = schema::documents::get(tx, playbook)?;
     by.document(&entry, Permission::Read)?;
-    let is_playbook = entry.path.document_type() == DocumentType::Playbook;
-    Ok(is_playbook.then_some(()).ok_or(Refusal::invalid("That document is not a PLAYBOOK.md."))?)
+    if entry.path.document_type() != DocumentType::Playbook {
+        return Err(Refusal::invalid("That document is not a PLAYBOOK.md.").into());
+    }
+    let (_, seat) = playbooks::in_force(tx, &entry)?;
+    playbooks::shut_out(tx, seat.member, project)?.map_or(Ok(()), |reason| {
+        Err(Refusal::invalid(format!("This deal cannot follow that playbook: {reason}.")).into())
+    })
 }
 
 pub(crate) async fn change<T: Send + 'static>(
