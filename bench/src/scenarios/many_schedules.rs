@@ -15,7 +15,7 @@ use crate::server::{Contender, Server};
 const PLAYBOOKS: usize = 100;
 const BLOCKS_EACH: usize = 100;
 /// Time enough to store the playbooks, settle and idle before they fall due.
-const LEAD: i64 = 90;
+const LEAD: i64 = 60;
 const SETTLING: Duration = Duration::from_secs(15);
 const IDLING: Duration = Duration::from_secs(30);
 
@@ -35,8 +35,8 @@ pub async fn run(settings: &Settings) -> Result<Table> {
 
 async fn measure(server: &Server) -> Result<[f64; 2]> {
     let api = server.api()?;
-    let due = Timestamp::from_second(Timestamp::now().as_second() + LEAD)?;
-    let schedule = due.strftime("%S %M %H * * *").to_string();
+    let due = Timestamp::from_second((Timestamp::now().as_second() + LEAD) / 60 * 60 + 60)?;
+    let schedule = due.strftime("%M %H * * *").to_string();
     let agents = (0..PLAYBOOKS).map(|number| add_playbook(api, number, &schedule));
     let agents = agents.collect::<Result<Vec<_>>>()?;
 

@@ -1,0 +1,1 @@
+import{Bi as e}from"./index-BAAnq9gC.js";function t(t){let n=t.currentTarget;return e(n).activeElement!==n}export{t};
