@@ -106,7 +106,7 @@ fn a_part_that_failed_reads_unavailable_and_the_rest_stands() {
     let portrait =
         Portrait { agent: &agent, files: None, memory: None, playbook: None, sources: None };
     let prompt = system(&ada, Some(&portrait), &Limits::DEFAULT);
-    assert_eq!(prompt.matches(UNAVAILABLE).count(), 3);
+    assert_eq!(prompt.matches(UNAVAILABLE).count(), 4);
     assert!(prompt.ends_with("<your_instructions>\nWatch the market.\n</your_instructions>"));
 }
 
