@@ -13,7 +13,7 @@ use markdoc::{
     wire::{self, Inbound, Outbound},
 };
 use schema::log::Update;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{
     DocumentActor, Loaded, damaged,
@@ -261,8 +261,9 @@ impl DocumentActor {
     }
 }
 
-/// Clients know the server's notices by how they start, so no client may send one that does.
+/// Whether a client could take the text for one of the server's notices, by its start or as JSON.
+/// Both are checked, because JavaScript parses some JSON that Rust refuses.
 fn is_notice(text: &str) -> bool {
-    let first_key = text.trim_start().strip_prefix('{').map(str::trim_start);
-    first_key.and_then(|key| key.strip_prefix('"')).is_some_and(|key| key.starts_with(NOTICE_KEY))
+    text.strip_prefix("{\"").is_some_and(|rest| rest.starts_with(NOTICE_KEY))
+        || serde_json::from_str::<Value>(text).is_ok_and(|json| json.get(NOTICE_KEY).is_some())
 }
