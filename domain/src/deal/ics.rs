@@ -40,12 +40,27 @@ pub struct Reading {
     pub skipped: usize,
 }
 
+/// With LF endings, and no spaces at the end of a line unless it is folded there.
+fn tidied(text: &str) -> String {
+    let mut tidy = String::with_capacity(text.len());
+    for line in text.split(['\r', '\n']).filter(|line| !line.is_empty()) {
+        if !line.starts_with([' ', '\t']) {
+            tidy.truncate(tidy.trim_ascii_end().len());
+        }
+        if !tidy.is_empty() {
+            tidy.push('\n');
+        }
+        tidy.push_str(line);
+    }
+    tidy.trim_ascii_end().to_owned() + "\n"
+}
+
 /// A time that names no zone is in the calendar's own, or else in `zone`, or else in UTC.
 pub fn read(text: &str, zone: Option<&str>, now: Timestamp) -> Result<Reading> {
     let unknown = |name| Refusal::invalid(format!("{name} is not the name of a time zone."));
     let zone = zone.map_or(Ok(Tz::UTC), |name| name.parse().map_err(|_| unknown(name)))?;
     let (mut reading, mut followed) = (Reading::default(), 0);
-    for calendar in parse(&text.replace("\r\n", "\n").replace('\r', "\n"))? {
+    for calendar in parse(&tidied(text))? {
         let zones = Zones::of(&calendar, zone);
         for series in by_series(&calendar).into_values() {
             followed += reading.add(&series, &zones, now);

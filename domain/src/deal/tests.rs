@@ -114,9 +114,15 @@ mod calendars {
         let clean = file(&[event]);
         let windows = format!("\u{feff}{}\r\n", clean.replace('\n', "\r\n"));
         let old_mac = clean.replace('\n', "\r");
-        for text in
-            [&clean, &windows, &old_mac, clean.trim_end(), &clean.replace("BEGIN:V", "begin:v")]
-        {
+        let padded = clean.replace('\n', "  \n").replace("  \n ", "\n ").replace("  \n\t", "\n\t");
+        for text in [
+            &clean,
+            &windows,
+            &old_mac,
+            &padded,
+            clean.trim_end(),
+            &clean.replace("BEGIN:V", "begin:v"),
+        ] {
             assert_eq!(starts(text), ["03-04 17:00"]);
             let details = read(text, None, now()).unwrap().occurrences.remove(0).details;
             assert_eq!(details.title, "Acme, renewal");

@@ -80,6 +80,9 @@ impl Outline {
         }
         let start = markdown.len() - body.trim_start_matches('\u{feff}').len();
         outline.find_sections(markdown, start);
+        if markdown.trim_end().contains('\r') && !markdown.contains('\n') {
+            outline.complain(1, "The lines end in CR alone, so no block is read. Use LF or CRLF.");
+        }
         let end = outline.sections.first().map_or(markdown.len(), |first| first.start);
         outline.standing_rules = tidy(&markdown[start..end]);
 

@@ -175,3 +175,9 @@ fn a_schedule_has_five_fields_and_a_day_that_comes() {
     assert!(!parses("0 0 30 2 *"));
     assert!(!parses("* * * * * *"));
 }
+
+#[test]
+fn lines_that_end_in_cr_alone_are_a_mistake() {
+    let outline = read(&sample().replace('\n', "\r"));
+    assert!(outline.mistakes.iter().any(|mistake| mistake.message.contains("CR alone")));
+}
