@@ -18,6 +18,7 @@ mod binding;
 mod board;
 mod chat;
 mod context;
+mod crashes;
 mod deadlines;
 mod deal_chat;
 mod deal_files;

@@ -1,4 +1,8 @@
-use std::process::Stdio;
+use std::{
+    fs::File,
+    path::PathBuf,
+    process::{ExitStatus, Stdio},
+};
 
 use diesel::{Connection, SqliteConnection, connection::SimpleConnection};
 use tempfile::TempDir;
@@ -14,6 +18,10 @@ pub struct TestApp {
     pub url: String,
     pub data: TempDir,
     pub(super) flags: Vec<String>,
+    /// Variables for the server's next start.
+    pub(super) environment: Vec<(&'static str, PathBuf)>,
+    /// Where its next start logs to, in place of the test's standard error.
+    pub log: Option<File>,
     process: Child,
     stdout: Lines<BufReader<ChildStdout>>,
     model: Option<ScriptedModel>,
@@ -34,8 +42,8 @@ impl TestApp {
         } else {
             "127.0.0.1".into()
         };
-        let (process, stdout, url) = launch(&data, &format!("{address}:0"), &flags).await;
-        Self { url, data, flags, process, stdout, model: None }
+        let (process, stdout, url) = launch(command(&data), &format!("{address}:0"), &flags).await;
+        Self { url, data, flags, environment: Vec::new(), log: None, process, stdout, model: None }
     }
 
     /// Connected to a scripted model through the OpenAI API.
@@ -44,8 +52,12 @@ impl TestApp {
     }
 
     pub async fn with_model_and(flags: &[&str]) -> Self {
+        Self::with_model_named("scripted", flags).await
+    }
+
+    pub async fn with_model_named(name: &str, flags: &[&str]) -> Self {
         let model = ScriptedModel::start().await;
-        let flags = [&["--model-url", &model.url, "--model", "scripted"], flags].concat();
+        let flags = [&["--model-url", &model.url, "--model", name], flags].concat();
         let app = Self::with_flags(&flags).await;
         Self { model: Some(model), ..app }
     }
@@ -90,21 +102,35 @@ impl TestApp {
 
     /// Kills the server with SIGKILL, and starts it again at the same address.
     pub async fn crash_and_restart(&mut self) {
-        self.process.kill().await.unwrap();
+        self.kill().await;
         self.relaunch().await;
     }
 
     /// Asks the server to stop with SIGTERM, and starts it again at the same address.
     pub async fn stop_and_restart(&mut self) {
-        let pid = self.process.id().unwrap().to_string();
-        Command::new("kill").args(["-TERM", &pid]).status().await.unwrap();
-        assert!(eventually("the server's exit", self.process.wait()).await.unwrap().success());
+        assert!(self.stop().await.success());
         self.relaunch().await;
     }
 
-    async fn relaunch(&mut self) {
-        let address = self.url.trim_start_matches("http://");
-        (self.process, self.stdout, _) = launch(&self.data, address, &self.flags).await;
+    pub async fn kill(&mut self) {
+        self.process.kill().await.unwrap();
+    }
+
+    pub async fn stop(&mut self) -> ExitStatus {
+        Command::new("kill").args(["-TERM", &self.pid().to_string()]).status().await.unwrap();
+        eventually("the server's exit", self.process.wait()).await.unwrap()
+    }
+
+    pub fn pid(&self) -> u32 {
+        self.process.id().unwrap()
+    }
+
+    /// Starts a server that was killed or stopped, at the same address.
+    pub async fn relaunch(&mut self) {
+        let (mut command, address) = (self.command(), self.url.trim_start_matches("http://"));
+        command.envs(self.environment.clone());
+        command.stderr(self.log.take().map_or_else(Stdio::inherit, Stdio::from));
+        (self.process, self.stdout, _) = launch(command, address, &self.flags).await;
     }
 
     /// A connection of the test's own, with which to look into storage or to break it.
@@ -139,16 +165,12 @@ fn command(data: &TempDir) -> Command {
 }
 
 async fn launch(
-    data: &TempDir,
+    mut command: Command,
     address: &str,
     flags: &[String],
 ) -> (Child, Lines<BufReader<ChildStdout>>, String) {
-    let mut process = command(data)
-        .args(["--listen", address])
-        .args(flags)
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
+    let mut process =
+        command.args(["--listen", address]).args(flags).stdout(Stdio::piped()).spawn().unwrap();
     let mut stdout = BufReader::new(process.stdout.take().unwrap()).lines();
     let line =
         eventually("the server", stdout.next_line()).await.unwrap().expect("the server exited");

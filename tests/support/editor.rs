@@ -36,27 +36,32 @@ impl User {
 impl Editor {
     /// Waits for the document, but not for the server to confirm this side of the sync.
     pub async fn join(user: &User, room: &str) -> Self {
+        Self::try_join(user, room).await.expect("the socket closed")
+    }
+
+    /// Like the other `try_` methods, it gives `None` once the connection is lost.
+    pub async fn try_join(user: &User, room: &str) -> Option<Self> {
         let options = Options { offset_kind: OffsetKind::Utf16, ..Options::default() };
         Self::connect(user, room, Doc::with_options(options)).await
     }
 
-    async fn connect(user: &User, room: &str, doc: Doc) -> Self {
-        let socket = Socket::connect(&format!("{}/hocuspocus", user.url), &[]).await.unwrap();
+    async fn connect(user: &User, room: &str, doc: Doc) -> Option<Self> {
+        let socket = Socket::try_connect(&format!("{}/hocuspocus", user.url)).await?;
         let (notices, scope, room) = (Vec::new(), String::new(), room.into());
         let mut editor =
             Self { socket, unacknowledged: 0, notices, scope, doc, room, synced: false };
-        editor.send(AUTH, 0, user.token.as_bytes()).await;
+        editor.send(AUTH, 0, user.token.as_bytes()).await?;
         let state_vector = editor.doc.transact().state_vector().encode_v1();
-        editor.send(SYNC, 0, &state_vector).await;
+        editor.send(SYNC, 0, &state_vector).await?;
         while !editor.synced {
-            editor.receive().await;
+            editor.try_receive().await?;
         }
-        editor
+        Some(editor)
     }
 
     /// Comes back on a new socket, with whatever was typed meanwhile.
     pub async fn reconnect(self, user: &User) -> Self {
-        Self::connect(user, &self.room, self.doc).await
+        Self::connect(user, &self.room, self.doc).await.expect("the socket closed")
     }
 
     /// Types at the end of a top-level block, and sends nothing.
@@ -80,8 +85,12 @@ impl Editor {
     }
 
     pub async fn send_update(&mut self, update: &[u8]) {
+        self.try_send_update(update).await.expect("the socket closed");
+    }
+
+    pub async fn try_send_update(&mut self, update: &[u8]) -> Option<()> {
         self.unacknowledged += 1;
-        self.send(SYNC, 2, update).await;
+        self.send(SYNC, 2, update).await
     }
 
     pub async fn saved(&mut self) {
@@ -108,28 +117,33 @@ impl Editor {
         self.notices.remove(0)
     }
 
-    async fn send(&mut self, kind: u8, step: u8, payload: &[u8]) {
+    async fn send(&mut self, kind: u8, step: u8, payload: &[u8]) -> Option<()> {
         let mut frame = Vec::new();
         frame.write_string(&self.room);
         frame.extend([kind, step]);
         frame.write_buf(payload);
-        self.socket.send(frame).await;
+        self.socket.try_send(frame).await
     }
 
     async fn receive(&mut self) {
-        let frame = self.socket.next().await.expect("the socket closed");
+        self.try_receive().await.expect("the socket closed");
+    }
+
+    pub async fn try_receive(&mut self) -> Option<()> {
+        let frame = self.socket.next().await.ok()?;
         let mut frame = Cursor::new(&frame);
         frame.read_string().unwrap();
         let kind = frame.read_u8().unwrap();
         if kind == STATELESS {
-            return self.notices.push(serde_json::from_str(frame.read_string().unwrap()).unwrap());
+            self.notices.push(serde_json::from_str(frame.read_string().unwrap()).unwrap());
+            return Some(());
         }
         match (kind, frame.read_u8().unwrap()) {
             (SYNC, 0) => {
                 let theirs = StateVector::decode_v1(frame.read_buf().unwrap()).unwrap();
                 let missing = self.doc.transact().encode_diff_v1(&theirs);
                 self.unacknowledged += 1;
-                self.send(SYNC, 1, &missing).await;
+                self.send(SYNC, 1, &missing).await?;
             }
             (SYNC, step) => {
                 let update = Update::decode_v1(frame.read_buf().unwrap()).unwrap();
@@ -142,5 +156,6 @@ impl Editor {
             (SYNC_STATUS, _) => self.notices.push("not saved".into()),
             _ => {}
         }
+        Some(())
     }
 }

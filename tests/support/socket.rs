@@ -23,8 +23,17 @@ impl Socket {
         }
     }
 
+    /// `None` if no server is there to take it.
+    pub async fn try_connect(url: &str) -> Option<Self> {
+        connect_async(url.replacen("http", "ws", 1)).await.ok().map(|(stream, _)| Self(stream))
+    }
+
     pub async fn send(&mut self, message: impl Into<Message>) {
-        self.0.send(message.into()).await.unwrap();
+        self.try_send(message).await.expect("the socket closed");
+    }
+
+    pub async fn try_send(&mut self, message: impl Into<Message>) -> Option<()> {
+        self.0.send(message.into()).await.ok()
     }
 
     /// The next message, or the close code: 1006 if the connection just ended.

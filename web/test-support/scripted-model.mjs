@@ -1,6 +1,7 @@
 // A model server that says what a test tells it to, through the OpenAI and the Anthropic APIs.
 // It prints its API base as its first line and exits when its stdin closes, so it never outlives
-// the test that started it. `ScriptedReply` in model.ts describes what can be scripted.
+// the test that started it. `ScriptedReply` in model.ts describes what can be scripted. The model
+// named `obedient` needs no script: see scripted-model/obedient.mjs.
 //
 //   POST /v1/script               queues a reply, or an array of them
 //   POST /v1/release              lets the oldest reply that has `holdAfter` go on
@@ -9,9 +10,11 @@
 import { createServer } from "node:http";
 import process from "node:process";
 import { json } from "node:stream/consumers";
+import { setTimeout } from "node:timers/promises";
 import { URL } from "node:url";
 
 import { anthropic } from "./scripted-model/anthropic.mjs";
+import { obey } from "./scripted-model/obedient.mjs";
 import { openAi } from "./scripted-model/openai.mjs";
 import { Script } from "./scripted-model/script.mjs";
 
@@ -37,6 +40,7 @@ const routes = {
 
 async function answer(api, request, response) {
   const body = await json(request);
+  if (body.model === "obedient") return answerAsTold(api, body, request, response);
   const exchange = script.receive(body);
   response.on("close", () => script.close(exchange, response.writableEnded));
 
@@ -53,10 +57,17 @@ async function answer(api, request, response) {
     if (reply.location) response.setHeader("location", reply.location);
     return fail(response, reply.status, reply.message ?? "A scripted failure");
   }
-  await stream(api, reply, exchange, response);
+  await stream(api, reply, () => script.released(exchange), response);
 }
 
-async function stream(api, reply, exchange, response) {
+async function answerAsTold(api, body, request, response) {
+  const fault = api.faultIn(body, request.headers);
+  if (fault) return fail(response, 400, fault);
+  // The pause leaves a moment in which a crash finds the reply half said.
+  await stream(api, obey(body), () => setTimeout(10), response);
+}
+
+async function stream(api, reply, pause, response) {
   const texts = [reply.text ?? []].flat();
   const calls = (reply.calls ?? []).map((call) => ({
     id: call.id ?? script.newCallId(),
@@ -75,7 +86,7 @@ async function stream(api, reply, exchange, response) {
   response.writeHead(200, { "content-type": "text/event-stream" }).flushHeaders();
   const heldAt = reply.holdAfter ?? chunks.length;
   write([...opening, ...chunks.slice(0, heldAt)]);
-  await script.released(exchange);
+  await pause();
   write(chunks.slice(heldAt));
   if (!reply.cut) write(closing);
   response.end();
