@@ -1,4 +1,6 @@
-//! The server's settings. Each is a flag and a `CREWROOM_` variable.
+//! The server's settings. Each is a flag, a `CREWROOM_` variable and a key of the [`file`].
+
+pub mod file;
 
 use std::{net::SocketAddr, path::PathBuf};
 
@@ -57,6 +59,9 @@ pub struct Config {
 
     #[command(flatten)]
     limits: LimitFlags,
+
+    #[arg(skip)]
+    pub file: file::File,
 }
 
 #[derive(Args)]
@@ -64,6 +69,10 @@ pub struct Data {
     /// The folder that holds the database [default: the platform's data folder]
     #[arg(long, env = "CREWROOM_DATA", value_name = "DIR")]
     data: Option<PathBuf>,
+
+    /// A TOML file whose keys are the server's flags. Flags and variables override it
+    #[arg(long, env = "CREWROOM_CONFIG", value_name = "FILE")]
+    config: Option<PathBuf>,
 }
 
 macro_rules! limit_flags {
@@ -126,6 +135,10 @@ limit_flags! {
 }
 
 impl Config {
+    pub fn with(self, file: file::File) -> Self {
+        Self { file, ..self }
+    }
+
     pub fn open(&self) -> anyhow::Result<App> {
         let model = self.model_url.clone().zip(self.model.clone()).map(|(url, name)| {
             // A key in a flag would show in the process list.

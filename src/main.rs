@@ -12,5 +12,6 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[actix_web::main]
 async fn main() -> anyhow::Result<()> {
-    <cli::Cli as clap::Parser>::parse().run().await
+    let (cli, file) = config::file::parse::<cli::Cli>()?;
+    cli.run(file).await
 }

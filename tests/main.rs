@@ -17,6 +17,7 @@ mod bell;
 mod binding;
 mod board;
 mod chat;
+mod config_file;
 mod context;
 mod crashes;
 mod deadlines;

@@ -5,7 +5,10 @@ mod user;
 
 use clap::{Parser, Subcommand};
 
-use crate::{config::Config, http, server};
+use crate::{
+    config::{Config, file::File},
+    http, server,
+};
 
 #[derive(Parser)]
 #[command(version, about, args_conflicts_with_subcommands = true)]
@@ -34,10 +37,10 @@ enum Command {
 }
 
 impl Cli {
-    pub async fn run(self) -> anyhow::Result<()> {
+    pub async fn run(self, file: File) -> anyhow::Result<()> {
         match self.command {
-            None => server::serve(self.serve).await,
-            Some(Command::Serve(config)) => server::serve(*config).await,
+            None => server::serve(self.serve.with(file)).await,
+            Some(Command::Serve(config)) => server::serve(config.with(file)).await,
             Some(Command::User(command)) => command.run().await,
             Some(Command::Agent(command)) => command.run().await,
             Some(Command::Gate(command)) => std::process::exit(command.run().await),
