@@ -112,6 +112,12 @@ limit_flags! {
     image: "max-image", "CREWROOM_MAX_IMAGE";
     /// Tasks and subtasks on one Board
     board_tasks: "max-board-tasks", "CREWROOM_MAX_BOARD_TASKS";
+    /// Priorities of one member
+    priorities: "max-priorities", "CREWROOM_MAX_PRIORITIES";
+    /// Links on one Priority
+    priority_links: "max-priority-links", "CREWROOM_MAX_PRIORITY_LINKS";
+    /// Items in one Priority's checklist
+    checklist_items: "max-checklist-items", "CREWROOM_MAX_CHECKLIST_ITEMS";
     /// Model calls in one turn
     turn_steps: "max-turn-steps", "CREWROOM_MAX_TURN_STEPS";
     /// Fired runs at work at once

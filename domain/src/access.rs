@@ -306,6 +306,21 @@ impl Caller {
         self.only_run.is_none().then_some(()).ok_or(refusal)
     }
 
+    /// Priorities and conversations span all of a member's projects, so besides the member only the
+    /// coordinator reads them, and only in a run that nobody else sees or steers.
+    pub fn own_lists(&self) -> Result<()> {
+        self.in_person()?;
+        let refusal =
+            Refusal::Forbidden("Only the coordinator reads Priorities, in a private chat.");
+        (self.has_own_scope() && self.reach.is_none()).then_some(()).ok_or(refusal)
+    }
+
+    /// Making a conversation of a run that the caller can read.
+    pub fn bookmark(&self, run: &Run) -> Result<()> {
+        let refusal = Refusal::Forbidden("A conversation is a run that you started yourself.");
+        (run.created_by == self.id()).then_some(()).ok_or(refusal)
+    }
+
     /// Only the member who created an external run speaks for its agent.
     pub fn report(&self, run: &Run) -> Result<()> {
         self.run(run, Permission::Write)?;

@@ -7,10 +7,11 @@ use utoipa::ToSchema;
 
 use crate::{
     Refusal, Result,
+    conversation::Conversation,
     deal::{Deal, activity::Activity, meeting::Calendar},
     document::Document,
     gate::Gate,
-    id::{AgentId, DealId, NotificationId, ProjectId, ThreadId, UserId},
+    id::{AgentId, DealId, NotificationId, PriorityId, ProjectId, ThreadId, UserId},
     notification::Notification,
     path::Scope,
     run::{FlowCursors, Run},
@@ -102,6 +103,19 @@ pub enum Event {
     ThreadRemoved { id: ThreadId },
     #[serde(rename = "projects.changed")]
     ProjectsChanged {},
+    /// A Priority, or what one of its links shows, is to be read again. With no id, the order is.
+    #[serde(rename = "priority.changed")]
+    PriorityChanged {
+        #[serde(rename = "priorityId")]
+        priority_id: Option<PriorityId>,
+        removed: bool,
+    },
+    #[serde(rename = "conversation.changed")]
+    ConversationChanged {
+        #[serde(flatten)]
+        conversation: Conversation,
+        removed: bool,
+    },
 
     #[serde(rename = "run.changed")]
     RunChanged(Run),

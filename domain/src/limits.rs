@@ -19,6 +19,10 @@ pub struct Limits {
     pub image: usize,
     /// Tasks and subtasks on one Board.
     pub board_tasks: usize,
+    /// One member's Priorities, and the links and checklist items of each.
+    pub priorities: usize,
+    pub priority_links: usize,
+    pub checklist_items: usize,
     /// Model calls in one turn.
     pub turn_steps: usize,
     /// Fired runs at work at once, on the whole server.
@@ -47,6 +51,9 @@ impl Limits {
         json_body: 8 * MIB,
         image: 16 * MIB,
         board_tasks: 5000,
+        priorities: 100,
+        priority_links: 50,
+        checklist_items: 50,
         turn_steps: 50,
         concurrent_runs: 8,
         daily_runs: 200,

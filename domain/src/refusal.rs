@@ -61,6 +61,18 @@ pub enum Refusal {
     LimitReached { what: &'static str, limit: usize },
     #[error("The Board changed meanwhile. Move the task again.")]
     BoardChanged,
+    #[error("This Priority changed. Review the current values and try again.")]
+    PriorityRevisionConflict,
+    #[error("The order changed. Review the current order and try again.")]
+    PriorityOrderConflict,
+    #[error("An order must name each of your Priorities exactly once.")]
+    PriorityOrderInvalid,
+    #[error("{what} are at the limit of {limit}. Delete one to make room.")]
+    PriorityLimitReached { what: &'static str, limit: usize },
+    #[error("This Priority's links are at the limit of {0}. Remove one to make room.")]
+    PriorityLinkLimitReached(usize),
+    #[error("This Priority already has that link.")]
+    PriorityLinkExists,
     #[error("{0} is not an allowed host. An admin can allow it in Settings.")]
     HostNotAllowed(String),
     #[error("The playbook was changed meanwhile. Read it again, and apply what was typed.")]

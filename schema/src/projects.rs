@@ -56,5 +56,7 @@ pub fn set_role(tx: &mut Tx, project: ProjectId, user: UserId, role: Option<Role
             .execute(tx.conn),
     }?;
     crate::playbooks::follow_access(tx, user, project)?;
+    crate::conversations::follow_access(tx, user, project)?;
+    crate::priorities::links::follow_access(tx, user, project)?;
     tx.emit(Topic::Inbox(user), Event::ProjectsChanged {})
 }

@@ -1,7 +1,7 @@
 //! The first result of each request that must take effect once.
 
 use diesel::prelude::*;
-use domain::{Refusal, Timestamp, once::Once};
+use domain::{Refusal, Timestamp, id::UserId, once::Once};
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
@@ -33,6 +33,13 @@ pub fn find<T: DeserializeOwned>(db: &mut Db, request: &Once) -> Result<Option<T
     let Some((fingerprint, Json(result))) = first else { return Ok(None) };
     let same = serde_json::from_value(result).ok().filter(|_| fingerprint == request.fingerprint);
     Ok(Some(same.ok_or(Refusal::IdempotencyConflict)?))
+}
+
+/// The result of the member's request with this key, whatever its body was, if it is a `T`.
+pub fn result<T: DeserializeOwned>(db: &mut Db, user: UserId, key: &str) -> Result<Option<T>> {
+    let kept = receipts::table.find((Str(user), key)).select(receipts::result);
+    let kept: Option<String> = kept.first(db.conn).optional()?;
+    Ok(kept.and_then(|json| serde_json::from_str(&json).ok()))
 }
 
 pub fn keep(tx: &mut Tx, request: &Once, result: &impl Serialize) -> Result<()> {

@@ -470,6 +470,49 @@ diesel::table! {
 }
 
 diesel::table! {
+    conversations (id) {
+        id -> Text,
+        user_id -> Text,
+        project_id -> Text,
+        run_id -> Text,
+        created_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    priorities (id) {
+        id -> Text,
+        user_id -> Text,
+        position -> Integer,
+        revision -> Integer,
+        outcome -> Text,
+        notes -> Text,
+        state -> Text,
+        checklist -> Text,
+        created_at -> BigInt,
+        updated_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    priority_orders (user_id) {
+        user_id -> Text,
+        revision -> Integer,
+    }
+}
+
+diesel::table! {
+    priority_links (priority_id, id) {
+        priority_id -> Text,
+        id -> Text,
+        project_id -> Text,
+        target -> Text,
+        target_key -> Text,
+        run_id -> Nullable<Text>,
+    }
+}
+
+diesel::table! {
     trigger_agents (document_id, trigger_id) {
         document_id -> Text,
         trigger_id -> Text,
@@ -521,11 +564,16 @@ diesel::joinable!(agent_edits -> documents (document_id));
 diesel::joinable!(editors -> documents (document_id));
 diesel::joinable!(document_log -> documents (document_id));
 diesel::joinable!(gates -> runs (run_id));
+diesel::joinable!(conversations -> runs (run_id));
+diesel::joinable!(priority_links -> priorities (priority_id));
+diesel::joinable!(priority_links -> runs (run_id));
 diesel::joinable!(messages -> turns (turn_id));
 
 diesel::allow_tables_to_appear_in_same_query!(memberships, projects, users);
 diesel::allow_tables_to_appear_in_same_query!(agent_edits, document_log, documents, editors);
 diesel::allow_tables_to_appear_in_same_query!(deals, meetings);
 diesel::allow_tables_to_appear_in_same_query!(dismissals, gates, runs);
+diesel::allow_tables_to_appear_in_same_query!(conversations, priority_links, runs);
+diesel::allow_tables_to_appear_in_same_query!(memberships, priorities, priority_links);
 diesel::allow_tables_to_appear_in_same_query!(messages, turns);
 diesel::allow_tables_to_appear_in_same_query!(trigger_agents, triggers);

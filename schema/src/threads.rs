@@ -191,7 +191,11 @@ pub fn list(
 
 /// Erases what was said in a thread, none of whose turns may be open.
 pub fn delete(tx: &mut Tx, Thread { id, owner_id, run_id, .. }: &Thread) -> Result<()> {
-    run_id.iter().try_for_each(|run| troubles::forget(tx, *run))?;
+    if let Some(run) = *run_id {
+        troubles::forget(tx, run)?;
+        crate::conversations::forget(tx, *owner_id, run)?;
+        crate::priorities::links::forget(tx, run)?;
+    }
     diesel::delete(tool_calls::table.filter(tool_calls::thread_id.eq(Str(id)))).execute(tx.conn)?;
     diesel::delete(messages::table.filter(messages::thread_id.eq(Str(id)))).execute(tx.conn)?;
     diesel::delete(events::table.filter(events::topic.eq(Str(Topic::Thread(*id)))))

@@ -43,7 +43,7 @@ impl Briefing {
         let fired = firing(app, agent, thread).await.ok().flatten();
         Self {
             system: prompt::system(reader, portrait.as_ref(), &app.limits),
-            tools: tools::definitions(agent),
+            tools: tools::definitions(reader, agent),
             context: attached.into_iter().chain(fired).reduce(|all, more| all + "\n\n" + &more),
         }
     }

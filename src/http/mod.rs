@@ -9,6 +9,7 @@ mod body;
 mod calendars;
 mod chats;
 mod clock;
+mod conversations;
 mod deals;
 mod documents;
 mod external;
@@ -21,6 +22,7 @@ mod models;
 mod notifications;
 pub mod openapi;
 mod playbooks;
+mod priorities;
 mod problem;
 mod projects;
 mod runs;
@@ -75,6 +77,8 @@ fn routes(api: &mut ServiceConfig) {
         .configure(transcript::routes)
         .configure(runs::routes)
         .configure(external::routes)
+        .configure(conversations::routes)
+        .configure(priorities::routes)
         .configure(deals::routes)
         .configure(calendars::routes)
         .configure(gates::routes)

@@ -36,7 +36,7 @@ impl From<Refusal> for Problem {
             InvalidRequest(_) | InvalidPath(_) | NotUtf8(_) | ThreadAlreadyBound => {
                 StatusCode::BAD_REQUEST
             }
-            HostNotAllowed(_) => StatusCode::BAD_REQUEST,
+            HostNotAllowed(_) | PriorityOrderInvalid => StatusCode::BAD_REQUEST,
             Unauthenticated | WrongPassword => StatusCode::UNAUTHORIZED,
             Forbidden(_) => StatusCode::FORBIDDEN,
             NotFound(_) => StatusCode::NOT_FOUND,
@@ -54,6 +54,11 @@ impl From<Refusal> for Problem {
             | RunEnded
             | LimitReached { .. }
             | BoardChanged
+            | PriorityRevisionConflict
+            | PriorityOrderConflict
+            | PriorityLimitReached { .. }
+            | PriorityLinkLimitReached(_)
+            | PriorityLinkExists
             | PlaybookChanged
             | TurnEnded
             | TooManySteps(_)

@@ -141,6 +141,12 @@ impl TestApp {
         database
     }
 
+    /// The installation, opened in the test's own process as a command opens it.
+    pub fn open_beside(&self) -> services::App {
+        let (data, limits) = (self.data.path().into(), domain::limits::Limits::DEFAULT);
+        services::App::open(services::Options { data, limits, model: None }).unwrap()
+    }
+
     pub fn sql(&self, statements: &str) {
         self.database().batch_execute(statements).unwrap();
     }

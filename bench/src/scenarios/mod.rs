@@ -6,6 +6,7 @@ mod large_flow;
 mod many_documents;
 mod many_schedules;
 mod markdown_write;
+mod priorities;
 
 use anyhow::Result;
 use clap::ValueEnum;
@@ -27,6 +28,8 @@ pub enum Scenario {
     GateFanOut,
     /// Flow in a project with 100,000 runs
     LargeFlow,
+    /// 100 Priorities with 50 links each
+    Priorities,
     /// 10,000 schedules, idle and then all due at once
     ManySchedules,
 }
@@ -39,6 +42,7 @@ impl Scenario {
             Self::MarkdownWrite => markdown_write::run(settings).await,
             Self::AgentPrompt => agent_prompt::run(settings).await,
             Self::LargeFlow => large_flow::run(settings).await,
+            Self::Priorities => priorities::run(settings).await,
             Self::ManySchedules => many_schedules::run(settings).await,
             Self::GateFanOut => gate_fan_out::run(settings).await,
         }

@@ -137,6 +137,18 @@ impl Run {
     }
 }
 
+/// As much of a run as a list of links to it shows.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct RunStatus {
+    pub project_id: ProjectId,
+    pub run_id: RunId,
+    pub title: String,
+    pub state: RunState,
+    pub started: bool,
+    pub needs_input_count: i32,
+}
+
 /// A run's threads, the root first, and what they used together.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct RunTree {

@@ -16,12 +16,12 @@ use domain::{
 };
 use schema::{messages, runs};
 use serde::Deserialize;
-use utoipa::IntoParams;
+use utoipa::{IntoParams, ToSchema};
 
 use crate::{App, threads, turn};
 
 /// How every route names a run.
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct RunRef {
     pub project_id: ProjectId,

@@ -188,9 +188,7 @@ pub fn shown(
     Text { version, markdown }: Text,
     from: usize,
 ) -> Outcome {
-    let from = markdown.floor_char_boundary(from);
-    let until = markdown.floor_char_boundary(from + acting.room.get());
-    acting.room.update(|room| room - (until - from));
+    let std::ops::Range { start: from, end: until } = acting.fitting(&markdown, from);
     let note = match markdown.len() {
         0 => "[The document is empty.]".into(),
         length if until == length => String::new(),

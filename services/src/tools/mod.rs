@@ -10,12 +10,13 @@ mod delegating;
 mod document;
 mod held;
 mod memory;
+mod priorities;
 mod review;
 mod skills;
 mod tasks;
 mod triggers;
 
-use std::{cell::Cell, sync::Arc};
+use std::{cell::Cell, ops::Range, sync::Arc};
 
 use domain::{
     Refusal, Result,
@@ -61,7 +62,7 @@ enum Intent {
     Write(Box<document::Writing>),
 }
 
-pub fn definitions(agent: Option<&Agent>) -> Vec<Tool> {
+pub fn definitions(caller: &Caller, agent: Option<&Agent>) -> Vec<Tool> {
     let mut tools = vec![
         document::definition(),
         asking::ask_user(),
@@ -73,6 +74,7 @@ pub fn definitions(agent: Option<&Agent>) -> Vec<Tool> {
         delegating::definition(),
     ];
     tools.extend(agent.is_some_and(Agent::remembers).then(memory::definition));
+    tools.extend(caller.own_lists().is_ok().then(priorities::definition));
     tools
 }
 
@@ -141,6 +143,7 @@ async fn intent(acting: &Acting, call: &ToolCall) -> Result<Intent> {
         document::NAME => document::intent(acting, call).await,
         context::NAME => context::intent(acting, call).await,
         memory::NAME => memory::intent(acting, call).await,
+        priorities::NAME => priorities::intent(acting, call).await,
         skills::NAME => skills::intent(acting, call).await,
         asking::ASK_USER => asking::question(arguments(call)?).map(Intent::Ask),
         asking::REQUEST_APPROVAL => asking::approval(arguments(call)?).map(Intent::Ask),
@@ -166,6 +169,14 @@ impl Acting {
 
     fn agent_name(&self) -> String {
         self.agent.as_ref().map_or(COORDINATOR.into(), |agent| agent.name())
+    }
+
+    /// The part of `text`, from the byte `from` on, that this reply's results have room for.
+    fn fitting(&self, text: &str, from: usize) -> Range<usize> {
+        let from = text.floor_char_boundary(from);
+        let until = text.floor_char_boundary(from + self.room.get());
+        self.room.update(|room| room - (until - from));
+        from..until
     }
 
     async fn finish(&self, call: CallId, outcome: Outcome) -> Result<Step> {

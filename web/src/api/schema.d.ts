@@ -313,6 +313,146 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/chief-of-staff/conversations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The caller's conversations, newest first. */
+        get: operations["list_conversations"];
+        put?: never;
+        /** Adds a run that the caller created to their conversations. It may be repeated safely. */
+        post: operations["bind_conversation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/chief-of-staff/conversations/{conversationId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** One conversation. */
+        get: operations["get_conversation"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/chief-of-staff/drafts/{key}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The run that the caller created with this Idempotency-Key. */
+        get: operations["get_run_of_draft"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/chief-of-staff/priorities": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** All of the caller's Priorities, in their order. */
+        get: operations["list_priorities"];
+        put?: never;
+        /** Adds a Priority at the end. */
+        post: operations["create_priority"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/chief-of-staff/priorities/order": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Sets the order of all the caller's Priorities. */
+        put: operations["order_priorities"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/chief-of-staff/priorities/{priorityId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** One Priority. */
+        get: operations["get_priority"];
+        put?: never;
+        post?: never;
+        /** Deletes a Priority. What it linked to is not touched. */
+        delete: operations["delete_priority"];
+        options?: never;
+        head?: never;
+        /** Changes a Priority's outcome, notes, state or checklist. */
+        patch: operations["edit_priority"];
+        trace?: never;
+    };
+    "/chief-of-staff/priorities/{priorityId}/links": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Links a Priority to a run, a conversation, an issue, a pull request or an artifact. */
+        post: operations["add_link"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/chief-of-staff/priorities/{priorityId}/links/{linkId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Removes a link, also one to a project that the caller can no longer read. */
+        delete: operations["remove_link"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/deals/{dealId}": {
         parameters: {
             query?: never;
@@ -2165,11 +2305,20 @@ export interface components {
         CallId: string;
         /** @enum {string} */
         CallState: "pending" | "waiting" | "done" | "failed" | "cancelled";
+        /** Format: uuid */
+        CaptureId: string;
         Cause: {
             detail: string;
         };
+        /** @description In a request, a bare string is an item that is not done. */
+        ChecklistItem: {
+            done: boolean;
+            text: string;
+        };
         /** @enum {string} */
         ChosenBy: "alias" | "name" | "default";
+        /** @enum {string} */
+        CodeHost: "github";
         /** @description One model on a server. */
         Connection: components["schemas"]["Endpoint"] & {
             /**
@@ -2196,6 +2345,20 @@ export interface components {
             /** @description The start of what this author typed, when several share the revision. */
             typed: string | null;
         };
+        Conversation: components["schemas"]["ConversationAccess"] & {
+            conversationId: components["schemas"]["ConversationId"];
+            /** Format: date-time */
+            createdAt: string;
+        };
+        ConversationAccess: (components["schemas"]["RunStatus"] & {
+            /** @enum {string} */
+            access: "available";
+        }) | {
+            /** @enum {string} */
+            access: "unavailable";
+        };
+        /** Format: uuid */
+        ConversationId: string;
         Count: {
             count: number;
         };
@@ -2373,6 +2536,20 @@ export interface components {
             data: Record<string, never>;
             /** @enum {string} */
             type: "projects.changed";
+        } | {
+            /** @description A Priority, or what one of its links shows, is to be read again. With no id, the order is. */
+            data: {
+                priorityId: components["schemas"]["PriorityId"] | null;
+                removed: boolean;
+            };
+            /** @enum {string} */
+            type: "priority.changed";
+        } | {
+            data: components["schemas"]["Conversation"] & {
+                removed: boolean;
+            };
+            /** @enum {string} */
+            type: "conversation.changed";
         } | {
             data: components["schemas"]["Run"];
             /** @enum {string} */
@@ -2635,6 +2812,20 @@ export interface components {
             expiresAt: string;
             url: string;
         };
+        LinkAccess: (components["schemas"]["Linked"] & {
+            /** @enum {string} */
+            access: "available";
+        }) | {
+            /** @enum {string} */
+            access: "not_found";
+            kind: components["schemas"]["TargetKind"];
+        } | {
+            /** @enum {string} */
+            access: "unavailable";
+            kind: components["schemas"]["TargetKind"];
+        };
+        /** Format: uuid */
+        LinkId: string;
         LinkInfo: {
             kind: components["schemas"]["LinkKind"];
             /** @description Whose password the link sets. */
@@ -2647,6 +2838,29 @@ export interface components {
         LinkKind: "setup" | "invitation" | "password";
         LinkSecret: {
             secret: string;
+        };
+        /** @description A target as it is now. */
+        Linked: (components["schemas"]["RunStatus"] & {
+            /** @enum {string} */
+            kind: "run";
+        }) | (components["schemas"]["RunStatus"] & {
+            conversationId: components["schemas"]["ConversationId"];
+        } & {
+            /** @enum {string} */
+            kind: "conversation";
+        }) | (components["schemas"]["Numbered"] & {
+            /** @enum {string} */
+            kind: "issue";
+        }) | (components["schemas"]["Numbered"] & {
+            /** @enum {string} */
+            kind: "pull_request";
+        }) | {
+            artifactId: components["schemas"]["CaptureId"];
+            /** @enum {string} */
+            kind: "artifact";
+            projectId: components["schemas"]["ProjectId"];
+            runId: components["schemas"]["RunId"];
+            runTitle: string;
         };
         Me: {
             admin: boolean;
@@ -2813,6 +3027,21 @@ export interface components {
         NewInvitation: {
             admin?: boolean | null;
         };
+        NewLink: components["schemas"]["Target"] & {
+            /** Format: int32 */
+            expectedRevision: number;
+        };
+        NewOrder: {
+            /** Format: int32 */
+            expectedOrderRevision: number;
+            /** @description Every Priority, once. */
+            priorityIds: components["schemas"]["PriorityId"][];
+        };
+        NewPriority: {
+            checklist?: components["schemas"]["ChecklistItem"][] | null;
+            notes?: string | null;
+            outcome: string;
+        };
         NewProject: {
             name: string;
         };
@@ -2871,6 +3100,15 @@ export interface components {
         };
         /** Format: uuid */
         NotificationId: string;
+        /** @description An issue or a pull request. */
+        Numbered: {
+            /** Format: int32 */
+            number: number;
+            projectId: components["schemas"]["ProjectId"];
+            provider: components["schemas"]["CodeHost"];
+            repositoryName: string;
+            repositoryOwner: string;
+        };
         Page_Activity: {
             items: {
                 addedBy: string;
@@ -2948,6 +3186,14 @@ export interface components {
                 skipped: number;
                 upcoming: number;
             }[];
+            nextCursor: string | null;
+        };
+        Page_Conversation: {
+            items: (components["schemas"]["ConversationAccess"] & {
+                conversationId: components["schemas"]["ConversationId"];
+                /** Format: date-time */
+                createdAt: string;
+            })[];
             nextCursor: string | null;
         };
         Page_Deal: {
@@ -3277,6 +3523,47 @@ export interface components {
             /** @description The text that was checked. */
             version: components["schemas"]["Version"];
         };
+        Priority: {
+            checklist: components["schemas"]["ChecklistItem"][];
+            /** Format: date-time */
+            createdAt: string;
+            links: components["schemas"]["PriorityLink"][];
+            notes: string;
+            outcome: string;
+            priorityId: components["schemas"]["PriorityId"];
+            /**
+             * Format: int32
+             * @description Rises with each edit, and with each link that is added or removed.
+             */
+            revision: number;
+            state: components["schemas"]["PriorityState"];
+            /** Format: date-time */
+            updatedAt: string;
+        };
+        /** @description What is left out stays as it is. A checklist replaces the whole of the old one. */
+        PriorityEdit: {
+            checklist?: components["schemas"]["ChecklistItem"][] | null;
+            /** Format: int32 */
+            expectedRevision: number;
+            notes?: string | null;
+            outcome?: string | null;
+            state?: components["schemas"]["PriorityState"] | null;
+        };
+        /** Format: uuid */
+        PriorityId: string;
+        PriorityLink: components["schemas"]["LinkAccess"] & {
+            linkId: components["schemas"]["LinkId"];
+        };
+        PriorityList: {
+            items: components["schemas"]["Priority"][];
+            /**
+             * Format: int32
+             * @description Rises when a Priority is added, deleted or moved.
+             */
+            orderRevision: number;
+        };
+        /** @enum {string} */
+        PriorityState: "active" | "achieved" | "dropped";
         /** @description Every error's body, as `application/problem+json`. */
         Problem: {
             /** @description Stable, for programs. */
@@ -3416,8 +3703,23 @@ export interface components {
             dealId?: components["schemas"]["DealId"] | null;
             triggerId?: components["schemas"]["TriggerId"] | null;
         };
+        /** @description How every route names a run. */
+        RunRef: {
+            projectId: components["schemas"]["ProjectId"];
+            runId: components["schemas"]["RunId"];
+        };
         /** @enum {string} */
         RunState: "idle" | "active" | "blocked" | "completed" | "failed" | "cancelled" | "indeterminate";
+        /** @description As much of a run as a list of links to it shows. */
+        RunStatus: {
+            /** Format: int32 */
+            needsInputCount: number;
+            projectId: components["schemas"]["ProjectId"];
+            runId: components["schemas"]["RunId"];
+            started: boolean;
+            state: components["schemas"]["RunState"];
+            title: string;
+        };
         RunThread: {
             agentId: components["schemas"]["AgentId"] | null;
             agentName: string | null;
@@ -3533,6 +3835,32 @@ export interface components {
             /** @enum {string} */
             kind: "limit";
         };
+        /** @description What a link names. */
+        Target: {
+            /** @enum {string} */
+            kind: "run";
+            projectId: components["schemas"]["ProjectId"];
+            runId: components["schemas"]["RunId"];
+        } | {
+            conversationId: components["schemas"]["ConversationId"];
+            /** @enum {string} */
+            kind: "conversation";
+            projectId: components["schemas"]["ProjectId"];
+        } | (components["schemas"]["Numbered"] & {
+            /** @enum {string} */
+            kind: "issue";
+        }) | (components["schemas"]["Numbered"] & {
+            /** @enum {string} */
+            kind: "pull_request";
+        }) | {
+            artifactId: components["schemas"]["CaptureId"];
+            /** @enum {string} */
+            kind: "artifact";
+            projectId: components["schemas"]["ProjectId"];
+            runId: components["schemas"]["RunId"];
+        };
+        /** @enum {string} */
+        TargetKind: "run" | "conversation" | "issue" | "pull_request" | "artifact";
         Task: {
             addedBy: string;
             column: components["schemas"]["TaskColumn"];
@@ -3790,12 +4118,18 @@ export type CalendarId = components['schemas']['CalendarId'];
 export type CalendarOptions = components['schemas']['CalendarOptions'];
 export type CallId = components['schemas']['CallId'];
 export type CallState = components['schemas']['CallState'];
+export type CaptureId = components['schemas']['CaptureId'];
 export type Cause = components['schemas']['Cause'];
+export type ChecklistItem = components['schemas']['ChecklistItem'];
 export type ChosenBy = components['schemas']['ChosenBy'];
+export type CodeHost = components['schemas']['CodeHost'];
 export type Connection = components['schemas']['Connection'];
 export type ContextItem = components['schemas']['ContextItem'];
 export type ContextKind = components['schemas']['ContextKind'];
 export type Contribution = components['schemas']['Contribution'];
+export type Conversation = components['schemas']['Conversation'];
+export type ConversationAccess = components['schemas']['ConversationAccess'];
+export type ConversationId = components['schemas']['ConversationId'];
 export type Count = components['schemas']['Count'];
 export type CountedFiles = components['schemas']['CountedFiles'];
 export type Credentials = components['schemas']['Credentials'];
@@ -3846,9 +4180,12 @@ export type Hunk = components['schemas']['Hunk'];
 export type Image = components['schemas']['Image'];
 export type InstallStarter = components['schemas']['InstallStarter'];
 export type Invitation = components['schemas']['Invitation'];
+export type LinkAccess = components['schemas']['LinkAccess'];
+export type LinkId = components['schemas']['LinkId'];
 export type LinkInfo = components['schemas']['LinkInfo'];
 export type LinkKind = components['schemas']['LinkKind'];
 export type LinkSecret = components['schemas']['LinkSecret'];
+export type Linked = components['schemas']['Linked'];
 export type Me = components['schemas']['Me'];
 export type Meeting = components['schemas']['Meeting'];
 export type MeetingDetails = components['schemas']['MeetingDetails'];
@@ -3876,6 +4213,9 @@ export type NewDocument = components['schemas']['NewDocument'];
 export type NewEditors = components['schemas']['NewEditors'];
 export type NewGate = components['schemas']['NewGate'];
 export type NewInvitation = components['schemas']['NewInvitation'];
+export type NewLink = components['schemas']['NewLink'];
+export type NewOrder = components['schemas']['NewOrder'];
+export type NewPriority = components['schemas']['NewPriority'];
 export type NewProject = components['schemas']['NewProject'];
 export type NewRole = components['schemas']['NewRole'];
 export type NewRun = components['schemas']['NewRun'];
@@ -3886,9 +4226,11 @@ export type NewTrigger = components['schemas']['NewTrigger'];
 export type NewWebhook = components['schemas']['NewWebhook'];
 export type Notification = components['schemas']['Notification'];
 export type NotificationId = components['schemas']['NotificationId'];
+export type Numbered = components['schemas']['Numbered'];
 export type PageActivity = components['schemas']['Page_Activity'];
 export type PageAgentSummary = components['schemas']['Page_AgentSummary'];
 export type PageCalendar = components['schemas']['Page_Calendar'];
+export type PageConversation = components['schemas']['Page_Conversation'];
 export type PageDeal = components['schemas']['Page_Deal'];
 export type PageDocument = components['schemas']['Page_Document'];
 export type PageFiring = components['schemas']['Page_Firing'];
@@ -3916,6 +4258,12 @@ export type Pipeline = components['schemas']['Pipeline'];
 export type PlaybookMistake = components['schemas']['PlaybookMistake'];
 export type PlaybookRef = components['schemas']['PlaybookRef'];
 export type PlaybookStatus = components['schemas']['PlaybookStatus'];
+export type Priority = components['schemas']['Priority'];
+export type PriorityEdit = components['schemas']['PriorityEdit'];
+export type PriorityId = components['schemas']['PriorityId'];
+export type PriorityLink = components['schemas']['PriorityLink'];
+export type PriorityList = components['schemas']['PriorityList'];
+export type PriorityState = components['schemas']['PriorityState'];
 export type Problem = components['schemas']['Problem'];
 export type Project = components['schemas']['Project'];
 export type ProjectId = components['schemas']['ProjectId'];
@@ -3936,7 +4284,9 @@ export type Run = components['schemas']['Run'];
 export type RunId = components['schemas']['RunId'];
 export type RunMessage = components['schemas']['RunMessage'];
 export type RunNow = components['schemas']['RunNow'];
+export type RunRef = components['schemas']['RunRef'];
 export type RunState = components['schemas']['RunState'];
+export type RunStatus = components['schemas']['RunStatus'];
 export type RunThread = components['schemas']['RunThread'];
 export type RunTree = components['schemas']['RunTree'];
 export type RunsAs = components['schemas']['RunsAs'];
@@ -3953,6 +4303,8 @@ export type StandingWrite = components['schemas']['StandingWrite'];
 export type Starter = components['schemas']['Starter'];
 export type Status = components['schemas']['Status'];
 export type Subject = components['schemas']['Subject'];
+export type Target = components['schemas']['Target'];
+export type TargetKind = components['schemas']['TargetKind'];
 export type Task = components['schemas']['Task'];
 export type TaskChanges = components['schemas']['TaskChanges'];
 export type TaskColumn = components['schemas']['TaskColumn'];
@@ -4665,6 +5017,388 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AllowedHosts"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_conversations: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                pageSize?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Conversation"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    bind_conversation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RunRef"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Conversation"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_conversation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                conversationId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Conversation"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_run_of_draft: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_priorities: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PriorityList"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_priority: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description The same key with the same body returns the first result. */
+                "Idempotency-Key": string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPriority"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Priority"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    order_priorities: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewOrder"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PriorityList"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_priority: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                priorityId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Priority"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_priority: {
+        parameters: {
+            query: {
+                /** @description The Priority's revision, as it was read. */
+                expectedRevision: number;
+            };
+            header?: never;
+            path: {
+                priorityId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    edit_priority: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                priorityId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PriorityEdit"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Priority"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_link: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                priorityId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewLink"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Priority"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_link: {
+        parameters: {
+            query: {
+                /** @description The Priority's revision, as it was read. */
+                expectedRevision: number;
+            };
+            header?: never;
+            path: {
+                priorityId: string;
+                linkId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Priority"];
                 };
             };
             /** @description A refusal. Nothing was changed. */
