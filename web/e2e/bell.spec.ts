@@ -55,8 +55,9 @@ test("failed runs are one item per agent, with the cause and Retry", async ({
   await ada.call("POST", `${project}/tasks/${task.id}/runs`, {});
   await expect(items).toHaveText([/Coordinator: Failed/]);
   await button(page, "Retry").click();
-  await expect(region(page, "Recent personal chats")).toContainText(/Write it.*?Done/);
   await expectWaiting(page, 0);
+  await page.goto(`${project}/flow`);
+  await expect(region(page, "Done")).toContainText(/Write it.*?Done/);
 });
 
 test("a run that stops reporting is unknown until a person settles it", async ({

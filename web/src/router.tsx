@@ -8,6 +8,7 @@ import {
 } from "@tanstack/react-router";
 import { JoinPage } from "./account/JoinPage";
 import { SignedIn } from "./account/SignedIn";
+import { AssistantPage, SessionsPage } from "./conversations/SessionsPage";
 import { OverviewPage } from "./overview/OverviewPage";
 import { CrashPage, NotFoundPage } from "./shell/fallbacks";
 import { Shell } from "./shell/Shell";
@@ -34,6 +35,13 @@ const pages = [
     beforeLoad: () => redirect({ to: "/overview", replace: true }),
   }),
   createRoute({ getParentRoute, path: "/overview", component: OverviewPage }),
+  createRoute({ getParentRoute, path: "/sessions", component: SessionsPage }),
+  createRoute({
+    getParentRoute,
+    path: "/assistant",
+    validateSearch: (search): { project?: string } => search,
+    component: AssistantPage,
+  }),
   createRoute({
     getParentRoute,
     path: "/agents",

@@ -13,6 +13,7 @@ interface Props {
   thread?: Thread;
   placeholder: string;
   minRows?: number;
+  firstDraft?: string;
   onSend: (text: string) => Promise<unknown>;
   onType?: (draft: string) => void;
   /** Given while there is a turn to stop. */
@@ -24,7 +25,7 @@ interface Props {
 /** The draft stays until the server has taken it, so a failed send loses nothing. */
 export function Composer(props: Props) {
   const { thread, placeholder, minRows = 1, onSend, onType, onStop, children } = props;
-  const [draft, setDraft] = useState("");
+  const [draft, setDraft] = useState(props.firstDraft ?? "");
   const field = useRef<HTMLTextAreaElement>(null);
   const mentions = useMentions(thread, field, setDraft);
   const send = useMutation({

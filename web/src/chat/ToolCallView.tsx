@@ -10,6 +10,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { api, unwrap, type ToolCall } from "../api";
 import { documentQuery } from "../files/queries";
+import { Suggestion } from "../priorities/Suggestion";
 import { Diff, InlineError } from "../ui";
 import { describeCall, documentOf } from "./describeCall";
 import classes from "./ToolCallView.module.css";
@@ -48,6 +49,7 @@ export function ToolCallView({ call }: { call: ToolCall }) {
         )}
       </details>
       {id && revisionId && <Written id={id} revisionId={revisionId} />}
+      <Suggestion call={call} />
     </div>
   );
 }

@@ -39,6 +39,13 @@ const TOOLS = new Map<string, (args: Arguments) => Words | undefined>([
   ["document", documentWords],
   ["deal", dealWords],
   ["manage_context", contextWords],
+  [
+    "priorities",
+    ({ action }) =>
+      action === "suggest"
+        ? ["Suggest", "Suggested", "a change to your Priorities"]
+        : ["Read", "Read", "your Priorities"],
+  ],
   ["run_agent", ({ agent }) => ["Ask", "Asked", quoted(agent, "another agent")]],
   ["remember", ({ text }) => ["Remember", "Remembered", quoted(text, "something")]],
   [

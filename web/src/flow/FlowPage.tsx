@@ -2,9 +2,9 @@ import { Button, Modal } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { IconPlus } from "@tabler/icons-react";
 import { useParams } from "@tanstack/react-router";
+import { StartChat } from "../conversations/StartChat";
 import { useFlow } from "../live";
 import { ProjectPage } from "../projects/ProjectPage";
-import { StartChat } from "../runs/StartChat";
 import { Columns } from "./Columns";
 
 export function FlowPage() {

@@ -1,14 +1,5 @@
 /** Joins the socket to the query cache: each topic's state is one entry, kept by its reducer. */
-import {
-  agentsQuery,
-  meQuery,
-  projectsQuery,
-  queryClient,
-  reread,
-  runKey,
-  socketUrl,
-  type Event,
-} from "../api";
+import { meQuery, projectsQuery, queryClient, reread, runKey, socketUrl, type Event } from "../api";
 import { reduceBoard, reduceFlow, reduceInbox, reduceThread } from "./reducers";
 import { LiveSocket, type LiveEvent } from "./socket";
 
@@ -49,7 +40,10 @@ function refreshQueries({ topic, type, data }: LiveEvent) {
   // A new role changes what any topic may show and allow.
   if (type === "projects.changed") live.refresh();
   // The inbox's snapshot follows that refresh, and also a reconnect, which may have missed a change.
-  if (type === "snapshot" && topic === "inbox") void reread(projectsQuery.queryKey);
+  const afresh = type === "snapshot" && topic === "inbox";
+  if (afresh) void reread(projectsQuery.queryKey);
+  if (afresh || type === "priority.changed") rereadSoon("priorities");
+  if (afresh || type === "conversation.changed") rereadSoon("conversations");
   if (type === "run.changed" || type === "gate.opened" || type === "gate.closed") {
     void reread(runKey(data.projectId, data.runId));
   }
@@ -57,17 +51,18 @@ function refreshQueries({ topic, type, data }: LiveEvent) {
     void reread(["run", topic.slice("flow:".length)]);
   }
   if (type === "file.changed" && data.document.documentType === "agent") {
-    rereadAgentsSoon();
+    rereadSoon("agents", 400);
   }
 }
 
-const BURST_MS = 400;
-let agentsTimer: ReturnType<typeof setTimeout> | undefined;
+const due = new Set<string>();
 
-/** An import changes many agents in a burst, and the whole list should not be read for each. */
-function rereadAgentsSoon() {
-  agentsTimer ??= setTimeout(() => {
-    agentsTimer = undefined;
-    void reread(agentsQuery.queryKey);
-  }, BURST_MS);
+/** Changes come in bursts, as in an import, and a whole list should not be read for each. */
+function rereadSoon(list: string, delayMs = 50) {
+  if (due.has(list)) return;
+  due.add(list);
+  setTimeout(() => {
+    due.delete(list);
+    void reread([list]);
+  }, delayMs);
 }

@@ -1,7 +1,11 @@
 import { Link } from "@tanstack/react-router";
-import type { Run } from "../api";
+import type { RunStatus } from "../api";
 
-export function RunLink({ run: { projectId, runId, title } }: { run: Run }) {
+export function RunLink({
+  run: { projectId, runId, title },
+}: {
+  run: Pick<RunStatus, "projectId" | "runId" | "title">;
+}) {
   return (
     <Link to="/projects/$projectId/runs/$runId" params={{ projectId, runId }}>
       {title}

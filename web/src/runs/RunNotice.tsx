@@ -1,21 +1,15 @@
-import { Button } from "@mantine/core";
 import { canContribute, useProject, type Run, type Turn } from "../api";
 import { Callout } from "../ui";
 import { awaitsStart, takesMessages } from "./stages";
+import { StartButton } from "./StartButton";
 import { labelOf, RunStateIcon } from "./state";
-import { useRunAction } from "./useRun";
 
 /** Says, at the foot of a chat, why its run is not going on. */
 export function RunNotice({ run, turn }: { run: Run; turn: Turn | null }) {
   const project = useProject(run.projectId);
-  const action = useRunAction(run);
   const icon = <RunStateIcon state={run.state} size={16} />;
   if (awaitsStart(run)) {
-    const start = canContribute(project) && (
-      <Button loading={action.isPending} onClick={() => action.mutate("start")}>
-        {action.isError ? "Retry start" : "Start"}
-      </Button>
-    );
+    const start = canContribute(project) && <StartButton run={run} />;
     return (
       <Callout icon={icon} action={start}>
         This run has not started. The agent reads its first message once it does.

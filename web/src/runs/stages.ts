@@ -1,5 +1,5 @@
 /** Where a run stands, and so what can be done with it. */
-import type { FlowColumn, Run } from "../api";
+import type { FlowColumn, Run, RunStatus } from "../api";
 
 export const COLUMN_OF: Record<Run["state"], FlowColumn> = {
   idle: "open",
@@ -11,9 +11,9 @@ export const COLUMN_OF: Record<Run["state"], FlowColumn> = {
   indeterminate: "done",
 };
 
-export const hasEnded = (run: Run) => COLUMN_OF[run.state] === "done";
+export const hasEnded = (run: RunStatus) => COLUMN_OF[run.state] === "done";
 
-export const awaitsStart = (run: Run) => !run.started && !hasEnded(run);
+export const awaitsStart = (run: RunStatus) => !run.started && !hasEnded(run);
 
 /** A person who has found out how an unknown run ended can settle it. */
 export const canMarkDone = (run: Run) => !hasEnded(run) || run.state === "indeterminate";

@@ -8,7 +8,7 @@ import {
   IconPlayerPause,
   IconProgress,
 } from "@tabler/icons-react";
-import type { Run } from "../api";
+import type { Run, RunStatus } from "../api";
 import { awaitsStart } from "./stages";
 
 const STATES = {
@@ -21,14 +21,15 @@ const STATES = {
   indeterminate: { label: "Outcome unknown", Icon: IconHelpCircle, color: "attention" },
 };
 
-export const labelOf = (run: Run) => (awaitsStart(run) ? "Not started" : STATES[run.state].label);
+export const labelOf = (run: RunStatus) =>
+  awaitsStart(run) ? "Not started" : STATES[run.state].label;
 
 export function RunStateIcon({ state, size = 14 }: { state: Run["state"]; size?: number }) {
   const { Icon, color } = STATES[state];
   return <Icon size={size} color={`var(--cr-${color})`} aria-hidden />;
 }
 
-export function RunStateLabel({ run }: { run: Run }) {
+export function RunStateLabel({ run }: { run: RunStatus }) {
   return (
     <Group component="span" gap={5} fz="xs" c="dimmed" wrap="nowrap" flex="none">
       <RunStateIcon state={run.state} />

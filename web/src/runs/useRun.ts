@@ -1,5 +1,5 @@
 import { skipToken, useMutation, useQuery } from "@tanstack/react-query";
-import { api, runKey, unwrap, type Run } from "../api";
+import { api, runKey, unwrap, type RunRef } from "../api";
 import { useTopic } from "../live";
 
 /** A run, kept current. A chat with no message yet has none. */
@@ -15,7 +15,7 @@ export function useRun(projectId?: string | null, runId?: string | null) {
   });
 }
 
-export function useRunAction({ projectId, runId }: Run) {
+export function useRunAction({ projectId, runId }: RunRef) {
   return useMutation({
     mutationFn: (action: "start" | "complete" | "cancel") =>
       api.POST(`/projects/{projectId}/runs/{runId}/${action}`, {

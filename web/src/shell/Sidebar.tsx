@@ -2,6 +2,7 @@ import { ActionIcon, Text, Tooltip } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import {
   IconHome,
+  IconMessage,
   IconMessages,
   IconPlus,
   IconSearch,
@@ -31,6 +32,9 @@ export function Sidebar({ action }: { action: ReactNode }) {
       <div className={classes.scroller}>
         <Link to="/overview" className={classes.link}>
           <IconHome size={16} /> Overview
+        </Link>
+        <Link to="/sessions" className={classes.link} data-within={path === "/assistant"}>
+          <IconMessage size={16} /> Sessions
         </Link>
         <Link to="/agents" className={classes.link}>
           <IconSparkles size={16} /> Agents

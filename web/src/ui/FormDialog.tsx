@@ -6,6 +6,8 @@ interface Props {
   title: string;
   /** The label of the submit button. */
   action: string;
+  /** Whether the form is not ready to be sent. */
+  disabled?: boolean;
   status: { isPending: boolean; error: Error | null };
   onSubmit: () => void;
   onClose: () => void;
@@ -18,6 +20,7 @@ interface Props {
 export function FormDialog({
   title,
   action,
+  disabled,
   status,
   onSubmit,
   onClose,
@@ -41,7 +44,7 @@ export function FormDialog({
             <Button variant="default" ml="auto" onClick={onClose}>
               Cancel
             </Button>
-            <Button type="submit" loading={status.isPending}>
+            <Button type="submit" disabled={disabled} loading={status.isPending}>
               {action}
             </Button>
           </Group>

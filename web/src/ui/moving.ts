@@ -1,7 +1,56 @@
-/** Moving cards between lanes, by drag or by keyboard. */
+/** Moving cards within and between lanes, by drag or by keyboard. */
 import { autoScrollForElements } from "@atlaskit/pragmatic-drag-and-drop-auto-scroll/element";
-import { dropTargetForElements } from "@atlaskit/pragmatic-drag-and-drop/adapter/element-adapter";
+import { attachClosestEdge } from "@atlaskit/pragmatic-drag-and-drop-hitbox/closest-edge/attach-closest-edge";
+import { extractClosestEdge } from "@atlaskit/pragmatic-drag-and-drop-hitbox/closest-edge/extract-closest-edge";
+import {
+  draggable,
+  dropTargetForElements,
+} from "@atlaskit/pragmatic-drag-and-drop/adapter/element-adapter";
+import { combine } from "@atlaskit/pragmatic-drag-and-drop/utils/combine";
 import { useEffect, useEffectEvent, useRef, useState } from "react";
+
+type Side = "top" | "bottom";
+
+/**
+ * A card that can be dragged, and have another dropped beside it. The state that comes with the ref
+ * says that it is being dragged, or on which side of it the other would land.
+ */
+export function useSortable<Data extends Record<string, unknown>>(
+  data: Data,
+  onDrop: (dropped: Data, side: Side) => void,
+  enabled = true,
+) {
+  const [element, ref] = useState<HTMLElement | null>(null);
+  const [dragged, setDragged] = useState(false);
+  const [side, setSide] = useState<Side>();
+  const payload = useEffectEvent(() => data);
+  const receive = useEffectEvent(onDrop);
+  useEffect(() => {
+    if (!element || !enabled) return;
+    return combine(
+      draggable({
+        element,
+        getInitialData: () => payload(),
+        onDragStart: () => setDragged(true),
+        onDrop: () => setDragged(false),
+      }),
+      dropTargetForElements({
+        element,
+        // The gap between two cards still counts as the card that was last passed.
+        getIsSticky: () => true,
+        getData: ({ input }) =>
+          attachClosestEdge({}, { element, input, allowedEdges: ["top", "bottom"] }),
+        onDrag: ({ self }) => setSide(extractClosestEdge(self.data) as Side),
+        onDragLeave: () => setSide(undefined),
+        onDrop({ source, self }) {
+          setSide(undefined);
+          receive(source.data as Data, extractClosestEdge(self.data) as Side);
+        },
+      }),
+    );
+  }, [element, enabled]);
+  return [ref, dragged ? "dragged" : side] as const;
+}
 
 /** `onDrop` gets the data of a card that was dropped on the lane itself, and not on another card. */
 export function useLaneDrop(onDrop: (data: Record<string, unknown>) => void, hasCards: boolean) {

@@ -1,0 +1,73 @@
+/** The coordinator's suggestion is only text in its chat, until the member applies it from here. */
+import { Button, Group, SimpleGrid, Stack, Text } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { api, type NewPriority, type Priority, type ToolCall } from "../api";
+import { InlineError } from "../ui";
+import classes from "./Priorities.module.css";
+import { editPriority, prioritiesQuery, usePriorityWrite } from "./queries";
+import { Values, type Fields } from "./Values";
+
+interface Suggested {
+  priorityId: string | null;
+  changes: Fields;
+}
+
+export function Suggestion({ call }: { call: ToolCall }) {
+  const { action } = Object(call.arguments) as { action?: unknown };
+  const suggests = call.name === "priorities" && action === "suggest" && call.state === "done";
+  if (!suggests || !call.result) return null;
+  return <Card callId={call.id} {...(JSON.parse(call.result) as Suggested)} />;
+}
+
+const spelt = ({ outcome, notes, state, checklist }: Fields) =>
+  JSON.stringify([outcome, notes, state, checklist?.map(({ text, done }) => [text, done])]);
+
+const sameFieldsOf = (priority: Priority, changes: Fields): Fields =>
+  Object.fromEntries(Object.entries(priority).filter(([field]) => field in changes));
+
+function Card({ callId, priorityId, changes }: Suggested & { callId: string }) {
+  const { data, error } = useQuery(prioritiesQuery);
+  const current = data?.items.find((it) =>
+    priorityId ? it.priorityId === priorityId : it.outcome === changes.outcome,
+  );
+  const now = current && sameFieldsOf(current, changes);
+  const applied = now && (!priorityId || spelt(now) === spelt(changes));
+  const apply = usePriorityWrite<unknown>(() =>
+    current
+      ? editPriority(current.priorityId, { ...changes, expectedRevision: current.revision })
+      : api.POST("/chief-of-staff/priorities", {
+          params: { header: { "Idempotency-Key": callId } },
+          body: changes as NewPriority,
+        }),
+  );
+  const gone = data && !current && (priorityId || apply.isSuccess);
+  const over = applied ? "Applied" : gone && "This Priority was deleted";
+  return (
+    <Stack role="group" aria-label="Suggestion" gap="xs" className={classes.suggestion}>
+      <Group justify="space-between" wrap="nowrap" mih={30}>
+        <Text size="sm" fw={550}>
+          {priorityId
+            ? `Change ${current ? `“${current.outcome}”` : "a Priority"}`
+            : "Add a Priority"}
+        </Text>
+        {over ? (
+          <span className={classes.muted}>{over}</span>
+        ) : (
+          <Button
+            flex="none"
+            disabled={!data}
+            loading={apply.isPending}
+            onClick={() => apply.mutate()}
+          >
+            Apply
+          </Button>
+        )}
+      </Group>
+      <SimpleGrid minColWidth={200} autoFlow="auto-fit" spacing="xs">
+        {now && !applied && <Values title="Now" fields={now} />}
+        <Values title="Suggested" fields={changes} />
+      </SimpleGrid>
+      <InlineError error={apply.error ?? error} />
+    </Stack>
+  );
+}

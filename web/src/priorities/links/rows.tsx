@@ -1,0 +1,31 @@
+import type { ReactNode } from "react";
+import type { Linked, Numbered, RunStatus } from "../../api";
+import { RunLink } from "../../runs/RunLink";
+import { RunStateLabel } from "../../runs/state";
+import classes from "../Priorities.module.css";
+
+/** What a link names, and at the right how it stands. */
+export function LinkText({ title, children }: { title: ReactNode; children?: ReactNode }) {
+  return (
+    <>
+      <span className={classes.linkTitle}>{title}</span>
+      <span className={classes.muted}>{children}</span>
+    </>
+  );
+}
+
+export function RunRow({ link }: { link: RunStatus }) {
+  return (
+    <LinkText title={<RunLink run={link} />}>
+      <RunStateLabel run={link} />
+    </LinkText>
+  );
+}
+
+export function NumberedRow({ link }: { link: Numbered }) {
+  return <LinkText title={`${link.repositoryOwner}/${link.repositoryName}#${link.number}`} />;
+}
+
+export function ArtifactRow({ link }: { link: Extract<Linked, { kind: "artifact" }> }) {
+  return <LinkText title={<RunLink run={{ ...link, title: link.runTitle }} />} />;
+}
