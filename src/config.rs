@@ -28,6 +28,11 @@ pub struct Config {
     #[arg(long, env = "CREWROOM_PUBLIC_URL", value_name = "URL", value_parser = origin)]
     pub public_url: Option<Url>,
 
+    /// Another site whose pages may call the API with a token. Repeat it, or separate with commas
+    #[arg(long, env = "CREWROOM_ALLOW_ORIGIN", value_name = "URL", value_parser = origin)]
+    #[arg(value_delimiter = ',')]
+    pub allow_origin: Vec<Url>,
+
     /// A model server's API base, such as http://127.0.0.1:11434/v1. Its key is read from
     /// CREWROOM_MODEL_KEY
     #[arg(long, env = "CREWROOM_MODEL_URL", value_name = "URL", requires = "model")]

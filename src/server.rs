@@ -25,7 +25,8 @@ pub async fn serve(config: Config) -> anyhow::Result<()> {
     let app = config.open()?;
     let _only_server = lock(&config.data.folder()?)?;
 
-    let (served, site) = (Data::new(app.clone()), Data::new(Site::new(config.public_url.clone())));
+    let site = Site::new(config.public_url.clone()).allowing(config.allow_origin.clone());
+    let (served, site) = (Data::new(app.clone()), Data::new(site));
     let throttle = Data::new(Throttle::new(config.rate_limit));
     let clock = config.test_clock.routes(&app);
     let application =

@@ -14,6 +14,10 @@ pub struct Member {
     pub id: UserId,
     pub name: String,
     pub admin: bool,
+    /// A deactivated member keeps their name and their work, and can do nothing.
+    pub active: bool,
+    /// Whether they can use single sign-on.
+    pub linked: bool,
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -53,6 +57,20 @@ pub struct Link {
     pub user: Option<UserId>,
     /// Whether the member that it creates is an admin.
     pub admin: bool,
+    pub expires_at: Timestamp,
+    /// The admin who made it, unless the server or a command did.
+    pub created_by: Option<UserId>,
+    pub note: Option<String>,
+}
+
+/// An invitation that still works. Its link was shown only when it was made.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PendingInvitation {
+    pub id: String,
+    pub admin: bool,
+    pub note: Option<String>,
+    pub created_by: Option<UserId>,
     pub expires_at: Timestamp,
 }
 

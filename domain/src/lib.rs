@@ -29,6 +29,7 @@ pub mod prompt;
 mod refusal;
 pub mod run;
 pub mod skill;
+pub mod sso;
 pub mod starter;
 pub mod task;
 pub mod thread;

@@ -32,6 +32,17 @@ pub enum Refusal {
     NameTaken(String),
     #[error("A project needs an owner. Make someone else an owner first.")]
     LastOwner,
+    #[error("The organisation needs an admin. Make someone else an admin first.")]
+    LastAdmin,
+    #[error("This account is deactivated. An admin can reactivate it.")]
+    Deactivated,
+    #[error(
+        "You are not a member here yet. Ask an admin for an invitation. If you have a password, \
+         sign in with it and link your account in Settings."
+    )]
+    NotInvited,
+    #[error("{0}")]
+    ProviderFailed(String),
     #[error("A document already exists at {0}. Choose another path.")]
     PathTaken(String),
     #[error("Version {0} of this document is not known. Read the document again.")]

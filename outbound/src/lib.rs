@@ -4,4 +4,5 @@ pub mod calendar;
 pub mod hosts;
 pub mod http;
 pub mod model;
+pub mod oidc;
 pub mod webhook;

@@ -20,6 +20,7 @@ pub mod editors;
 pub mod events;
 pub mod firings;
 pub mod gates;
+pub mod identities;
 pub mod images;
 pub mod links;
 pub mod log;

@@ -87,7 +87,9 @@ pub(crate) fn follow_move(tx: &mut Tx, before: &Entry, after: &Entry) -> Result<
 /// Why `member` cannot run a playbook in `project`, if they cannot.
 pub fn pause(db: &mut Db, member: UserId, project: ProjectId) -> Result<Option<String>> {
     let caller = users::caller(db, member)?;
-    let reason = || format!("it runs as {}, who cannot work in its project", caller.me.name);
+    let why =
+        if users::is_active(db, member)? { "cannot work in its project" } else { "is deactivated" };
+    let reason = || format!("it runs as {}, who {why}", caller.me.name);
     Ok(caller.project(project, Permission::Write).is_err().then(reason))
 }
 

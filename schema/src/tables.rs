@@ -16,6 +16,16 @@ diesel::table! {
         admin -> Bool,
         password_hash -> Nullable<Text>,
         personal_project_id -> Text,
+        deactivated_at -> Nullable<BigInt>,
+    }
+}
+
+diesel::table! {
+    identities (issuer, subject) {
+        issuer -> Text,
+        subject -> Text,
+        user_id -> Text,
+        label -> Text,
     }
 }
 
@@ -47,6 +57,8 @@ diesel::table! {
         user_id -> Nullable<Text>,
         admin -> Bool,
         expires_at -> BigInt,
+        created_by -> Nullable<Text>,
+        note -> Nullable<Text>,
     }
 }
 

@@ -88,6 +88,11 @@ pub fn end_logins(tx: &mut Tx, user: UserId) -> Result<()> {
     Ok(())
 }
 
+pub fn end_all(tx: &mut Tx, user: UserId) -> Result<()> {
+    diesel::delete(tokens::table.filter(tokens::user_id.eq(Str(user)))).execute(tx.conn)?;
+    Ok(())
+}
+
 pub fn forget_expired(tx: &mut Tx) -> Result<()> {
     diesel::delete(tokens::table.filter(tokens::expires_at.lt(At(tx.now)))).execute(tx.conn)?;
     Ok(())

@@ -1,3 +1,5 @@
+use std::collections::{BTreeMap, HashSet};
+
 use diesel::{dsl::exists, prelude::*};
 use domain::{
     Refusal,
@@ -9,8 +11,8 @@ use domain::{
 
 use crate::{
     Db, Result, Tx,
-    column::Str,
-    editors, projects,
+    column::{At, Str},
+    editors, identities, playbooks, projects,
     tables::{memberships, users},
 };
 
@@ -44,8 +46,12 @@ pub fn get(db: &mut Db, id: UserId) -> Result<Me> {
     Ok(Me { id, name, admin, personal_project_id })
 }
 
-/// The member with their current roles.
+/// The member with their current roles. A deactivated one has none, which stops whatever still
+/// runs as them.
 pub fn caller(db: &mut Db, id: UserId) -> Result<Caller> {
+    if !is_active(db, id)? {
+        return Ok(Caller::new(Me { admin: false, ..get(db, id)? }, BTreeMap::new()));
+    }
     let roles: Vec<(Str<ProjectId>, Str<Role>)> = memberships::table
         .filter(memberships::user_id.eq(Str(id)))
         .select((memberships::project_id, memberships::role))
@@ -66,12 +72,49 @@ pub fn named(db: &mut Db, name: &str) -> Result<Option<(UserId, Option<String>)>
 }
 
 pub fn list(db: &mut Db) -> Result<Vec<Member>> {
-    let rows = users::table.select((users::id, users::name, users::admin)).load(db.conn)?;
-    Ok(rows.into_iter().map(|(Str(id), name, admin)| Member { id, name, admin }).collect())
+    let linked: HashSet<_> = identities::linked(db)?.into_iter().map(|(id, _)| id).collect();
+    let columns = (users::id, users::name, users::admin, users::deactivated_at.is_null());
+    let rows = users::table.select(columns).load(db.conn)?;
+    let member = |(Str(id), name, admin, active)| Member {
+        id,
+        name,
+        admin,
+        active,
+        linked: linked.contains(&id),
+    };
+    Ok(rows.into_iter().map(member).collect())
+}
+
+pub fn member(db: &mut Db, id: UserId) -> Result<Member> {
+    Ok(list(db)?.into_iter().find(|it| it.id == id).ok_or(Refusal::NotFound("member"))?)
+}
+
+pub fn is_active(db: &mut Db, id: UserId) -> Result<bool> {
+    let active = users::table.find(Str(id)).filter(users::deactivated_at.is_null());
+    Ok(diesel::select(exists(active)).get_result(db.conn)?)
+}
+
+pub fn set_active(tx: &mut Tx, id: UserId, active: bool) -> Result<()> {
+    let since = users::deactivated_at.eq((!active).then_some(At(tx.now)));
+    diesel::update(users::table.find(Str(id))).set(since).execute(tx.conn)?;
+    for project in projects::of_member(tx, id)? {
+        playbooks::follow_access(tx, id, project.id)?;
+    }
+    Ok(())
+}
+
+pub fn set_admin(tx: &mut Tx, id: UserId, admin: bool) -> Result<()> {
+    diesel::update(users::table.find(Str(id))).set(users::admin.eq(admin)).execute(tx.conn)?;
+    Ok(())
+}
+
+pub fn has_password(db: &mut Db, id: UserId) -> Result<bool> {
+    Ok(users::table.find(Str(id)).select(users::password_hash.is_not_null()).first(db.conn)?)
 }
 
 pub fn any_admin(db: &mut Db) -> Result<bool> {
-    Ok(diesel::select(exists(users::table.filter(users::admin))).get_result(db.conn)?)
+    let admins = users::table.filter(users::admin).filter(users::deactivated_at.is_null());
+    Ok(diesel::select(exists(admins)).get_result(db.conn)?)
 }
 
 pub fn set_password(tx: &mut Tx, id: UserId, hash: &str) -> Result<()> {

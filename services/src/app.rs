@@ -30,6 +30,7 @@ pub struct Parts {
     pub(crate) model_client: outbound::model::Client,
     pub(crate) webhook_client: outbound::webhook::Client,
     pub(crate) calendar_client: outbound::calendar::Client,
+    pub(crate) oidc_client: outbound::oidc::Client,
     pub(crate) flag_model: Option<models::Connection>,
 }
 
@@ -57,6 +58,7 @@ impl App {
             webhook_client: outbound::webhook::Client::new().map_err(anyhow::Error::from_boxed)?,
             calendar_client: outbound::calendar::Client::new()
                 .map_err(anyhow::Error::from_boxed)?,
+            oidc_client: outbound::oidc::Client::new().map_err(anyhow::Error::from_boxed)?,
             flag_model: model,
         })))
     }

@@ -51,7 +51,10 @@ pub async fn set_role(
     let changed = app.store.write(move |tx| {
         users::get(tx, user)?;
         projects::set_role(tx, id, user, role)?;
-        let owned = projects::members(tx, id)?.iter().any(|member| member.role == Role::Owner);
+        let mut owned = false;
+        for owner in projects::members(tx, id)?.iter().filter(|it| it.role == Role::Owner) {
+            owned |= users::is_active(tx, owner.user_id)?;
+        }
         Ok(owned.then_some(()).ok_or(Refusal::LastOwner)?)
     });
     changed.await?;

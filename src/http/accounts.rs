@@ -1,17 +1,15 @@
 use actix_web::{
     HttpRequest, HttpResponse, delete, get, post,
-    web::{Data, Json, Query},
+    web::{Data, Json},
 };
-use domain::{
-    account::{Me, Member},
-    page::{Page, Paging},
-};
+use domain::account::Me;
 use serde::{Deserialize, Serialize};
 use services::{
     App,
     accounts::{
         self, Login,
-        links::{self, Invitation, LinkInfo},
+        links::{self, LinkInfo},
+        sso,
     },
 };
 use utoipa::ToSchema;
@@ -25,10 +23,8 @@ use super::{
 pub fn routes(api: &mut ServiceConfig) {
     api.service(get_status)
         .service(get_me)
-        .service(list_members)
         .service(sign_in)
         .service(sign_out)
-        .service(invite)
         .service(inspect_link)
         .service(redeem_link);
 }
@@ -37,13 +33,16 @@ pub fn routes(api: &mut ServiceConfig) {
 #[serde(rename_all = "camelCase")]
 struct Status {
     needs_setup: bool,
+    /// The name of the single sign-on provider.
+    provider: Option<String>,
 }
 
-/// Whether the installation still needs its first admin.
+/// What the sign-in page needs to know.
 #[utoipa::path(security(()), responses((status = 200, body = Status)))]
 #[get("/status")]
 async fn get_status(app: Data<App>) -> ApiResult<Json<Status>> {
-    Ok(Json(Status { needs_setup: accounts::needs_setup(&app).await? }))
+    let needs_setup = accounts::needs_setup(&app).await?;
+    Ok(Json(Status { needs_setup, provider: sso::provider_name(&app).await? }))
 }
 
 /// The caller.
@@ -51,17 +50,6 @@ async fn get_status(app: Data<App>) -> ApiResult<Json<Status>> {
 #[get("/me")]
 async fn get_me(caller: Auth) -> ApiResult<Json<Me>> {
     Ok(Json(caller.me.clone()))
-}
-
-/// Everyone in the organisation, by name.
-#[utoipa::path(params(Paging), responses((status = 200, body = Page<Member>)))]
-#[get("/members")]
-async fn list_members(
-    app: Data<App>,
-    caller: Auth,
-    Query(paging): Query<Paging>,
-) -> ApiResult<Json<Page<Member>>> {
-    Ok(Json(accounts::list(&app, &caller, paging).await?))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -97,22 +85,6 @@ async fn sign_out(
         accounts::sign_out(&app, login).await?;
     }
     Ok(HttpResponse::NoContent().cookie(set_cookie(&site, &request, None)).finish())
-}
-
-#[derive(Deserialize, ToSchema)]
-struct NewInvitation {
-    admin: Option<bool>,
-}
-
-/// Makes a link with which one person can join. For admins.
-#[utoipa::path(responses((status = 200, body = Invitation)))]
-#[post("/invitations")]
-async fn invite(
-    app: Data<App>,
-    caller: Auth,
-    body: Json<NewInvitation>,
-) -> ApiResult<Json<Invitation>> {
-    Ok(Json(links::invite(&app, &caller, body.admin.unwrap_or(false)).await?))
 }
 
 #[derive(Deserialize, ToSchema)]

@@ -50,8 +50,8 @@ async fn create_document(
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct Destination {
-    path: String,
+pub struct Destination {
+    pub path: String,
 }
 
 /// Creates a document from a Markdown file's bytes.

@@ -18,6 +18,7 @@ mod gates;
 mod health;
 mod history;
 mod hooks;
+mod members;
 mod models;
 mod notifications;
 pub mod openapi;
@@ -26,6 +27,7 @@ mod priorities;
 mod problem;
 mod projects;
 mod runs;
+mod sign_on;
 mod site;
 mod tasks;
 mod threads;
@@ -34,6 +36,7 @@ mod tokens;
 mod transcript;
 mod triggers;
 mod webhooks;
+mod yjs;
 
 use actix_web::{
     Error, HttpResponse,
@@ -61,12 +64,15 @@ const CONTENT_SECURITY_POLICY: &str = "default-src 'self'; style-src 'self' 'uns
 
 fn routes(api: &mut ServiceConfig) {
     api.configure(accounts::routes)
+        .configure(members::routes)
+        .configure(sign_on::routes)
         .configure(tokens::routes)
         .configure(projects::routes)
         .configure(models::routes)
         .configure(documents::routes)
         .configure(files::routes)
         .configure(history::routes)
+        .configure(yjs::routes)
         .configure(agents::routes)
         .configure(agent_settings::routes)
         .configure(playbooks::routes)
@@ -103,11 +109,10 @@ pub fn application(
     let api = web::scope(API)
         .route("/openapi.json", web::get().to(async || web::Json(openapi::describe())))
         .configure(|config| routes(&mut ServiceConfig::new(config)))
-        .default_service(web::to(async || {
-            ApiResult::<HttpResponse>::Err(Refusal::NotFound("route").into())
-        }))
+        .default_service(web::to(openapi::no_such_route))
         .wrap(from_fn(auth::identify))
         .wrap(from_fn(see_through))
+        .wrap(site.cors())
         .wrap(DefaultHeaders::new().add(("cache-control", "no-store")));
     let headers = DefaultHeaders::new()
         .add(("content-security-policy", CONTENT_SECURITY_POLICY))

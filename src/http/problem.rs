@@ -38,10 +38,11 @@ impl From<Refusal> for Problem {
             }
             HostNotAllowed(_) | PriorityOrderInvalid => StatusCode::BAD_REQUEST,
             Unauthenticated | WrongPassword => StatusCode::UNAUTHORIZED,
-            Forbidden(_) => StatusCode::FORBIDDEN,
+            Forbidden(_) | Deactivated | NotInvited => StatusCode::FORBIDDEN,
             NotFound(_) => StatusCode::NOT_FOUND,
             NameTaken(_)
             | LastOwner
+            | LastAdmin
             | PathTaken(_)
             | UnknownBase(_)
             | MergeConflict { .. }
@@ -64,7 +65,7 @@ impl From<Refusal> for Problem {
             | TooManySteps(_)
             | NoModel => StatusCode::CONFLICT,
             TooLarge { .. } => StatusCode::PAYLOAD_TOO_LARGE,
-            ModelFailed(_) => StatusCode::BAD_GATEWAY,
+            ModelFailed(_) | ProviderFailed(_) => StatusCode::BAD_GATEWAY,
             Unavailable => StatusCode::SERVICE_UNAVAILABLE,
         };
         let problem = Self::new(status, refusal.code(), refusal.to_string());

@@ -3,6 +3,7 @@
 //! The `Host` check stops a hostile page from reaching a server on loopback through a name that
 //! it controls. The `Origin` check stops it from acting with a member's cookie.
 
+use actix_cors::Cors;
 use actix_web::{
     Error, HttpRequest,
     body::MessageBody,
@@ -17,11 +18,23 @@ use super::{ApiResult, Problem};
 
 pub struct Site {
     public_url: Option<Url>,
+    allowed_origins: Vec<Url>,
 }
 
 impl Site {
     pub fn new(public_url: Option<Url>) -> Self {
-        Self { public_url }
+        Self { public_url, allowed_origins: Vec::new() }
+    }
+
+    pub fn allowing(self, allowed_origins: Vec<Url>) -> Self {
+        Self { allowed_origins, ..self }
+    }
+
+    /// Lets pages at the allowed origins call the API with a token. The cookie is never theirs.
+    pub fn cors(&self) -> Cors {
+        let origins = self.allowed_origins.iter().map(|url| url.origin().ascii_serialization());
+        let cors = origins.fold(Cors::default(), |cors, origin| cors.allowed_origin(&origin));
+        cors.allow_any_method().allow_any_header().expose_headers([header::ETAG]).max_age(600)
     }
 
     /// Whether the page that made this request was served over HTTPS.
@@ -51,7 +64,7 @@ impl Site {
         }
         let detail = format!(
             "This request came from a page at {origin}. If that is this server's address, start it \
-             with --public-url {origin}."
+             with --public-url {origin}. Another site's page needs a token, and --allow-origin."
         );
         Err(Problem::new(StatusCode::FORBIDDEN, "origin_not_allowed", detail))
     }

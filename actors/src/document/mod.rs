@@ -16,6 +16,7 @@ mod room;
 mod saving;
 mod scribe;
 mod sync;
+mod transfer;
 
 use std::time::{Duration, Instant};
 
@@ -27,6 +28,7 @@ use markdoc::{Rejected, Replica};
 pub use room::{Guest, Voice};
 use schema::{Store, documents, log};
 pub use scribe::{ToolWrite, Write, check_size};
+pub use transfer::unimportable;
 
 use crate::runtime::{Env, Resident};
 

@@ -181,7 +181,7 @@ impl DocumentActor {
         Ok(taken)
     }
 
-    fn check_room_for(&mut self, update: &[u8]) -> Result<()> {
+    pub(super) fn check_room_for(&mut self, update: &[u8]) -> Result<()> {
         if self.unsaved.is_full() && !self.replica.adds_nothing(update).unwrap_or(false) {
             return Err(Refusal::Unavailable);
         }
@@ -210,7 +210,7 @@ impl DocumentActor {
         Ok(())
     }
 
-    fn retry_parked(&mut self, ctx: &mut Context<Self>) {
+    pub(super) fn retry_parked(&mut self, ctx: &mut Context<Self>) {
         let mut progressed = true;
         while std::mem::take(&mut progressed) {
             // Each pass runs the other way, so updates that came in reverse need only one.
@@ -235,7 +235,7 @@ impl DocumentActor {
         self.relay(update, None);
     }
 
-    fn relay(&mut self, update: &[u8], sender: Option<PeerId>) {
+    pub(super) fn relay(&mut self, update: &[u8], sender: Option<PeerId>) {
         self.whole = None;
         self.size += update.len();
         self.room.broadcast(Outbound::Update(update), sender);
@@ -249,7 +249,7 @@ impl DocumentActor {
     }
 
     /// Replaces a Y.Doc that failed halfway through an update. Everyone else only waits a moment.
-    fn reload(&mut self, ctx: &mut Context<Self>) {
+    pub(super) fn reload(&mut self, ctx: &mut Context<Self>) {
         let loaded = Loaded::read(self.env.store.clone(), self.id).into_actor(self);
         ctx.wait(loaded.map(|loaded, document, ctx| {
             let Ok(Loaded { mut replica, .. }) = loaded else { return ctx.terminate() };

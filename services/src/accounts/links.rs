@@ -5,9 +5,10 @@
 use domain::{
     Refusal, Result, Timestamp,
     access::Caller,
-    account::{Link, LinkKind},
+    account::{Link, LinkKind, PendingInvitation},
     id::UserId,
     limits::label,
+    page::{Page, Paging},
 };
 use jiff::SignedDuration;
 use schema::{links, settings, users};
@@ -42,21 +43,51 @@ pub async fn set_public_url(app: &App, url: String) -> Result<()> {
 /// The link that creates the first admin, unless there is one.
 pub async fn for_setup(app: &App) -> Result<Option<Invitation>> {
     match needs_setup(app).await? {
-        true => make(app, LinkKind::Setup, None, true).await.map(Some),
+        true => {
+            make(app, Link { admin: true, ..draft(app, LinkKind::Setup, None) }).await.map(Some)
+        }
         false => Ok(None),
     }
 }
 
-pub async fn invite(app: &App, caller: &Caller, admin: bool) -> Result<Invitation> {
+pub async fn invite(
+    app: &App,
+    caller: &Caller,
+    admin: bool,
+    note: Option<String>,
+) -> Result<Invitation> {
     caller.admin()?;
-    make(app, LinkKind::Invitation, None, admin).await
+    let note =
+        note.filter(|it| !it.trim().is_empty()).map(|it| label("A note", &it)).transpose()?;
+    make(app, Link { admin, note, ..draft(app, LinkKind::Invitation, Some(caller)) }).await
+}
+
+pub async fn invitations(
+    app: &App,
+    caller: &Caller,
+    paging: Paging,
+) -> Result<Page<PendingInvitation>> {
+    caller.admin()?;
+    let now = app.store.clock.now();
+    let all = app.store.read(move |db| links::invitations(db, now)).await?;
+    paging.slice(all, |it| format!("{} {}", it.expires_at.as_millisecond(), it.id))
+}
+
+pub async fn revoke_invitation(app: &App, caller: &Caller, id: String) -> Result<()> {
+    caller.admin()?;
+    app.store.write(move |tx| links::revoke_invitation(tx, &id)).await
+}
+
+pub async fn reset_password(app: &App, caller: &Caller, user: UserId) -> Result<Invitation> {
+    caller.admin()?;
+    make(app, Link { user: Some(user), ..draft(app, LinkKind::Password, Some(caller)) }).await
 }
 
 /// For whoever runs the server, who needs no permission.
 pub async fn for_password(app: &App, name: String) -> Result<Invitation> {
     let found = app.store.read(move |db| users::named(db, &name)).await?;
     let (user, _) = found.ok_or_else(|| Refusal::invalid("No member has that name."))?;
-    make(app, LinkKind::Password, Some(user), false).await
+    make(app, Link { user: Some(user), ..draft(app, LinkKind::Password, None) }).await
 }
 
 pub async fn inspect(app: &App, secret: String) -> Result<LinkInfo> {
@@ -94,11 +125,24 @@ pub async fn redeem(
     Ok(login)
 }
 
-async fn make(app: &App, kind: LinkKind, user: Option<UserId>, admin: bool) -> Result<Invitation> {
+fn draft(app: &App, kind: LinkKind, by: Option<&Caller>) -> Link {
+    let (expires_at, created_by) = (app.store.clock.now() + LIFETIME, by.map(Caller::id));
+    Link { kind, user: None, admin: false, expires_at, created_by, note: None }
+}
+
+async fn make(app: &App, link: Link) -> Result<Invitation> {
     app.store
         .write(move |tx| {
-            let (secret, expires_at) = (new_secret(), tx.now + LIFETIME);
-            links::add(tx, &Link { kind, user, admin, expires_at }, &secret)?;
+            // Asked again here, or a link made just as its admin was removed would outlast them.
+            if let Some(admin) = link.created_by {
+                users::caller(tx, admin)?.admin()?;
+            }
+            if let Some(user) = link.user {
+                users::member(tx, user)?.active.then_some(()).ok_or(Refusal::Deactivated)?;
+                links::revoke_for(tx, user)?;
+            }
+            let (secret, expires_at) = (new_secret(), link.expires_at);
+            links::add(tx, &link, &secret)?;
             let base = settings::get(tx, settings::PUBLIC_URL)?.unwrap_or(DEFAULT_URL.into());
             Ok(Invitation { url: format!("{base}/join#{secret}"), expires_at })
         })

@@ -1,7 +1,9 @@
 //! Members, and how they prove who they are.
 
 pub mod links;
+pub mod members;
 mod password;
+pub mod sso;
 pub mod tokens;
 mod watch;
 

@@ -1,7 +1,7 @@
 //! API tokens, and the logins and runs' tokens that are stored like them.
 
 use domain::{
-    Result,
+    Refusal, Result,
     access::{Caller, Permission},
     account::{Token, TokenKind},
     id::{RunId, TokenId, UserId},
@@ -65,6 +65,9 @@ pub(super) fn issue(
     run: Option<RunId>,
     name: String,
 ) -> schema::Result<NewToken> {
+    if !users::is_active(tx, user)? {
+        return Err(Refusal::Deactivated.into());
+    }
     let (id, token) = (TokenId::generate(), format!("crw_{}", new_secret()));
     let expires_at = (kind != TokenKind::Api).then(|| tx.now + LOGIN_LIFETIME);
     tokens::add(tx, Credential { id, user, kind, run, expires_at }, &name, &token)?;

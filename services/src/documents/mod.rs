@@ -5,6 +5,7 @@ pub mod export;
 pub mod files;
 pub mod history;
 pub mod images;
+pub mod yjs;
 
 use actors::{
     agent::declared_grants,

@@ -135,6 +135,10 @@ impl Scribe {
         Ok(self.current.clone())
     }
 
+    pub fn state(&mut self) -> Result<Vec<u8>> {
+        Ok(self.replica.state())
+    }
+
     /// Indexes the Markdown, thins History, and compacts the log once that pays.
     pub fn tidy(&mut self, how: Tidy) -> Result<()> {
         let (id, seen) = (self.id, self.seen);

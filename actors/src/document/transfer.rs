@@ -1,0 +1,83 @@
+//! Yjs state that comes and goes in one piece, without a socket.
+
+use actix::{Context, Handler, Message, ResponseFuture};
+use bytes::Bytes;
+use domain::{Refusal, Result, id::UserId};
+use markdoc::{Applied, Rejected};
+use schema::log::Update;
+
+use super::{
+    DocumentActor,
+    scribe::{Scribe, Tidy},
+};
+use crate::runtime::Handle;
+
+impl Handle<DocumentActor> {
+    /// All that has reached the actor so far, once it is on disk.
+    pub async fn export(&self) -> Result<Vec<u8>> {
+        self.ask(Export).await
+    }
+
+    /// Takes an update as it would from `author`'s socket, and resolves when it is on disk.
+    pub async fn import(&self, author: UserId, update: Bytes) -> Result<()> {
+        self.ask(Import { author, update }).await
+    }
+}
+
+pub fn unimportable(cause: Rejected) -> Refusal {
+    Refusal::invalid(format!(
+        "This cannot be imported: {cause}. Send the bytes of Y.encodeStateAsUpdate(doc)."
+    ))
+}
+
+#[derive(Message)]
+#[rtype("Result<Vec<u8>>")]
+struct Export;
+
+impl Handler<Export> for DocumentActor {
+    type Result = ResponseFuture<Result<Vec<u8>>>;
+
+    fn handle(&mut self, _: Export, ctx: &mut Context<Self>) -> Self::Result {
+        self.enqueue(ctx, Scribe::state)
+    }
+}
+
+#[derive(Message)]
+#[rtype("Result<()>")]
+struct Import {
+    author: UserId,
+    update: Bytes,
+}
+
+impl Handler<Import> for DocumentActor {
+    type Result = ResponseFuture<Result<()>>;
+
+    fn handle(&mut self, import: Import, ctx: &mut Context<Self>) -> Self::Result {
+        match self.absorb(import, ctx) {
+            Ok(()) => self.enqueue(ctx, |scribe| scribe.tidy(Tidy::InUse)),
+            Err(refusal) => Box::pin(async { Err(refusal) }),
+        }
+    }
+}
+
+impl DocumentActor {
+    fn absorb(&mut self, Import { author, update }: Import, ctx: &mut Context<Self>) -> Result<()> {
+        self.check_room_for(&update)?;
+        match self.replica.apply(&update) {
+            Ok(Applied::Nothing) => {}
+            Ok(Applied::Changed { trimmed, .. }) => {
+                let bytes = trimmed.map_or(update, Bytes::from);
+                self.relay(&bytes, None);
+                self.save_soon(Update { author: Some(author), bytes }, ctx);
+                self.retry_parked(ctx);
+            }
+            Err(rejected) => {
+                if rejected == Rejected::Poisoned {
+                    self.reload(ctx);
+                }
+                return Err(unimportable(rejected));
+            }
+        }
+        Ok(())
+    }
+}
