@@ -33,6 +33,14 @@ async fn a_wrong_method_is_told_the_right_ones() {
 }
 
 #[tokio::test]
+async fn a_list_is_no_json_body_but_may_begin_a_document() {
+    let app = TestApp::start().await;
+    let ada = app.member("Ada").await;
+    ada.upload("/documents", r#" ["user/a", ""]"#).await.refused(400, "invalid_request");
+    ada.upload("/documents/import?path=user/a", "[a](b)").await.ok();
+}
+
+#[tokio::test]
 async fn every_operation_is_described() {
     let app = TestApp::start().await;
     let api = Reply::to(http().get(format!("{}/api/v1/openapi.json", app.url))).await.ok();

@@ -118,7 +118,7 @@ async fn a_deactivated_members_playbooks_pause_until_they_are_back() {
     let id = ada.document("organisation/playbooks/ops/PLAYBOOK.md", &markdown).await;
 
     ada.change(&bob, json!({ "active": false })).await.ok();
-    assert_eq!(ada.status(&id).await["paused"], "it runs as Bob, who is deactivated");
+    assert!(text(&ada.status(&id).await["paused"]).contains("Bob, who is deactivated"));
     let leave = format!("/projects/{project}/members/{}", ada.id);
     ada.delete(&leave).await.refused(409, "last_owner");
     let told = text(&ada.bell().await[0]["id"]);

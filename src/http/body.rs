@@ -4,7 +4,7 @@ use std::future::{Ready, ready};
 
 use actix_web::{
     FromRequest, HttpRequest, dev,
-    error::JsonPayloadError,
+    error::{JsonPayloadError, PayloadError},
     web::{self, JsonConfig, PathConfig, QueryConfig},
 };
 use bytes::Bytes;
@@ -31,6 +31,7 @@ pub fn configure(config: &mut web::ServiceConfig, limits: Limits) {
             JsonPayloadError::Deserialize(cause) => {
                 Refusal::invalid(format!("The JSON body is wrong: {cause}."))
             }
+            JsonPayloadError::Payload(PayloadError::Io(cause)) => Refusal::invalid(cause),
             other => Refusal::invalid(other),
         })
     });

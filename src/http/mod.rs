@@ -110,6 +110,7 @@ pub fn application(
         .route("/openapi.json", web::get().to(async || web::Json(openapi::describe())))
         .configure(|config| routes(&mut ServiceConfig::new(config)))
         .default_service(web::to(openapi::no_such_route))
+        .wrap(from_fn(openapi::refuse_json_lists))
         .wrap(from_fn(auth::identify))
         .wrap(from_fn(see_through))
         .wrap(site.cors())

@@ -12,7 +12,7 @@ test("the first admin sets up, and invites a member with a link that works once"
   await fillCredentials(admin, "Ada");
   await region(admin, "Get started").getByRole("link", { name: "Invite someone" }).click();
   await button(admin, "Invite").click();
-  await admin.getByRole("menuitem", { name: "Invite a member" }).click();
+  await button(admin, "Create link").click();
   const link = await admin.getByLabel("Invitation link").inputValue();
 
   const member = await browser.newPage();
@@ -74,4 +74,42 @@ test("a member added on the command line sets a password from a link", async ({
   await page.getByLabel(/^Password/).fill(PASSWORD);
   await button(page, "Set password").click();
   await expect(button(page, "Account: Grace")).toBeVisible();
+});
+
+test("an admin revokes an invitation, resets a password, changes a role and deactivates", async ({
+  page,
+  server,
+  browser,
+}) => {
+  await server.addUser("Grace");
+  const manage = async (name: string, action: string) => {
+    await button(page, `Manage ${name}`).click();
+    await page.getByRole("menuitem", { name: action }).click();
+  };
+  const row = region(page, "Members").getByRole("listitem").filter({ hasText: "Grace" });
+  await page.goto("/settings/members");
+  await button(page, "Invite").click();
+  await page.getByRole("textbox", { name: "For" }).fill("Linus");
+  await button(page, "Create link").click();
+  await button(page, "Revoke the invitation for Linus").click();
+  await button(page, "Revoke").click();
+  await expect(page.getByText("No open invitations")).toBeVisible();
+
+  await manage("Grace", "Reset password");
+  const grace = await browser.newPage();
+  await grace.goto(await page.getByLabel("Password link for Grace").inputValue());
+  await grace.getByLabel(/^Password/).fill(PASSWORD);
+  await button(grace, "Set password").click();
+  await expect(button(grace, "Account: Grace")).toBeVisible();
+
+  await manage("Grace", "Make an admin");
+  await expect(row).toContainText("Admin");
+  await manage("Grace", "Deactivate");
+  await button(page, "Deactivate").click();
+  await expect(row).toContainText("Deactivated");
+  await expect(button(grace, "Sign in")).toBeVisible();
+
+  await manage("Ada", "Make a member");
+  await button(page, "Step down").click();
+  await expect(page.getByText("The organisation needs an admin.")).toBeVisible();
 });

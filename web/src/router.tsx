@@ -6,6 +6,7 @@ import {
   lazyRouteComponent,
   redirect,
 } from "@tanstack/react-router";
+import { CallbackPage } from "./account/CallbackPage";
 import { JoinPage } from "./account/JoinPage";
 import { SignedIn } from "./account/SignedIn";
 import { AssistantPage, SessionsPage } from "./conversations/SessionsPage";
@@ -115,6 +116,12 @@ const pages = [
 export const router = createRouter({
   routeTree: root.addChildren([
     createRoute({ getParentRoute: () => root, path: "/join", component: JoinPage }),
+    createRoute({ getParentRoute: () => root, path: "/sso/callback", component: CallbackPage }),
+    createRoute({
+      getParentRoute: () => root,
+      path: "/reference",
+      component: lazyRouteComponent(() => import("./reference/ReferencePage"), "ReferencePage"),
+    }),
     app.addChildren(pages),
   ]),
   // Search values stay text. The router's own default would read `?q=2027` as a number.

@@ -1,12 +1,12 @@
 //! The API's description: what the handlers declare, plus what is true of every route.
 
-mod fallback;
+mod conformance;
 
 use std::collections::HashSet;
 
 use actix_web::http::StatusCode;
+pub use conformance::{no_such_route, refuse_json_lists};
 use domain::{event::Event, run::FlowColumn};
-pub use fallback::no_such_route;
 use serde_json::{Map, Value, json};
 use utoipa::OpenApi;
 use utoipa_actix_web::AppExt;
@@ -62,6 +62,15 @@ fn complete(path: &str, operation: &mut Value) {
     let declared = operation["parameters"].as_array().into_iter().flatten();
     operation["parameters"] =
         in_path.chain(declared.filter(|it| it["in"] != "path").cloned()).collect();
+    for parameter in operation["parameters"].as_array_mut().into_iter().flatten() {
+        if parameter["name"] == "Idempotency-Key" {
+            parameter["schema"] = json!({ "type": "string", "minLength": 1, "maxLength": 200 });
+        }
+    }
+    if let Some(body) = operation.get_mut("requestBody") {
+        // No bytes are an empty file.
+        body["required"] = json!(body["content"].get("application/json").is_some());
+    }
     for (status, response) in fields(&mut operation["responses"]) {
         if response["description"].as_str().is_none_or(str::is_empty) {
             response["description"] =

@@ -5,6 +5,7 @@ import { api, isRefusal, unwrap } from "../api";
 import { Loaded } from "../ui";
 import { AccountCard } from "./AccountCard";
 import { CredentialsForm } from "./CredentialsForm";
+import { ProviderButton } from "./ProviderButton";
 
 const WORDING = {
   setup: {
@@ -48,6 +49,7 @@ export function JoinPage() {
     <Loaded query={link}>
       {({ kind, name }) => (
         <AccountCard title={WORDING[kind].title} lead={WORDING[kind].lead}>
+          {kind === "invitation" && <ProviderButton invitation={secret} returnTo="/overview" />}
           <CredentialsForm
             key={secret}
             newPassword

@@ -1,10 +1,12 @@
-import { Code, Flex, Text } from "@mantine/core";
+import { Flex, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api, MeContext, meQuery, unwrap } from "../api";
 import { Loaded } from "../ui";
 import { AccountCard } from "./AccountCard";
 import { CredentialsForm } from "./CredentialsForm";
+import { ProviderButton } from "./ProviderButton";
+import { statusQuery } from "./signOn";
 
 /** Asks for sign-in in place, so that a link that was followed still leads where it pointed. */
 export function SignedIn({ children }: { children: ReactNode }) {
@@ -26,7 +28,7 @@ export function SignedIn({ children }: { children: ReactNode }) {
 }
 
 function SignIn() {
-  const status = useQuery({ queryKey: ["status"], queryFn: () => unwrap(api.GET("/status")) });
+  const status = useQuery(statusQuery);
   if (status.data?.needsSetup) {
     return (
       <AccountCard
@@ -37,13 +39,10 @@ function SignIn() {
   }
   return (
     <AccountCard title="Sign in to Crewroom" lead="Where your team and its agents work together.">
+      <ProviderButton />
       <CredentialsForm action="Sign in" submit={(body) => unwrap(api.POST("/logins", { body }))} />
       <Text size="xs" c="dimmed" mt="md" ta="center">
-        Lost your password? Whoever runs this server can make you a link with{" "}
-        <Code fz={11} style={{ whiteSpace: "nowrap" }}>
-          crewroom user link
-        </Code>
-        .
+        Lost your password? An admin can make you a link that sets a new one.
       </Text>
     </AccountCard>
   );

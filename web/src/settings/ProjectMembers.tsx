@@ -18,7 +18,7 @@ export function ProjectMembers({ project: { id: projectId, role: myRole } }: { p
         api.GET("/projects/{projectId}/members", { params: { path: { projectId }, query } }),
       ),
   });
-  const everyone = useQuery(membersQuery).data ?? [];
+  const everyone = useQuery(membersQuery).data?.filter(({ active }) => active) ?? [];
   const outsiders = everyone.filter(({ id }) => !members.data?.some(({ userId }) => userId === id));
   const setRole = useMutation({
     mutationFn: ({ userId, role }: Omit<ProjectMember, "name">) =>

@@ -1,7 +1,8 @@
 import { Link, Navigate, useParams } from "@tanstack/react-router";
 import { LinkTabs, PageBody, PageHeader } from "../ui";
 import { Appearance } from "./Appearance";
-import { Members } from "./Members";
+import { Members } from "./members/Members";
+import { SignInSettings } from "./members/SignInSettings";
 import { Models } from "./Models";
 import { Notifications } from "./Notifications";
 import { Projects } from "./Projects";
@@ -10,6 +11,7 @@ import { Tokens } from "./Tokens";
 const SECTIONS = [
   { section: "models", label: "Models", Content: Models },
   { section: "members", label: "Members", Content: Members },
+  { section: "sign-in", label: "Sign-in", Content: SignInSettings },
   { section: "projects", label: "Projects", Content: Projects },
   { section: "notifications", label: "Notifications", Content: Notifications },
   { section: "tokens", label: "API tokens", Content: Tokens },

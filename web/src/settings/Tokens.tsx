@@ -1,4 +1,4 @@
-import { Button, TextInput } from "@mantine/core";
+import { Anchor, Button, TextInput } from "@mantine/core";
 import { useDisclosure, useInputState } from "@mantine/hooks";
 import { IconKey } from "@tabler/icons-react";
 import { useMutation, useQuery } from "@tanstack/react-query";
@@ -25,7 +25,15 @@ export function Tokens() {
   return (
     <Section
       title="API tokens"
-      description="A token can do everything that you can, unless it is a run’s."
+      description={
+        <>
+          A token can do everything that you can, unless it is a run’s. See the{" "}
+          <Anchor inherit href="/reference" target="_blank">
+            API reference
+          </Anchor>
+          .
+        </>
+      }
       action={<Button onClick={open}>New token</Button>}
     >
       {created && tokens.data?.some(({ id }) => id === created.id) && (

@@ -1,0 +1,25 @@
+import { Button, Divider } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import type { NewAttempt } from "../api";
+import { statusQuery, useSignOn } from "./signOn";
+
+/** Stands above a password form, if there is a provider. */
+export function ProviderButton(attempt: NewAttempt) {
+  const provider = useQuery(statusQuery).data?.provider;
+  const signOn = useSignOn();
+  if (!provider) return null;
+  return (
+    <>
+      <Button
+        variant="default"
+        size="sm"
+        fullWidth
+        loading={signOn.isPending}
+        onClick={() => signOn.mutate(attempt)}
+      >
+        Continue with {provider}
+      </Button>
+      <Divider label="or" my="sm" />
+    </>
+  );
+}
