@@ -57,7 +57,7 @@ test("failed runs are one item per agent, with the cause and Retry", async ({
   await button(page, "Retry").click();
   await expectWaiting(page, 0);
   await page.goto(`${project}/flow`);
-  await expect(region(page, "Done")).toContainText(/Write it.*?Done/);
+  await expect(region(page, "Done")).toContainText("DonePrivateWrite it");
 });
 
 test("a run that stops reporting is unknown until a person settles it", async ({

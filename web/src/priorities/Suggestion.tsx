@@ -31,7 +31,6 @@ function Card({ callId, priorityId, changes }: Suggested & { callId: string }) {
     priorityId ? it.priorityId === priorityId : it.outcome === changes.outcome,
   );
   const now = current && sameFieldsOf(current, changes);
-  const applied = now && (!priorityId || spelt(now) === spelt(changes));
   const apply = usePriorityWrite<unknown>(() =>
     current
       ? editPriority(current.priorityId, { ...changes, expectedRevision: current.revision })
@@ -40,7 +39,8 @@ function Card({ callId, priorityId, changes }: Suggested & { callId: string }) {
           body: changes as NewPriority,
         }),
   );
-  const gone = data && !current && (priorityId || apply.isSuccess);
+  const applied = priorityId ? now && spelt(now) === spelt(changes) : now || apply.isSuccess;
+  const gone = data && priorityId && !current;
   const over = applied ? "Applied" : gone && "This Priority was deleted";
   return (
     <Stack role="group" aria-label="Suggestion" gap="xs" className={classes.suggestion}>

@@ -1,4 +1,5 @@
 import { Anchor, NativeSelect } from "@mantine/core";
+import { useDidUpdate } from "@mantine/hooks";
 import {
   useInfiniteQuery,
   useQuery,
@@ -63,16 +64,14 @@ export function InProject({ onChange, children }: InProjectProps) {
   const projects = useQuery(projectsQuery).data ?? [];
   const [chosen, setChosen] = useState(personalProjectId);
   const projectId = projects.some(({ id }) => id === chosen) ? chosen : personalProjectId;
+  useDidUpdate(() => onChange(), [projectId]);
   return (
     <>
       <NativeSelect
         label="Project"
         data={projects.map(({ id, name }) => ({ value: id, label: name }))}
         value={projectId}
-        onChange={(event) => {
-          setChosen(event.target.value);
-          onChange();
-        }}
+        onChange={(event) => setChosen(event.target.value)}
       />
       <Fragment key={projectId}>{children(projectId)}</Fragment>
     </>
