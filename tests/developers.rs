@@ -30,6 +30,8 @@ async fn a_wrong_method_is_told_the_right_ones() {
     let reply = app.member("Ada").await.delete("/documents").await;
     reply.refused(405, "method_not_allowed");
     assert_eq!(reply.header("allow"), "GET, POST");
+    let hook = Reply::to(http().get(format!("{}/hooks/any", app.url))).await;
+    assert_eq!((hook.status, hook.header("allow")), (405, "POST"));
 }
 
 #[tokio::test]

@@ -134,3 +134,23 @@ async fn a_deactivated_members_playbooks_pause_until_they_are_back() {
     app.pass(24 * HOUR).await;
     assert_eq!(flow.run_that_is("completed").await["createdBy"], bob.id);
 }
+
+#[tokio::test]
+async fn a_deactivated_members_agent_does_no_more() {
+    let app = TestApp::with_model().await;
+    let (ada, bob) = (app.admin("Ada").await, app.member("Bob").await);
+    let project = ada.project(&[(&bob, "contributor")]).await;
+    let (mut bell, mut flow) =
+        (ada.watch("inbox").await, ada.watch(&format!("flow:{project}")).await);
+    app.model()
+        .script([calls("request_approval", json!({ "summary": "Go?" })), says("Done")])
+        .await;
+    let new = json!({ "firstMessage": "Go", "visibility": "project" });
+    let run = text(&bob.post(&format!("/projects/{project}/runs"), new).await.ok()["runId"]);
+    bob.post(&format!("/projects/{project}/runs/{run}/start"), json!({})).await.ok();
+    let gate = bell.until("notification.added").await;
+
+    ada.change(&bob, json!({ "active": false })).await.ok();
+    ada.decide(&gate, "approve", json!({})).await.ok();
+    assert_eq!(flow.run_that_is("failed").await["runId"], run);
+}

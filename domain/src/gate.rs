@@ -61,7 +61,7 @@ pub struct Ask {
     /// The writes that approval would let through.
     pub changes: Vec<HeldChange>,
     /// What approval would let agents do from then on, for the triggers that it sets up.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default)]
     pub standing: Vec<StandingWrite>,
     /// How long to wait. Once the gate is open, its `expires_at` says.
     #[serde(skip)]

@@ -7,7 +7,7 @@ use bytes::Bytes;
 use domain::Refusal;
 use rust_embed::Embed;
 
-use super::ApiResult;
+use super::{ApiResult, openapi};
 
 #[derive(Embed)]
 #[folder = "web/dist"]
@@ -15,6 +15,9 @@ struct Dist;
 
 /// Any path that is not a file is one of the app's own pages.
 pub async fn serve(request: HttpRequest) -> ApiResult<HttpResponse> {
+    if let Some(refusal) = openapi::wrong_method(&request) {
+        return Ok(refusal);
+    }
     let path = request.path().trim_start_matches('/');
     // These have their content's hash in their names.
     let immutable = path.starts_with("assets/");

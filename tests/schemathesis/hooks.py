@@ -15,9 +15,10 @@ SERVER = "http://127.0.0.1:7420"
 NOWHERE = "http://127.0.0.1:7421"
 ADDRESS = re.compile("url|issuer|host", re.IGNORECASE)
 UUID = re.compile("[0-9a-f]{8}-[0-9a-f]{4}-7")
-UNPARSED = re.compile("missing field|unknown (field|variant)|invalid type|did not match any")
+# JSON Schema counts 1.0 as an integer, and the API does not.
+UNPARSED = re.compile("missing field|unknown (field|variant)|invalid type: (?!float)|did not match")
 # After a success at one of these, the thing is gone or has ended.
-FINAL = re.compile(r"^DELETE|/(cancel|complete|fail|approve|reject|answer|publish)$")
+FINAL = re.compile(r"^DELETE|/(cancel|complete|fail|approve|reject|answer|publish|restore)$")
 
 
 def call(method: str, path: str, /, **body: object) -> Any:
@@ -28,7 +29,7 @@ def call(method: str, path: str, /, **body: object) -> Any:
     url = f"{SERVER}/api/v1{path}"
     response = requests.request(method, url, json=body or None, headers=headers, timeout=30)
     assert response.ok, f"{method} {path}: {response.text}"
-    return response.json()
+    return response.json() if response.content else None
 
 
 @cache
@@ -67,6 +68,12 @@ def existing(kind: str) -> str | None:
             made = call("POST", activities, kind="note", text=name)["id"]
         case "models":
             made = call("POST", "/models", api="openai", url=NOWHERE, name=name)["id"]
+        case "trash":
+            made = call("POST", "/documents", path=f"user/{name}.md")["id"]
+            call("DELETE", f"/documents/{made}")
+        case "invitations":
+            call("POST", "/invitations", note=name)
+            made = call("GET", "/invitations")["items"][0]["id"]
         case "priorities":
             made = call("POST", "/chief-of-staff/priorities", outcome=name)["priorityId"]
         case "tokens":

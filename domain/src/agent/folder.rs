@@ -124,7 +124,6 @@ pub struct AgentOutputFile {
     /// The path inside the agent's folder, as `default_file` takes it.
     pub relative_path: String,
     /// For a file under `archives/`, the run that wrote it.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub run: Option<WritingRun>,
 }
 

@@ -21,8 +21,10 @@ pub async fn change(
     id: UserId,
     MemberChange { admin, active }: MemberChange,
 ) -> Result<Member> {
-    caller.admin()?;
+    let by = caller.id();
     let changed = app.store.write(move |tx| {
+        // Asked here, so that an admin who is being removed cannot put themselves back.
+        users::caller(tx, by)?.admin()?;
         let before = users::member(tx, id)?;
         let (admin, active) = (admin.unwrap_or(before.admin), active.unwrap_or(before.active));
         users::set_admin(tx, id, admin)?;

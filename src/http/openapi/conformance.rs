@@ -26,14 +26,14 @@ fn route(path: &str) -> Option<&'static Route> {
     static ROUTES: LazyLock<Vec<Route>> = LazyLock::new(|| {
         let (mut api, mut routes) = (describe(), Vec::new());
         for (path, item) in fields(&mut api["paths"]) {
-            let own = fields(item).filter(|(_, operation)| operation.get("servers").is_none());
-            let methods = own.map(|(method, operation)| {
+            let is_outside = fields(item).any(|(_, operation)| operation.get("servers").is_some());
+            let path = if is_outside { path.clone() } else { format!("{API}{path}") };
+            let methods = fields(item).map(|(method, operation)| {
                 let json = operation.pointer("/requestBody/content/application~1json");
                 (method.to_uppercase(), json.is_some())
             });
-            routes.push(Route { methods: methods.collect(), path: format!("{API}{path}").into() });
+            routes.push(Route { methods: methods.collect(), path: path.into() });
         }
-        routes.retain(|route| !route.methods.is_empty());
         // A fixed word goes ahead of a parameter in its place.
         routes.sort_by_key(|route| route.path.pattern().map(|path| path.matches('{').count()));
         routes
@@ -41,19 +41,20 @@ fn route(path: &str) -> Option<&'static Route> {
     ROUTES.iter().find(|route| route.path.is_match(path))
 }
 
-/// Answers a request that no handler took: 405 if its path has other methods, and otherwise 404.
 pub async fn no_such_route(request: HttpRequest) -> HttpResponse {
-    let Some(Route { methods, .. }) = route(request.path()) else {
-        return Problem::from(Refusal::NotFound("route")).error_response();
-    };
-    let methods = methods.iter().map(|(method, _)| &**method).collect::<Vec<_>>().join(", ");
+    let not_found = || Problem::from(Refusal::NotFound("route")).error_response();
+    wrong_method(&request).unwrap_or_else(not_found)
+}
+
+/// The answer to a request that no handler took, if its path is a route's.
+pub fn wrong_method(request: &HttpRequest) -> Option<HttpResponse> {
+    let methods = route(request.path())?.methods.iter().map(|(method, _)| &**method);
+    let methods = methods.collect::<Vec<_>>().join(", ");
     let detail = format!("This route takes {methods}.");
     let problem = Problem::new(StatusCode::METHOD_NOT_ALLOWED, "method_not_allowed", detail);
     let mut response = problem.error_response();
-    if let Ok(methods) = methods.parse() {
-        response.headers_mut().insert(header::ALLOW, methods);
-    }
-    response
+    response.headers_mut().insert(header::ALLOW, methods.parse().ok()?);
+    Some(response)
 }
 
 /// Serde would read a list as a struct's fields in order, so that `[null]` cleared the first.

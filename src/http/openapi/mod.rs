@@ -5,7 +5,7 @@ mod conformance;
 use std::collections::HashSet;
 
 use actix_web::http::StatusCode;
-pub use conformance::{no_such_route, refuse_json_lists};
+pub use conformance::{no_such_route, refuse_json_lists, wrong_method};
 use domain::{event::Event, run::FlowColumn};
 use serde_json::{Map, Value, json};
 use utoipa::OpenApi;
