@@ -21,8 +21,8 @@ pub async fn run(settings: &Settings) -> Result<Table> {
     for _ in 0..settings.runs {
         let server = Server::start(Contender::Crewroom(Dialect::Hocuspocus), settings).await?;
         let api = server.api()?;
-        seed(&api)?;
-        runs.push(median((0..SAMPLES).map(|_| list(&api)).collect::<Result<Vec<_>>>()?));
+        seed(api)?;
+        runs.push(median((0..SAMPLES).map(|_| list(api)).collect::<Result<Vec<_>>>()?));
     }
     let mut table = Table::new("Listing Priorities", &["Priorities", "Links each", "Median, ms"]);
     table.row([PRIORITIES.to_string(), LINKS.to_string(), format!("{:.1}", median(runs))]);
