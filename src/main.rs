@@ -11,7 +11,10 @@ mod ws;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[actix_web::main]
-async fn main() -> anyhow::Result<()> {
-    let (cli, file) = config::file::parse::<cli::Cli>()?;
-    cli.run(file).await
+async fn main() -> std::process::ExitCode {
+    let run = async {
+        let (cli, file) = config::file::parse::<cli::Cli>()?;
+        cli.run(file).await
+    };
+    cli::exit::conclude(run.await)
 }

@@ -31,6 +31,7 @@ pub mod run;
 pub mod skill;
 pub mod sso;
 pub mod starter;
+pub mod sync;
 pub mod task;
 pub mod thread;
 pub mod turn;

@@ -3,7 +3,11 @@
 use std::{sync::Arc, time::Duration};
 
 use reqwest::{ClientBuilder, RequestBuilder, Response, StatusCode, redirect::Policy};
-use rustls::{ClientConfig, RootCertStore, crypto::ring};
+use rustls::{
+    ClientConfig, RootCertStore,
+    crypto::ring,
+    pki_types::{CertificateDer, pem::PemObject},
+};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// For the whole of a call to a URL that a member gave.
@@ -14,7 +18,15 @@ pub(crate) const TIMEOUT: Duration = Duration::from_secs(10);
 ///
 /// Mozilla's root certificates are compiled in, so the machine needs no certificate store.
 pub fn client() -> Result<ClientBuilder, rustls::Error> {
-    let roots = RootCertStore { roots: webpki_roots::TLS_SERVER_ROOTS.to_vec() };
+    client_trusting(b"")
+}
+
+/// The same, trusting also the authorities in a PEM file's `contents`.
+pub fn client_trusting(contents: &[u8]) -> Result<ClientBuilder, rustls::Error> {
+    let mut roots = RootCertStore { roots: webpki_roots::TLS_SERVER_ROOTS.to_vec() };
+    for authority in CertificateDer::pem_slice_iter(contents) {
+        roots.add(authority.map_err(|error| rustls::Error::General(error.to_string()))?)?;
+    }
     #[allow(deprecated, reason = "ring has no post-quantum key exchange, but it builds in seconds")]
     let provider = ring::default_provider();
     let tls = ClientConfig::builder_with_provider(Arc::new(provider))

@@ -1,9 +1,23 @@
+//! The command line. Client commands reach a server through [`client`], and end through [`exit`].
+
 mod agent;
+mod batch;
 mod client;
+mod doc;
+mod documents;
+pub mod exit;
+mod files;
+mod follow;
 mod gate;
+mod input;
+mod live;
+mod lookup;
+mod output;
+mod run;
+mod sync;
 mod user;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::{
     config::{Config, file::File},
@@ -11,7 +25,7 @@ use crate::{
 };
 
 #[derive(Parser)]
-#[command(version, about, args_conflicts_with_subcommands = true)]
+#[command(version, about, args_conflicts_with_subcommands = true, after_help = exit::HELP)]
 pub struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -27,11 +41,16 @@ enum Command {
     /// Manage members directly in the data folder, whether or not the server is running
     #[command(subcommand)]
     User(user::Command),
-    /// Manage agents through a running server, and print its answers as JSON
+    /// Manage, run and talk with the agents of a running server
     Agent(agent::Command),
-    /// Put a decision to a person, through a running server
-    #[command(subcommand)]
+    /// Read, write and sync its documents
+    Doc(doc::Command),
+    /// Start, follow and end its runs
+    Run(run::Command),
+    /// Put a decision to a person, or make one
     Gate(gate::Command),
+    /// Print a script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
     /// Print the OpenAPI description of the HTTP API
     Openapi,
 }
@@ -43,7 +62,14 @@ impl Cli {
             Some(Command::Serve(config)) => server::serve(config.with(file)).await,
             Some(Command::User(command)) => command.run().await,
             Some(Command::Agent(command)) => command.run().await,
-            Some(Command::Gate(command)) => std::process::exit(command.run().await),
+            Some(Command::Doc(command)) => command.run().await,
+            Some(Command::Run(command)) => command.run().await,
+            Some(Command::Gate(command)) => command.run().await,
+            Some(Command::Completions { shell }) => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Self::command(), "crewroom", &mut script);
+                output::text(str::from_utf8(&script)?)
+            }
             Some(Command::Openapi) => {
                 println!("{:#}", http::openapi::describe());
                 Ok(())

@@ -145,7 +145,7 @@ struct Base {
 
 /// Applies the difference between `base` and the body, keeping what others changed since.
 #[utoipa::path(
-    params(Base),
+    params(Base, ("Idempotency-Key" = Option<String>, Header)),
     request_body(content = String, content_type = "text/markdown"),
     responses((status = 200, body = Written))
 )]
@@ -155,10 +155,14 @@ async fn write_markdown(
     caller: Auth,
     id: Path<DocumentId>,
     Query(Base { base }): Query<Base>,
+    key: Option<Key>,
     text: Payload,
 ) -> ApiResult<Json<Written>> {
-    let change = Change::Replace { base, markdown: body::markdown(&app, text).await? };
-    Ok(Json(documents::write(&app, &caller, *id, change, None).await?))
+    let markdown = body::markdown(&app, text).await?;
+    let once = key
+        .map(|key| Once::new(caller.id(), &key.0, &("write", *id, &base, Version::of(&markdown))))
+        .transpose()?;
+    Ok(Json(documents::write(&app, &caller, *id, Change::Replace { base, markdown }, once).await?))
 }
 
 #[derive(Deserialize, ToSchema)]

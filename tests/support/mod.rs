@@ -3,6 +3,7 @@
 mod agent;
 mod app;
 mod chat;
+mod cli;
 mod clock;
 mod deal;
 mod editor;
@@ -21,6 +22,7 @@ use std::time::Duration;
 pub use agent::{Agent, edits, failed_with, reads, succeeded, writes};
 pub use app::TestApp;
 pub use chat::Chat;
+pub use cli::{Ran, Shell};
 pub use clock::MOVABLE_CLOCK;
 pub use deal::{Deal, event, fills, ics};
 pub use editor::Editor;

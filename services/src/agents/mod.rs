@@ -54,8 +54,11 @@ pub async fn get(app: &App, caller: &Caller, id: AgentId) -> Result<AgentDetail>
     let (reader, now) = (caller.clone(), app.store.clock.now());
     app.store
         .read(move |db| {
-            let all = documents::agents_in(db, &reader.scopes())?;
-            let summary = summarise(db, &reader, &agent, &all, now)?;
+            // Only another scope's agents can shadow it, or be shadowed.
+            let mut scopes = reader.scopes();
+            scopes.retain(|scope| *scope != agent.document.path.scope());
+            let others = documents::agents_in(db, &scopes)?;
+            let summary = summarise(db, &reader, &agent, &others, now)?;
             Ok(agent.detail(summary, model, documents::at(db, &agent.playbook_path()?)?))
         })
         .await

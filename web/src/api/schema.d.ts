@@ -6661,7 +6661,9 @@ export interface operations {
                 /** @description An `ETag` without its quotes, or a `version` that a write returned. */
                 base: components["schemas"]["Version"];
             };
-            header?: never;
+            header?: {
+                "Idempotency-Key"?: string | null;
+            };
             path: {
                 id: string;
             };

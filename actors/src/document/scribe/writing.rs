@@ -55,7 +55,8 @@ impl Scribe {
         let mut receipts_due = Vec::from_iter(once);
         // A `PUT` needs no key to be repeated safely, because its base and its text identify it.
         // Merged a second time, it would add again whatever others had since reworded.
-        if let (Change::Replace { base, markdown }, None) = (&change, &tool) {
+        if let (Change::Replace { base, markdown }, None, []) = (&change, &tool, &receipts_due[..])
+        {
             let key = digest(format!("{} {base} {}", self.id, Version::of(markdown)));
             let implicit = Once::new(author.user_id, &key, &())?;
             match self.earlier_result(Some(&implicit))? {
