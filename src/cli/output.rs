@@ -71,11 +71,11 @@ pub fn inert(words: &str) -> String {
 }
 
 fn align(rows: impl Iterator<Item = Vec<String>>) -> anyhow::Result<()> {
-    let mut table = TabWriter::new(io::stdout().lock());
+    let mut table = TabWriter::new(Vec::new());
     for row in rows {
-        writeln!(table, "{}", row.join("\t").trim_end())?;
+        writeln!(table, "{}", row.join("\t"))?;
     }
-    Ok(table.flush()?)
+    String::from_utf8(table.into_inner()?)?.lines().try_for_each(|row| line(row.trim_end()))
 }
 
 fn cell(item: &Value, field: &str) -> String {
