@@ -78,7 +78,11 @@ impl Report {
     }
 
     fn add(&mut self, file: String, done: Done) {
-        let is_general = |it: &Failure| it.is_transient() || it.is("unauthenticated");
+        let is_general = |failure: &Failure| match failure {
+            // A server also hangs up on one file that is far too large.
+            Failure::Unreachable(error) => error.is_connect() || error.is_timeout(),
+            _ => failure.is_transient() || failure.is("unauthenticated"),
+        };
         let (outcome, detail) = match done {
             Ok(None) => return,
             Ok(Some(said)) => said,
