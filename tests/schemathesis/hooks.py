@@ -101,6 +101,9 @@ def aimed_nowhere(value: Any, key: str = "") -> Any:
         return {name: aimed_nowhere(inner, str(name)) for name, inner in value.items()}
     if isinstance(value, list):
         return [aimed_nowhere(inner, key) for inner in value]
+    if isinstance(value, str) and key == "repository":
+        # A bare `owner/name` would mean github.com.
+        return f"{NOWHERE}/owner/name"
     if isinstance(value, str) and ADDRESS.search(key):
         return NOWHERE.removeprefix("http://") if key == "hosts" else NOWHERE
     return value
