@@ -115,6 +115,16 @@ limit_flags! {
     json_body: "max-json-body", "CREWROOM_MAX_JSON_BODY";
     /// Bytes in an uploaded image
     image: "max-image", "CREWROOM_MAX_IMAGE";
+    /// Bytes in one file of an uploaded capture
+    capture_file: "max-capture-file", "CREWROOM_MAX_CAPTURE_FILE";
+    /// Bytes in all files of an uploaded capture
+    capture: "max-capture", "CREWROOM_MAX_CAPTURE";
+    /// Files in an uploaded capture
+    capture_files: "max-capture-files", "CREWROOM_MAX_CAPTURE_FILES";
+    /// Repositories connected to one project
+    repositories: "max-repositories", "CREWROOM_MAX_REPOSITORIES";
+    /// Items that a sync reads from a repository's issues, and from its pull requests
+    repository_records: "max-repository-records", "CREWROOM_MAX_REPOSITORY_RECORDS";
     /// Tasks and subtasks on one Board
     board_tasks: "max-board-tasks", "CREWROOM_MAX_BOARD_TASKS";
     /// Priorities of one member

@@ -3,8 +3,11 @@ use reqwest::Method;
 use crate::support::*;
 
 /// All that a run's token may call. A new route is closed to it until it is added here.
-const OPEN: [&str; 15] = [
+const OPEN: &[&str] = &[
     "get …",
+    "get …/captures",
+    "get …/captures/{captureId}",
+    "get …/captures/{captureId}/files/{path}",
     "get …/gates",
     "get …/gates/{requestId}",
     "get …/tree",
@@ -13,11 +16,13 @@ const OPEN: [&str; 15] = [
     "get /threads/{id}/messages/{messageId}",
     "get /threads/{id}/messages/{messageId}/earlier",
     "post …/cancel",
+    "post …/captures",
     "post …/complete",
     "post …/fail",
     "post …/gates",
     "post …/heartbeat",
     "post …/messages",
+    "post …/pull-requests",
     "post …/start",
 ];
 
@@ -45,9 +50,12 @@ async fn a_runs_token_is_refused_on_every_route_but_those_of_its_own_run() {
         for verb in operations.as_object().unwrap().keys() {
             let name =
                 format!("{verb} {pattern}").replace("/projects/{projectId}/runs/{runId}", "…");
-            let body = match pattern.ends_with("/gates") {
-                true => json!({ "kind": "approval", "prompt": "Go?" }),
-                false => json!({ "text": "Hi", "detail": "No" }),
+            let body = match pattern.rsplit('/').next().unwrap() {
+                "gates" => json!({ "kind": "approval", "prompt": "Go?" }),
+                "pull-requests" => {
+                    json!({ "repositoryOwner": "a", "repositoryName": "b", "number": 1, "title": "Fix" })
+                }
+                _ => json!({ "text": "Hi", "detail": "No" }),
             };
             let status = async |user: &User| {
                 let request = user

@@ -13,7 +13,8 @@ use domain::{
     run::{Command, Progress, Run, Step, TurnChange},
 };
 use schema::{
-    Store, Tx, calls, deadlines, gates, notifications, receipts, runs, tasks, troubles, turns,
+    Store, Tx, calls, deadlines, gates, notifications, receipts, records, runs, tasks, troubles,
+    turns,
 };
 use tokio::sync::watch;
 
@@ -138,6 +139,11 @@ fn commit(tx: &mut Tx, before: &Progress, command: Command) -> schema::Result<St
     }
     if *run != before.run {
         runs::save(tx, run)?;
+    }
+    if let Some(record) = &run.pull_request
+        && run.pull_request != before.run.pull_request
+    {
+        records::keep_reported(tx, run, record)?;
     }
     if run.title != before.run.title {
         notifications::retitle(tx, run, &step.after.pending)?;

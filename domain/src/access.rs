@@ -209,6 +209,12 @@ impl Caller {
         require(self.in_project(id), need, "project")
     }
 
+    pub fn own_project(&self, id: ProjectId) -> Result<()> {
+        let role = *self.roles.get(&id).ok_or(Refusal::NotFound("project"))?;
+        let refusal = Refusal::Forbidden("Only an owner of the project can do this.");
+        (role == Role::Owner).then_some(()).ok_or(refusal)
+    }
+
     /// A project's Board. For an agent, its `boards` grant must allow it too.
     pub fn board(&self, project: ProjectId, need: Permission) -> Result<()> {
         self.project(project, need)?;
@@ -327,8 +333,19 @@ impl Caller {
         if run.executor != Executor::External {
             return Err(Refusal::invalid("This is only for a run whose executor is external."));
         }
+        self.speak_for(run)
+    }
+
+    pub fn speak_for(&self, run: &Run) -> Result<()> {
         let refusal = Refusal::Forbidden("Only the member who created this run reports on it.");
         (run.created_by == self.id()).then_some(()).ok_or(refusal)
+    }
+
+    /// A captured document is whole, and so says more than the run's chat does. Reading the run is
+    /// not enough: the caller must be able to read, today, the place where it was written.
+    pub fn captured_from(&self, scope: Scope) -> Result<()> {
+        self.in_person()?;
+        require(self.in_scope(scope), Permission::Read, "file").map(drop)
     }
 
     /// A thread is its owner's until it has a run, and then follows the run.

@@ -7,6 +7,7 @@ use utoipa::ToSchema;
 
 use crate::{
     Refusal, Result,
+    capture::Capture,
     conversation::Conversation,
     deal::{Deal, activity::Activity, meeting::Calendar},
     document::Document,
@@ -27,6 +28,7 @@ pub enum Topic {
     Flow(ProjectId),
     Board(ProjectId),
     Deals(ProjectId),
+    Repositories(ProjectId),
     Thread(ThreadId),
     Files(Scope),
     Agent(AgentId),
@@ -40,6 +42,7 @@ impl Topic {
             Some(("flow", id)) => id.parse().ok().map(Self::Flow),
             Some(("board", id)) => id.parse().ok().map(Self::Board),
             Some(("deals", id)) => id.parse().ok().map(Self::Deals),
+            Some(("repositories", id)) => id.parse().ok().map(Self::Repositories),
             Some(("thread", id)) => id.parse().ok().map(Self::Thread),
             Some(("agent", id)) => id.parse().ok().map(Self::Agent),
             Some(("files", scope)) => match Scope::split(scope, reader) {
@@ -68,6 +71,7 @@ impl fmt::Display for Topic {
             Self::Flow(id) => write!(f, "flow:{id}"),
             Self::Board(id) => write!(f, "board:{id}"),
             Self::Deals(id) => write!(f, "deals:{id}"),
+            Self::Repositories(id) => write!(f, "repositories:{id}"),
             Self::Thread(id) => write!(f, "thread:{id}"),
             Self::Files(scope) => write!(f, "files:{scope}"),
             Self::Agent(id) => write!(f, "agent:{id}"),
@@ -125,6 +129,11 @@ pub enum Event {
     GateClosed(Gate),
     #[serde(rename = "task.changed")]
     TaskChanged { task: Task, removed: bool },
+    #[serde(rename = "capture.saved")]
+    CaptureSaved(Capture),
+    /// A repository, its sync or its records changed.
+    #[serde(rename = "records.changed")]
+    RecordsChanged {},
 
     #[serde(rename = "thread.changed")]
     ThreadChanged(Thread),

@@ -41,7 +41,7 @@ macro_rules! ids {
 ids!(ActivityId, CalendarId, MeetingId);
 ids!(AgentId, ApprovalId, CallId, DocumentId, GateId, ImageId, MessageId, ModelId);
 ids!(ProjectId, RevisionId, RunId, ThreadId, TokenId, TurnId, UserId);
-ids!(CaptureId, ConversationId, LinkId, PriorityId);
+ids!(CaptureId, ConversationId, LinkId, PriorityId, RepositoryId);
 ids!(FiringId, TriggerId);
 ids!(DeliveryId, NotificationId, TaskId, WebhookId);
 

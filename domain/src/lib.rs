@@ -6,6 +6,7 @@
 pub mod access;
 pub mod account;
 pub mod agent;
+pub mod capture;
 pub mod context;
 pub mod conversation;
 pub mod deal;
@@ -27,6 +28,7 @@ pub mod playbook;
 pub mod priority;
 pub mod prompt;
 mod refusal;
+pub mod repository;
 pub mod run;
 pub mod skill;
 pub mod sso;

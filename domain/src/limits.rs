@@ -17,6 +17,13 @@ pub struct Limits {
     pub chat_message: usize,
     pub json_body: usize,
     pub image: usize,
+    /// One file of an uploaded capture, all its files, and how many they are.
+    pub capture_file: usize,
+    pub capture: usize,
+    pub capture_files: usize,
+    /// Repositories of one project, and how far a sync reads into each of their lists.
+    pub repositories: usize,
+    pub repository_records: usize,
     /// Tasks and subtasks on one Board.
     pub board_tasks: usize,
     /// One member's Priorities, and the links and checklist items of each.
@@ -50,6 +57,11 @@ impl Limits {
         chat_message: 256 * KIB,
         json_body: 8 * MIB,
         image: 16 * MIB,
+        capture_file: 16 * MIB,
+        capture: 32 * MIB,
+        capture_files: 1000,
+        repositories: 20,
+        repository_records: 20_000,
         board_tasks: 5000,
         priorities: 100,
         priority_links: 50,

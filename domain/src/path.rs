@@ -106,16 +106,7 @@ impl DocPath {
     }
 
     pub fn new(scope: Scope, name: &str) -> Result<Self> {
-        let problem = if name.len() > LONGEST {
-            "is longer than 1,024 bytes"
-        } else if name.contains(|c: char| c.is_control() || c == '\\') {
-            "contains a backslash or a control character"
-        } else if name.split('/').any(|part| matches!(part.trim(), "" | "." | "..")) {
-            "has a part that is empty, `.` or `..`"
-        } else {
-            return Ok(Self { scope, name: name.to_owned() });
-        };
-        Err(Refusal::InvalidPath(format!("The path {problem}.")))
+        check_name(name).map(|()| Self { scope, name: name.to_owned() })
     }
 
     pub fn scope(&self) -> Scope {
@@ -164,6 +155,20 @@ impl fmt::Display for DocPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}", self.scope.spelling(), self.name)
     }
+}
+
+/// Refuses a relative path that could leave its root, or that cannot be shown.
+pub fn check_name(name: &str) -> Result<()> {
+    let problem = if name.len() > LONGEST {
+        "is longer than 1,024 bytes"
+    } else if name.contains(|c: char| c.is_control() || c == '\\') {
+        "contains a backslash or a control character"
+    } else if name.split('/').any(|part| matches!(part.trim(), "" | "." | "..")) {
+        "has a part that is empty, `.` or `..`"
+    } else {
+        return Ok(());
+    };
+    Err(Refusal::InvalidPath(format!("The path {problem}.")))
 }
 
 /// Lower-cases letter by letter, so that a prefix of a name folds to a prefix of its key. Accents

@@ -17,12 +17,6 @@ impl Client {
     /// Stops reading once it has more than `limit` bytes.
     pub async fn download(&self, from: &Allowed, limit: usize) -> Result<Vec<u8>, Error> {
         let request = self.0.get(from.url().clone()).header(ACCEPT, "text/calendar, */*");
-        let (mut response, mut body) = (http::send(request).await?, Vec::new());
-        while body.len() <= limit
-            && let Some(chunk) = response.chunk().await?
-        {
-            body.extend(chunk);
-        }
-        Ok(body)
+        http::body(http::send(request).await?, limit).await
     }
 }

@@ -68,3 +68,14 @@ pub(crate) async fn send(request: RequestBuilder) -> Result<Response, Error> {
         status => Err(Error::Refused(status)),
     }
 }
+
+/// Stops reading once it has more than `limit` bytes.
+pub(crate) async fn body(mut response: Response, limit: usize) -> Result<Vec<u8>, Error> {
+    let mut body = Vec::new();
+    while body.len() <= limit
+        && let Some(chunk) = response.chunk().await?
+    {
+        body.extend(chunk);
+    }
+    Ok(body)
+}

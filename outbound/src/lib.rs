@@ -1,6 +1,7 @@
 //! Crewroom's clients of other servers.
 
 pub mod calendar;
+pub mod github;
 pub mod hosts;
 pub mod http;
 pub mod model;

@@ -16,6 +16,7 @@ pub enum Chore {
     Calendars,
     Deadlines,
     Deliveries,
+    Repositories,
     Schedules,
     Firings,
 }
@@ -28,7 +29,7 @@ struct Works {
     /// Always zero in a release build.
     ahead: watch::Sender<SignedDuration>,
     /// By chore.
-    alarms: [watch::Sender<Option<Timestamp>>; 5],
+    alarms: [watch::Sender<Option<Timestamp>>; 6],
 }
 
 impl Clock {

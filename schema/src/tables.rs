@@ -242,11 +242,72 @@ diesel::table! {
         lease_seconds -> Nullable<Integer>,
         unattended -> Bool,
         task_id -> Nullable<Text>,
+        pull_request -> Nullable<Text>,
         agent_id -> Nullable<Text>,
         agent_name -> Nullable<Text>,
         created_by -> Text,
         created_at -> BigInt,
         updated_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    captures (id) {
+        id -> Text,
+        project_id -> Text,
+        run_id -> Text,
+        thread_id -> Text,
+        branch -> Nullable<Text>,
+        file_count -> Integer,
+        saved_at -> Nullable<BigInt>,
+    }
+}
+
+diesel::table! {
+    capture_files (capture_id, path) {
+        capture_id -> Text,
+        path -> Text,
+        file -> Text,
+        scope -> Nullable<Text>,
+        bytes -> Binary,
+    }
+}
+
+diesel::table! {
+    repositories (id) {
+        id -> Text,
+        project_id -> Text,
+        key -> Text,
+        repository -> Text,
+        user_id -> Text,
+        api_url -> Text,
+        sealed_token -> Binary,
+        quota -> Text,
+        paused_until -> Nullable<BigInt>,
+    }
+}
+
+diesel::table! {
+    repository_syncs (repository_id, kind) {
+        repository_id -> Text,
+        kind -> Text,
+        due_at -> BigInt,
+        progress -> Text,
+    }
+}
+
+diesel::table! {
+    records (project_id, kind, key, audience) {
+        project_id -> Text,
+        kind -> Text,
+        key -> Text,
+        audience -> Text,
+        repository_id -> Nullable<Text>,
+        state -> Text,
+        updated_at -> BigInt,
+        seen_at -> BigInt,
+        words -> Text,
+        record -> Text,
     }
 }
 
@@ -584,6 +645,7 @@ diesel::joinable!(messages -> turns (turn_id));
 diesel::allow_tables_to_appear_in_same_query!(memberships, projects, users);
 diesel::allow_tables_to_appear_in_same_query!(agent_edits, document_log, documents, editors);
 diesel::allow_tables_to_appear_in_same_query!(deals, meetings);
+diesel::allow_tables_to_appear_in_same_query!(repositories, repository_syncs);
 diesel::allow_tables_to_appear_in_same_query!(dismissals, gates, runs);
 diesel::allow_tables_to_appear_in_same_query!(conversations, priority_links, runs);
 diesel::allow_tables_to_appear_in_same_query!(memberships, priorities, priority_links);

@@ -196,6 +196,7 @@ pub fn delete(tx: &mut Tx, Thread { id, owner_id, run_id, .. }: &Thread) -> Resu
         crate::conversations::forget(tx, *owner_id, run)?;
         crate::priorities::links::forget(tx, run)?;
     }
+    crate::captures::forget(tx, *id)?;
     diesel::delete(tool_calls::table.filter(tool_calls::thread_id.eq(Str(id)))).execute(tx.conn)?;
     diesel::delete(messages::table.filter(messages::thread_id.eq(Str(id)))).execute(tx.conn)?;
     diesel::delete(events::table.filter(events::topic.eq(Str(Topic::Thread(*id)))))

@@ -99,6 +99,7 @@ pub fn advance(tx: &mut Tx, turn: Turn) -> Result<()> {
         TurnState::Done | TurnState::Failed | TurnState::Stopped => {
             // A provider rejects every later request of a thread that has a call with no result.
             calls::cancel_open(tx, thread)?;
+            crate::captures::end_turn(tx, thread)?;
             Event::TurnEnded(turn)
         }
     };

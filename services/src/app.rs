@@ -31,6 +31,7 @@ pub struct Parts {
     pub(crate) webhook_client: outbound::webhook::Client,
     pub(crate) calendar_client: outbound::calendar::Client,
     pub(crate) oidc_client: outbound::oidc::Client,
+    pub(crate) github_client: outbound::github::Client,
     pub(crate) flag_model: Option<models::Connection>,
 }
 
@@ -55,6 +56,7 @@ impl App {
             vault: Vault::open(&data.join("secret.key"))
                 .with_context(|| cannot("use the key in"))?,
             model_client: outbound::model::Client::new()?,
+            github_client: outbound::github::Client::new().map_err(anyhow::Error::from_boxed)?,
             webhook_client: outbound::webhook::Client::new().map_err(anyhow::Error::from_boxed)?,
             calendar_client: outbound::calendar::Client::new()
                 .map_err(anyhow::Error::from_boxed)?,

@@ -6,6 +6,7 @@
 pub mod accounts;
 pub mod agents;
 mod app;
+pub mod captures;
 pub mod context;
 pub mod conversations;
 pub mod deals;
@@ -19,6 +20,7 @@ pub mod playbooks;
 pub mod priorities;
 pub mod projects;
 pub mod prompts;
+pub mod repositories;
 pub mod rooms;
 pub mod runs;
 pub mod tasks;

@@ -20,6 +20,7 @@ pub async fn authorise(app: &App, caller: &Caller, topic: Topic) -> Result<Permi
             caller.project(project, Permission::Read)
         }
         Topic::Files(scope) => caller.scope(scope, Permission::Read),
+        Topic::Repositories(project) => caller.project(project, Permission::Read),
         Topic::Thread(id) => Ok(threads::open(app, caller, id, Permission::Read).await?.permission),
         Topic::Agent(id) => agents::current(app, caller, id).await.map(|_| Permission::Read),
     }

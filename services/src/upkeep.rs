@@ -7,7 +7,9 @@ use jiff::SignedDuration;
 use schema::{Chore, documents, events, log, receipts, revisions, tokens, triggers, turns};
 use tokio::sync::Semaphore;
 
-use crate::{App, deals::calendars, firings, runs::deadlines, turn, webhooks::delivery};
+use crate::{
+    App, deals::calendars, firings, repositories, runs::deadlines, turn, webhooks::delivery,
+};
 
 /// A subscriber that was away for longer gets a snapshot.
 const EVENT_LIFETIME: SignedDuration = SignedDuration::from_hours(24);
@@ -25,6 +27,7 @@ pub async fn run(app: App) {
         keep_up(&app, Chore::Deadlines, async || deadlines::meet(&app).await),
         keep_up(&app, Chore::Deliveries, async || delivery::dispatch(&app, &lines).await),
         keep_up(&app, Chore::Calendars, async || calendars::keep_fresh(&app).await),
+        keep_up(&app, Chore::Repositories, async || repositories::sync::keep_current(&app).await),
         keep_up(&app, Chore::Schedules, async || app.store.write(triggers::fire_due).await),
         keep_up(&app, Chore::Firings, async || firings::dispatch(&app).await),
         clear_hourly(&app),

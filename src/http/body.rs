@@ -50,10 +50,14 @@ pub fn configure(config: &mut web::ServiceConfig, limits: Limits) {
 #[schema(value_type = String, format = Binary)]
 pub struct File(#[expect(dead_code, reason = "only its schema is used")] Vec<u8>);
 
-pub async fn bytes(payload: web::Payload, what: &'static str, limit: usize) -> ApiResult<Bytes> {
+pub async fn bytes(
+    payload: web::Payload,
+    what: &'static str,
+    limit: usize,
+) -> domain::Result<Bytes> {
     let read =
         payload.to_bytes_limited(limit).await.map_err(|_| Refusal::TooLarge { what, limit })?;
-    Ok(read.map_err(Refusal::invalid)?)
+    read.map_err(Refusal::invalid)
 }
 
 /// A body of Markdown, with every byte kept. It may be over the Markdown limit, since a write that

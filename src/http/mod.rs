@@ -7,6 +7,7 @@ mod assets;
 mod auth;
 mod body;
 mod calendars;
+mod captures;
 mod chats;
 mod clock;
 mod conversations;
@@ -26,6 +27,7 @@ mod playbooks;
 mod priorities;
 mod problem;
 mod projects;
+mod repositories;
 mod runs;
 mod sign_on;
 mod site;
@@ -85,6 +87,8 @@ fn routes(api: &mut ServiceConfig) {
         .configure(external::routes)
         .configure(conversations::routes)
         .configure(priorities::routes)
+        .configure(captures::routes)
+        .configure(repositories::routes)
         .configure(deals::routes)
         .configure(calendars::routes)
         .configure(gates::routes)

@@ -13,7 +13,7 @@ from schemathesis import Case, CheckContext, HookContext, Response
 SERVER = "http://127.0.0.1:7420"
 # Nothing listens here, in the namespace that scripts/check-api makes.
 NOWHERE = "http://127.0.0.1:7421"
-ADDRESS = re.compile("url|issuer|host", re.IGNORECASE)
+ADDRESS = re.compile("url|issuer|host|repository$", re.IGNORECASE)
 UUID = re.compile("[0-9a-f]{8}-[0-9a-f]{4}-7")
 # JSON Schema counts 1.0 as an integer, and the API does not.
 UNPARSED = re.compile("missing field|unknown (field|variant)|invalid type: (?!float)|did not match")

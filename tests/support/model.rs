@@ -25,17 +25,23 @@ pub fn uses_document(arguments: Value) -> Value {
     calls("document", arguments)
 }
 
+/// Starts a script of the browser tests' that serves, and returns the URL that it prints.
+pub(super) async fn node_server(script: &str) -> (String, Child) {
+    let mut process = Command::new("node")
+        .arg(format!("{}/web/test-support/{script}", env!("CARGO_MANIFEST_DIR")))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .kill_on_drop(true)
+        .spawn()
+        .expect("the tests need Node.js");
+    let mut lines = BufReader::new(process.stdout.take().unwrap()).lines();
+    (lines.next_line().await.unwrap().unwrap(), process)
+}
+
 impl ScriptedModel {
     pub async fn start() -> Self {
-        let mut process = Command::new("node")
-            .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/web/test-support/scripted-model.mjs"))
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .kill_on_drop(true)
-            .spawn()
-            .expect("the tests need Node.js");
-        let mut lines = BufReader::new(process.stdout.take().unwrap()).lines();
-        Self { url: lines.next_line().await.unwrap().unwrap(), _process: process }
+        let (url, _process) = node_server("scripted-model.mjs").await;
+        Self { url, _process }
     }
 
     /// Queues one reply for each request to come. A request that finds none waits.

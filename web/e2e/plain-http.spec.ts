@@ -1,4 +1,5 @@
 import { expect, test } from "../test-support/fixtures";
+import { outsideRun, personalProject } from "../test-support/runs";
 import { editor, fillCredentials, messages, say, typeAtEnd } from "../test-support/screens";
 
 test.use({
@@ -37,4 +38,12 @@ test("the app works over plain HTTP on a name other than localhost", async ({
   await model.script({ text: "It has two steps." });
   await say(page, "How long is the plan?");
   await expect(messages(page)).toContainText("It has two steps.");
+
+  const run = await outsideRun(ada, await personalProject(ada), "Build");
+  await run.capture("main", { "log.txt": "It passed" });
+  await page.route("**/files/*", (route) => route.fulfill({ body: "It failed" }), { times: 1 });
+  await page.goto(`${publicUrl}${run.path}?tab=changes`);
+  await expect(page.getByText("SHA-256 does not match")).toBeVisible();
+  await page.getByRole("button", { name: "Try again" }).click();
+  await expect(page.getByText("It passed")).toBeVisible();
 });

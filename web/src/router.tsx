@@ -102,7 +102,9 @@ const pages = [
   createRoute({
     getParentRoute,
     path: "/projects/$projectId/runs/$runId",
-    validateSearch: (search): { gate?: string; thread?: string; message?: string } => search,
+    validateSearch: (
+      search,
+    ): Partial<Record<"gate" | "thread" | "message" | "tab" | "capture", string>> => search,
     component: lazyRouteComponent(() => import("./runs/RunPage"), "RunPage"),
   }),
   createRoute({

@@ -24,6 +24,14 @@ export async function outsideRun(user: TestUser, project: string, title: string,
     say: (text: string) => user.call("POST", `${path}/messages`, { text, role: "assistant" }),
     ask: (prompt: string, gate = {}) =>
       user.call("POST", `${path}/gates`, { kind: "approval", prompt, ...gate }),
+    capture: (branch: string, files: Record<string, string | Buffer>) =>
+      user.call("POST", `${path}/captures`, {
+        branch,
+        files: Object.entries(files).map(([path, content]) => ({
+          path,
+          base64: Buffer.from(content).toString("base64"),
+        })),
+      }),
     complete: () => user.call("POST", `${path}/complete`),
     fail: (detail: string) => user.call("POST", `${path}/fail`, { detail }),
   };

@@ -1,7 +1,7 @@
 /** Runs the real `crewroom` binary on a free loopback port, with a data folder of its own. */
 import { execFile, spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -66,6 +66,18 @@ export class TestServer {
     await this.kill();
     this.args = args;
     await this.launch(new URL(this.url).host);
+  }
+
+  /** Changes stored bytes behind the database's back, as a failing disk might. */
+  async corrupt(text: string, sameLength: string) {
+    const { child } = this;
+    // A clean stop moves what is in the write-ahead log into the database file.
+    if (child?.kill("SIGTERM")) await once(child, "exit");
+    const file = join(this.dataDir, "crewroom.db");
+    const bytes = await readFile(file, "latin1");
+    if (!bytes.includes(text)) throw new Error(`The database does not hold ${text}`);
+    await writeFile(file, bytes.replaceAll(text, sameLength), "latin1");
+    await this.restart();
   }
 
   async stop() {

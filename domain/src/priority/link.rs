@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    Refusal, Result,
+    Result,
     access::{Caller, Permission},
     id::{CaptureId, ConversationId, LinkId, ProjectId, RunId},
-    named_enum,
+    repository::{RecordProvider, check_identity},
     run::RunStatus,
 };
 
@@ -19,10 +19,6 @@ pub enum TargetKind {
     Issue,
     PullRequest,
     Artifact,
-}
-
-named_enum! {
-    pub enum CodeHost { Github }
 }
 
 /// What a link names.
@@ -55,7 +51,7 @@ pub enum Target {
 #[serde(rename_all = "camelCase")]
 pub struct Numbered {
     pub project_id: ProjectId,
-    pub provider: CodeHost,
+    pub provider: RecordProvider,
     pub repository_owner: String,
     pub repository_name: String,
     pub number: u32,
@@ -63,18 +59,7 @@ pub struct Numbered {
 
 impl Numbered {
     pub fn check(&self) -> Result<()> {
-        let is_name = |name: &str| {
-            (1..=100).contains(&name.len())
-                && !matches!(name, "." | "..")
-                && name.chars().all(|it| it.is_ascii_alphanumeric() || "-_.".contains(it))
-        };
-        if !is_name(&self.repository_owner) || !is_name(&self.repository_name) {
-            return Err(Refusal::invalid(
-                "A repository's owner and name are each 1 to 100 letters, digits, hyphens, \
-                 underscores or dots.",
-            ));
-        }
-        (self.number > 0).then_some(()).ok_or(Refusal::invalid("A number starts at 1."))
+        check_identity(&self.repository_owner, &self.repository_name, self.number)
     }
 }
 

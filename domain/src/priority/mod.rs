@@ -7,7 +7,7 @@ mod link;
 mod tests;
 
 pub use brief::brief;
-pub use link::{CodeHost, LinkAccess, Linked, Numbered, PriorityLink, Target, TargetKind};
+pub use link::{LinkAccess, Linked, Numbered, PriorityLink, Target, TargetKind};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 

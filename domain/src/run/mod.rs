@@ -15,6 +15,7 @@ use crate::{
     agent::COORDINATOR,
     id::{AgentId, ProjectId, RunId, TaskId, ThreadId, UserId},
     named_enum,
+    repository::Record,
     thread::{Thread, Usage},
     turn::Failure,
 };
@@ -60,6 +61,8 @@ pub struct Run {
     pub unattended: bool,
     /// The task that it was handed.
     pub task_id: Option<TaskId>,
+    /// The last one that it opened, as it reported it.
+    pub pull_request: Option<Box<Record>>,
     pub agent_id: Option<AgentId>,
     pub agent_name: Option<String>,
     pub created_by: UserId,
@@ -95,6 +98,7 @@ impl Run {
             lease_seconds: None,
             unattended: false,
             task_id: None,
+            pull_request: None,
             agent_id: thread.agent_id,
             agent_name: thread.agent_name.clone(),
             created_by: thread.owner_id,

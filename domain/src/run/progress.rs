@@ -8,6 +8,7 @@ use crate::{
     Refusal, Result, Timestamp,
     gate::{Answer, Ask, Gate, GateState, Verdict},
     id::{CallId, GateId, ThreadId, TurnId},
+    repository::Record,
     turn::{Failure, Turn, TurnState},
 };
 
@@ -46,6 +47,7 @@ pub enum Command {
     /// An external run's program is alive, and will be for this much longer.
     Renew(SignedDuration),
     Rename(String),
+    RecordPullRequest(Box<Record>),
     /// Does whatever has fallen due.
     Lapse,
 }
@@ -163,6 +165,10 @@ impl Progress {
             }
             Rename(title) => {
                 step.after.run.title = title;
+                return Ok(None);
+            }
+            RecordPullRequest(record) => {
+                step.after.run.pull_request = Some(record);
                 return Ok(None);
             }
             Lapse => return Ok(step.lapse(now)),

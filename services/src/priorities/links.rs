@@ -8,7 +8,7 @@ use domain::{
     priority::{Priority, Target},
 };
 use schema::{
-    Db, Tx, conversations,
+    Db, Tx, captures, conversations,
     priorities::{self, links},
 };
 use serde::Deserialize;
@@ -65,7 +65,11 @@ pub async fn remove(
 fn locate(db: &mut Db, caller: &Caller, target: &Target) -> schema::Result<Option<RunId>> {
     caller.project(target.project(), Permission::Read)?;
     match *target {
-        Target::Run { project_id, run_id } | Target::Artifact { project_id, run_id, .. } => {
+        Target::Artifact { project_id, run_id, artifact_id } => {
+            let run = standing_run(db, caller, RunRef { project_id, run_id })?;
+            Ok(Some(captures::get(db, run.id, artifact_id)?.run_id))
+        }
+        Target::Run { project_id, run_id } => {
             Ok(Some(standing_run(db, caller, RunRef { project_id, run_id })?.id))
         }
         Target::Conversation { project_id, conversation_id } => {

@@ -107,7 +107,7 @@ pub(crate) async fn renew(app: &App, run: RunId, longer: SignedDuration) -> Resu
     }
 }
 
-async fn own(app: &App, caller: &Caller, at: RunRef) -> Result<Run> {
+pub(crate) async fn own(app: &App, caller: &Caller, at: RunRef) -> Result<Run> {
     let run = get(app, caller, at, Permission::Write).await?;
     caller.report(&run).map(|()| run)
 }

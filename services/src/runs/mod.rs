@@ -104,6 +104,6 @@ pub async fn post(
     }
 }
 
-async fn execute(app: &App, run: RunId, command: Command) -> Result<Run> {
+pub(crate) async fn execute(app: &App, run: RunId, command: Command) -> Result<Run> {
     Ok(app.actors.runs.open(run).await?.execute(command).await?.after.run)
 }

@@ -12,7 +12,10 @@ use domain::{
     turn::{Outcome, ToolCall},
 };
 use outbound::model::Tool;
-use schema::calls::{self, Known};
+use schema::{
+    calls::{self, Known},
+    captures, texts,
+};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -278,6 +281,8 @@ pub async fn create(
     let seed = Seed::new(app, markdown).await?.within(caller.grants());
     let created = app.store.write(move |tx| {
         let (entry, revision) = seed.plant(tx, path, author, Some(turn))?;
+        let markdown = texts::current(tx, entry.id)?.markdown;
+        captures::keep_write(tx, turn, entry.id, markdown)?;
         calls::finish(tx, call, Outcome::saved(entry.id, Some(entry.version), Some(revision)))
     });
     created.await.map(|()| Step::Finished)

@@ -1443,6 +1443,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{projectId}/issues": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The project's stored issues, the most recently updated first. */
+        get: operations["list_issues"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{projectId}/issues/{owner}/{name}/{number}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A stored issue. */
+        get: operations["get_issue"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{projectId}/meetings": {
         parameters: {
             query?: never;
@@ -1512,6 +1546,92 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{projectId}/pull-requests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The project's stored pull requests, the most recently updated first. */
+        get: operations["list_pull_requests"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{projectId}/pull-requests/{owner}/{name}/{number}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A stored pull request. */
+        get: operations["get_pull_request"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{projectId}/repositories": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The project's GitHub repositories, and how their syncs stand. */
+        get: operations["list_repositories"];
+        put?: never;
+        /** Connects a repository, or replaces its token. */
+        post: operations["connect_repository"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{projectId}/repositories/{repositoryId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Removes a repository, its token and its records. */
+        delete: operations["disconnect_repository"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{projectId}/repositories/{repositoryId}/sync": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Has a repository synced as soon as its rate limit allows. */
+        post: operations["sync_repository"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{projectId}/runs": {
         parameters: {
             query?: never;
@@ -1558,6 +1678,58 @@ export interface paths {
         put?: never;
         /** Cancels a run, with its turns and gates. */
         post: operations["cancel_run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{projectId}/runs/{runId}/captures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A run's captures, newest first. */
+        get: operations["list_captures"];
+        put?: never;
+        /** Saves files as a capture of an external run. */
+        post: operations["upload_capture"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{projectId}/runs/{runId}/captures/{captureId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A capture, with each file's size and SHA-256. */
+        get: operations["get_capture"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{projectId}/runs/{runId}/captures/{captureId}/files/{path}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A file's bytes. Whatever they are, a browser only downloads them. */
+        get: operations["get_captured_file"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1712,6 +1884,23 @@ export interface paths {
         put?: never;
         /** Posts to the run's root thread. This reopens a built-in run that has ended, except with its token. */
         post: operations["message_run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{projectId}/runs/{runId}/pull-requests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Records a pull request that the run opened. It may be repeated. */
+        post: operations["record_pull_request"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2586,8 +2775,28 @@ export interface components {
         CallId: string;
         /** @enum {string} */
         CallState: "pending" | "waiting" | "done" | "failed" | "cancelled";
+        Capture: {
+            /** @description Only an outside agent gives one. */
+            branch: string | null;
+            /** Format: int32 */
+            fileCount: number;
+            id: components["schemas"]["CaptureId"];
+            projectId: components["schemas"]["ProjectId"];
+            runId: components["schemas"]["RunId"];
+            /** Format: date-time */
+            savedAt: string;
+            sessionId: components["schemas"]["ThreadId"];
+        };
         /** Format: uuid */
         CaptureId: string;
+        CapturedFile: {
+            format: components["schemas"]["FileFormat"];
+            path: string;
+            /** @description In hex. */
+            sha256: string;
+            /** @description In bytes. */
+            size: number;
+        };
         Cause: {
             detail: string;
         };
@@ -2598,8 +2807,10 @@ export interface components {
         };
         /** @enum {string} */
         ChosenBy: "alias" | "name" | "default";
-        /** @enum {string} */
-        CodeHost: "github";
+        ConnectedRepository: components["schemas"]["Repository"] & {
+            issues: components["schemas"]["SyncStatus"];
+            pullRequests: components["schemas"]["SyncStatus"];
+        };
         /** @description One model on a server. */
         Connection: components["schemas"]["Endpoint"] & {
             /**
@@ -2851,6 +3062,15 @@ export interface components {
             /** @enum {string} */
             type: "task.changed";
         } | {
+            data: components["schemas"]["Capture"];
+            /** @enum {string} */
+            type: "capture.saved";
+        } | {
+            /** @description A repository, its sync or its records changed. */
+            data: Record<string, never>;
+            /** @enum {string} */
+            type: "records.changed";
+        } | {
             data: components["schemas"]["Thread"];
             /** @enum {string} */
             type: "thread.changed";
@@ -2933,6 +3153,8 @@ export interface components {
          * @description Describes a body of raw bytes.
          */
         File: string;
+        /** @enum {string} */
+        FileFormat: "markdown" | "text" | "binary";
         /** @enum {string} */
         FileNamespace: "config" | "memory" | "outputs";
         Firing: {
@@ -3148,6 +3370,9 @@ export interface components {
             runId: components["schemas"]["RunId"];
             runTitle: string;
         };
+        Manifest: components["schemas"]["Capture"] & {
+            files: components["schemas"]["CapturedFile"][];
+        };
         Me: {
             admin: boolean;
             id: components["schemas"]["UserId"];
@@ -3298,6 +3523,10 @@ export interface components {
             /** @description `https://`, `http://` or `webcal://`. */
             url: string;
         };
+        NewCapture: {
+            branch?: string | null;
+            files: components["schemas"]["UploadedFile"][];
+        };
         NewDeal: {
             contacts?: string[] | null;
             fields?: {
@@ -3359,6 +3588,11 @@ export interface components {
             joining?: components["schemas"]["Joining"] | null;
             name: string;
         };
+        NewRepository: {
+            /** @description `owner/name` on github.com, or a repository's URL. */
+            repository: string;
+            token: string;
+        };
         NewRole: {
             role: components["schemas"]["Role"];
         };
@@ -3403,6 +3637,13 @@ export interface components {
             /** @description Signs its calls. Shown this once. */
             secret: string;
         };
+        NextSync: {
+            /**
+             * Format: date-time
+             * @description Absent unless the token is at its rate limit.
+             */
+            pausedUntil: string | null;
+        };
         Notification: components["schemas"]["Subject"] & {
             /** Format: date-time */
             createdAt: string;
@@ -3419,13 +3660,24 @@ export interface components {
             /** Format: int32 */
             number: number;
             projectId: components["schemas"]["ProjectId"];
-            provider: components["schemas"]["CodeHost"];
+            provider: components["schemas"]["RecordProvider"];
             repositoryName: string;
             repositoryOwner: string;
         };
         /** @description Where the browser goes next. */
         Onward: {
             url: string;
+        };
+        OpenedPullRequest: {
+            /** Format: int32 */
+            number: number;
+            provider?: components["schemas"]["RecordProvider"] | null;
+            repositoryName: string;
+            repositoryOwner: string;
+            state?: components["schemas"]["RecordState"] | null;
+            title: string;
+            /** @description By default, its page in the connected repository of that name, or else on github.com. */
+            url?: string | null;
         };
         Page_Activity: {
             items: {
@@ -3504,6 +3756,28 @@ export interface components {
                 skipped: number;
                 upcoming: number;
             }[];
+            nextCursor: string | null;
+        };
+        Page_Capture: {
+            items: {
+                /** @description Only an outside agent gives one. */
+                branch: string | null;
+                /** Format: int32 */
+                fileCount: number;
+                id: components["schemas"]["CaptureId"];
+                projectId: components["schemas"]["ProjectId"];
+                runId: components["schemas"]["RunId"];
+                /** Format: date-time */
+                savedAt: string;
+                sessionId: components["schemas"]["ThreadId"];
+            }[];
+            nextCursor: string | null;
+        };
+        Page_ConnectedRepository: {
+            items: (components["schemas"]["Repository"] & {
+                issues: components["schemas"]["SyncStatus"];
+                pullRequests: components["schemas"]["SyncStatus"];
+            })[];
             nextCursor: string | null;
         };
         Page_Conversation: {
@@ -3727,6 +4001,7 @@ export interface components {
                 /** Format: int32 */
                 needsInputCount: number;
                 projectId: components["schemas"]["ProjectId"];
+                pullRequest: components["schemas"]["StoredRecord"] | null;
                 rootSessionId: components["schemas"]["ThreadId"];
                 runId: components["schemas"]["RunId"];
                 /** @description A run that was created but not started holds its first message back. */
@@ -3978,6 +4253,27 @@ export interface components {
             projectId: components["schemas"]["ProjectId"];
             runId: components["schemas"]["RunId"];
         };
+        /** @description A page of records, with what they may lack. */
+        RecordPage: {
+            /**
+             * Format: date-time
+             * @description When the project began to keep these. Absent if it has not.
+             */
+            coverageStart: string | null;
+            items: components["schemas"]["StoredRecord"][];
+            nextCursor: string | null;
+            /** @description One sentence for each repository whose last sync failed. */
+            problems: string[];
+            /** @description Some repository has not been read to its end yet. */
+            syncing: boolean;
+        };
+        /** @enum {string} */
+        RecordProvider: "github";
+        /**
+         * @description Only a pull request is merged.
+         * @enum {string}
+         */
+        RecordState: "open" | "closed" | "merged";
         Redemption: {
             name?: string | null;
             password: string;
@@ -3990,6 +4286,20 @@ export interface components {
          * @enum {string}
          */
         Remember: "once" | "chat" | "always";
+        Repository: {
+            /** Format: date-time */
+            connectedAt: string;
+            connectedBy: string;
+            id: components["schemas"]["RepositoryId"];
+            name: string;
+            owner: string;
+            projectId: components["schemas"]["ProjectId"];
+            provider: components["schemas"]["RecordProvider"];
+            /** @description Its page. */
+            url: string;
+        };
+        /** Format: uuid */
+        RepositoryId: string;
         Restoration: {
             path?: string | null;
         };
@@ -4036,6 +4346,7 @@ export interface components {
             /** Format: int32 */
             needsInputCount: number;
             projectId: components["schemas"]["ProjectId"];
+            pullRequest: components["schemas"]["StoredRecord"] | null;
             rootSessionId: components["schemas"]["ThreadId"];
             runId: components["schemas"]["RunId"];
             /** @description A run that was created but not started holds its first message back. */
@@ -4181,6 +4492,20 @@ export interface components {
             /** @description The name of the single sign-on provider. */
             provider: string | null;
         };
+        /** @description An issue or a pull request, as it was when it was last synced or reported. */
+        StoredRecord: {
+            /** Format: int32 */
+            number: number;
+            provider: components["schemas"]["RecordProvider"];
+            repositoryName: string;
+            repositoryOwner: string;
+            state: components["schemas"]["RecordState"];
+            title: string;
+            /** Format: date-time */
+            updatedAt: string;
+            /** @description Its page. */
+            url: string;
+        };
         Subject: (components["schemas"]["WaitingGate"] & {
             /** @enum {string} */
             kind: "approval";
@@ -4204,6 +4529,15 @@ export interface components {
             agentId: components["schemas"]["AgentId"];
             /** @enum {string} */
             kind: "limit";
+        };
+        SyncStatus: {
+            /** @description Why the last request failed. */
+            problem: string | null;
+            /**
+             * Format: date-time
+             * @description When the records were last known to be current.
+             */
+            syncedAt: string | null;
         };
         /** @description What a link names. */
         Target: {
@@ -4387,6 +4721,12 @@ export interface components {
         TurnId: string;
         /** @enum {string} */
         TurnState: "queued" | "running" | "waiting" | "done" | "failed" | "stopped";
+        /** @description Has either `text` or `base64`. */
+        UploadedFile: {
+            base64?: string | null;
+            path: string;
+            text?: string | null;
+        };
         /** @description Tokens, as the model's server counted them. Zero where it did not say. */
         Usage: {
             /** Format: int64 */
@@ -4488,11 +4828,13 @@ export type CalendarId = components['schemas']['CalendarId'];
 export type CalendarOptions = components['schemas']['CalendarOptions'];
 export type CallId = components['schemas']['CallId'];
 export type CallState = components['schemas']['CallState'];
+export type Capture = components['schemas']['Capture'];
 export type CaptureId = components['schemas']['CaptureId'];
+export type CapturedFile = components['schemas']['CapturedFile'];
 export type Cause = components['schemas']['Cause'];
 export type ChecklistItem = components['schemas']['ChecklistItem'];
 export type ChosenBy = components['schemas']['ChosenBy'];
-export type CodeHost = components['schemas']['CodeHost'];
+export type ConnectedRepository = components['schemas']['ConnectedRepository'];
 export type Connection = components['schemas']['Connection'];
 export type ContextItem = components['schemas']['ContextItem'];
 export type ContextKind = components['schemas']['ContextKind'];
@@ -4526,6 +4868,7 @@ export type Event = components['schemas']['Event'];
 export type Executor = components['schemas']['Executor'];
 export type Failure = components['schemas']['Failure'];
 export type File = components['schemas']['File'];
+export type FileFormat = components['schemas']['FileFormat'];
 export type FileNamespace = components['schemas']['FileNamespace'];
 export type Firing = components['schemas']['Firing'];
 export type FiringId = components['schemas']['FiringId'];
@@ -4557,6 +4900,7 @@ export type LinkInfo = components['schemas']['LinkInfo'];
 export type LinkKind = components['schemas']['LinkKind'];
 export type LinkSecret = components['schemas']['LinkSecret'];
 export type Linked = components['schemas']['Linked'];
+export type Manifest = components['schemas']['Manifest'];
 export type Me = components['schemas']['Me'];
 export type Meeting = components['schemas']['Meeting'];
 export type MeetingDetails = components['schemas']['MeetingDetails'];
@@ -4580,6 +4924,7 @@ export type NewAgent = components['schemas']['NewAgent'];
 export type NewAttempt = components['schemas']['NewAttempt'];
 export type NewBinding = components['schemas']['NewBinding'];
 export type NewCalendar = components['schemas']['NewCalendar'];
+export type NewCapture = components['schemas']['NewCapture'];
 export type NewDeal = components['schemas']['NewDeal'];
 export type NewDefaultFile = components['schemas']['NewDefaultFile'];
 export type NewDocument = components['schemas']['NewDocument'];
@@ -4591,6 +4936,7 @@ export type NewOrder = components['schemas']['NewOrder'];
 export type NewPriority = components['schemas']['NewPriority'];
 export type NewProject = components['schemas']['NewProject'];
 export type NewProvider = components['schemas']['NewProvider'];
+export type NewRepository = components['schemas']['NewRepository'];
 export type NewRole = components['schemas']['NewRole'];
 export type NewRun = components['schemas']['NewRun'];
 export type NewTask = components['schemas']['NewTask'];
@@ -4598,13 +4944,17 @@ export type NewThread = components['schemas']['NewThread'];
 export type NewToken = components['schemas']['NewToken'];
 export type NewTrigger = components['schemas']['NewTrigger'];
 export type NewWebhook = components['schemas']['NewWebhook'];
+export type NextSync = components['schemas']['NextSync'];
 export type Notification = components['schemas']['Notification'];
 export type NotificationId = components['schemas']['NotificationId'];
 export type Numbered = components['schemas']['Numbered'];
 export type Onward = components['schemas']['Onward'];
+export type OpenedPullRequest = components['schemas']['OpenedPullRequest'];
 export type PageActivity = components['schemas']['Page_Activity'];
 export type PageAgentSummary = components['schemas']['Page_AgentSummary'];
 export type PageCalendar = components['schemas']['Page_Calendar'];
+export type PageCapture = components['schemas']['Page_Capture'];
+export type PageConnectedRepository = components['schemas']['Page_ConnectedRepository'];
 export type PageConversation = components['schemas']['Page_Conversation'];
 export type PageDeal = components['schemas']['Page_Deal'];
 export type PageDocument = components['schemas']['Page_Document'];
@@ -4651,8 +5001,13 @@ export type Provider = components['schemas']['Provider'];
 export type ProviderAnswer = components['schemas']['ProviderAnswer'];
 export type Publication = components['schemas']['Publication'];
 export type Receipt = components['schemas']['Receipt'];
+export type RecordPage = components['schemas']['RecordPage'];
+export type RecordProvider = components['schemas']['RecordProvider'];
+export type RecordState = components['schemas']['RecordState'];
 export type Redemption = components['schemas']['Redemption'];
 export type Remember = components['schemas']['Remember'];
+export type Repository = components['schemas']['Repository'];
+export type RepositoryId = components['schemas']['RepositoryId'];
 export type Restoration = components['schemas']['Restoration'];
 export type Revision = components['schemas']['Revision'];
 export type RevisionDetail = components['schemas']['RevisionDetail'];
@@ -4683,7 +5038,9 @@ export type StandingApproval = components['schemas']['StandingApproval'];
 export type StandingWrite = components['schemas']['StandingWrite'];
 export type Starter = components['schemas']['Starter'];
 export type Status = components['schemas']['Status'];
+export type StoredRecord = components['schemas']['StoredRecord'];
 export type Subject = components['schemas']['Subject'];
+export type SyncStatus = components['schemas']['SyncStatus'];
 export type Target = components['schemas']['Target'];
 export type TargetKind = components['schemas']['TargetKind'];
 export type Task = components['schemas']['Task'];
@@ -4708,6 +5065,7 @@ export type TroubledRun = components['schemas']['TroubledRun'];
 export type Turn = components['schemas']['Turn'];
 export type TurnId = components['schemas']['TurnId'];
 export type TurnState = components['schemas']['TurnState'];
+export type UploadedFile = components['schemas']['UploadedFile'];
 export type Usage = components['schemas']['Usage'];
 export type UserId = components['schemas']['UserId'];
 export type Version = components['schemas']['Version'];
@@ -8179,6 +8537,78 @@ export interface operations {
             };
         };
     };
+    list_issues: {
+        parameters: {
+            query?: {
+                state?: "open" | "closed" | "merged";
+                /** @description Text in the title, or in `owner/name#number`. */
+                search?: string;
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                pageSize?: number;
+            };
+            header?: never;
+            path: {
+                projectId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RecordPage"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_issue: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                projectId: string;
+                owner: string;
+                name: string;
+                number: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StoredRecord"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_meetings: {
         parameters: {
             query?: {
@@ -8348,6 +8778,210 @@ export interface operations {
             };
         };
     };
+    list_pull_requests: {
+        parameters: {
+            query?: {
+                state?: "open" | "closed" | "merged";
+                /** @description Text in the title, or in `owner/name#number`. */
+                search?: string;
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                pageSize?: number;
+            };
+            header?: never;
+            path: {
+                projectId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RecordPage"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_pull_request: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                projectId: string;
+                owner: string;
+                name: string;
+                number: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StoredRecord"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_repositories: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                pageSize?: number;
+            };
+            header?: never;
+            path: {
+                projectId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ConnectedRepository"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    connect_repository: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                projectId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRepository"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConnectedRepository"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    disconnect_repository: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                projectId: string;
+                repositoryId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    sync_repository: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                projectId: string;
+                repositoryId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NextSync"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_runs: {
         parameters: {
             query?: {
@@ -8474,6 +9108,150 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_captures: {
+        parameters: {
+            query?: {
+                /** @description Only this thread's. */
+                sessionId?: components["schemas"]["ThreadId"];
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                pageSize?: number;
+            };
+            header?: never;
+            path: {
+                projectId: string;
+                runId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Capture"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    upload_capture: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description The same key with the same body returns the first result. */
+                "Idempotency-Key": string;
+            };
+            path: {
+                projectId: string;
+                runId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewCapture"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Capture"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_capture: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                projectId: string;
+                runId: string;
+                captureId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Manifest"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_captured_file: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                projectId: string;
+                runId: string;
+                captureId: string;
+                path: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": components["schemas"]["File"];
                 };
             };
             /** @description A refusal. Nothing was changed. */
@@ -8835,6 +9613,42 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Receipt"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    record_pull_request: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                projectId: string;
+                runId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OpenedPullRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
                 };
             };
             /** @description A refusal. Nothing was changed. */

@@ -1,21 +1,12 @@
-import { Anchor, Button, Checkbox, Group, Modal, Stack, Text, TextInput } from "@mantine/core";
+import { Button, Checkbox, Group, Modal, Stack, Text, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { IconCalendar, IconFileUpload, IconRefresh } from "@tabler/icons-react";
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { Link } from "@tanstack/react-router";
-import {
-  api,
-  canContribute,
-  dealQuery,
-  hasCode,
-  rawBody,
-  reread,
-  useProject,
-  type Calendar,
-} from "../api";
+import { api, canContribute, dealQuery, rawBody, reread, useProject, type Calendar } from "../api";
 import { ToolButton } from "../editor/toolbar/ToolButton";
 import { pick } from "../files/incoming";
 import { localZone } from "../playbooks/triggers";
+import { HostHint } from "../settings/HostHint";
 import { RemoveButton } from "../settings/RemoveButton";
 import { counted, InlineError, Loaded, Row, Rows, TimeAgo, useReturnFocus } from "../ui";
 import classes from "./Deals.module.css";
@@ -156,16 +147,7 @@ function Connect({ projectId, dealId }: Props) {
           />
         )}
         <InlineError error={connect.error} />
-        {hasCode(connect.error, "host_not_allowed") && (
-          <Anchor
-            fz="sm"
-            renderRoot={(props) => (
-              <Link to="/settings/$section" params={{ section: "notifications" }} {...props} />
-            )}
-          >
-            See the allowed hosts in Settings
-          </Anchor>
-        )}
+        <HostHint error={connect.error} />
         <Group gap="xs" justify="space-between">
           <Button
             variant="default"

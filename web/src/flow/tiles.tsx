@@ -6,6 +6,7 @@ import { speakerOf } from "../chat/speaker";
 import { GateIcon, GateLink } from "../gates/GateLink";
 import { DismissButton } from "../inbox/DismissButton";
 import { destinationOf } from "../inbox/describe";
+import { PullRequestLine } from "../repositories/PullRequestLine";
 import { RunLink } from "../runs/RunLink";
 import { RunMenu } from "../runs/RunMenu";
 import { RunStateLabel } from "../runs/state";
@@ -58,6 +59,7 @@ export const RunTile = memo(function RunTile({ run }: { run: Run }) {
     <Tile>
       <TileLine icon={<RunStateLabel run={run} />} end={controls} />
       <RunLink run={run} />
+      {run.pullRequest && <PullRequestLine projectId={run.projectId} reported={run.pullRequest} />}
       <TileLine
         icon={<AgentAvatar agentId={run.agentId} name={speakerOf(run)} size={16} />}
         end={<TimeAgo time={run.updatedAt} />}

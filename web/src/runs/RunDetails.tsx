@@ -1,24 +1,20 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
-import { api, membersQuery, reread, runKey, unwrap, type Run, type RunThread } from "../api";
+import { membersQuery, reread, type Run, type RunThread } from "../api";
 import { speakerOf } from "../chat/speaker";
 import { useTopic } from "../live";
 import { AgentAvatar, counted, Loaded, TimeAgo } from "../ui";
 import classes from "./RunDetails.module.css";
+import { treeQuery } from "./useRun";
 
 /** Whose run it is, the tree of its threads, and the tokens that it has used. */
 export function RunDetails({ run, threadId }: { run: Run; threadId: string }) {
   const { projectId, runId, taskId } = run;
   const path = { projectId, runId };
-  const queryKey = [...runKey(projectId, runId), "tree"];
-  const tree = useQuery({
-    queryKey,
-    queryFn: () => unwrap(api.GET("/projects/{projectId}/runs/{runId}/tree", { params: { path } })),
-    staleTime: 0,
-  });
+  const tree = useQuery(treeQuery(run));
   useTopic(`thread:${threadId}`, ({ type, data }) => {
-    if (type === "message.added" && data.role === "assistant") void reread(queryKey);
+    if (type === "message.added" && data.role === "assistant") void reread(treeQuery(run).queryKey);
   });
   const creator = useQuery(membersQuery).data?.find(({ id }) => id === run.createdBy);
   return (

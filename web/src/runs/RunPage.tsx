@@ -1,14 +1,15 @@
 import { ActionIcon, Drawer } from "@mantine/core";
 import { useDisclosure, useMediaQuery } from "@mantine/hooks";
 import { IconInfoCircle, IconLock } from "@tabler/icons-react";
-import { getRouteApi, useNavigate } from "@tanstack/react-router";
+import { getRouteApi, Link, useNavigate } from "@tanstack/react-router";
 import { isRefusal, type Run } from "../api";
+import { CaptureBrowser } from "../captures/CaptureBrowser";
 import { Chat } from "../chat/Chat";
 import { ChatBeside, ChatHeader } from "../chat/ChatBeside";
 import { speakerOf } from "../chat/speaker";
 import { useFlow } from "../live";
 import { PromptButton } from "../threads/PromptButton";
-import { EmptyState, Loaded, PageHeader } from "../ui";
+import { EmptyState, LinkTabs, Loaded, PageHeader } from "../ui";
 import { Decision } from "./Decision";
 import { LinkedMessage } from "./LinkedMessage";
 import { LostAccess } from "./LostAccess";
@@ -22,7 +23,7 @@ const route = getRouteApi("/app/projects/$projectId/runs/$runId");
 /** A run's chat. With `?gate=`, that gate's decision comes first and the chat moves beside it. */
 export function RunPage() {
   const { projectId, runId } = route.useParams();
-  const { gate } = route.useSearch();
+  const { gate, tab } = route.useSearch();
   const { denied } = useFlow(projectId);
   const query = useRun(projectId, runId);
   const run = query.data;
@@ -49,7 +50,7 @@ export function RunPage() {
       </>
     );
   }
-  if (!gate) return <RunChat run={run} />;
+  if (!gate) return tab === "changes" ? <RunChanges run={run} /> : <RunChat run={run} />;
   const chat = (
     <>
       <ChatHeader name={speakerOf(run)} />
@@ -61,6 +62,41 @@ export function RunPage() {
       <RunHeader run={run} />
       <Decision key={gate} run={run} requestId={gate} />
     </ChatBeside>
+  );
+}
+
+function RunTabs({ run: { projectId, runId } }: { run: Run }) {
+  const { thread } = route.useSearch();
+  const link = { to: "/projects/$projectId/runs/$runId", params: { projectId, runId } } as const;
+  return (
+    <LinkTabs label="Run" underHeader>
+      <Link
+        {...link}
+        search={{ thread, tab: undefined }}
+        activeOptions={{ explicitUndefined: true }}
+      >
+        Chat
+      </Link>
+      <Link {...link} search={{ thread, tab: "changes" }}>
+        Changes
+      </Link>
+    </LinkTabs>
+  );
+}
+
+function RunChanges({ run }: { run: Run }) {
+  const { tab, thread, capture } = route.useSearch();
+  const navigate = useNavigate();
+  return (
+    <>
+      <RunHeader run={run} />
+      <RunTabs run={run} />
+      <CaptureBrowser
+        run={run}
+        choice={{ thread, capture }}
+        onChoose={(choice) => void navigate({ to: ".", search: { tab, ...choice }, replace: true })}
+      />
+    </>
   );
 }
 
@@ -81,6 +117,7 @@ function RunChat({ run }: { run: Run }) {
           </ActionIcon>
         )}
       </RunHeader>
+      <RunTabs run={run} />
       <div className={classes.split}>
         <div className={classes.chat}>
           {message && (

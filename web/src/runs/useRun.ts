@@ -1,4 +1,4 @@
-import { skipToken, useMutation, useQuery } from "@tanstack/react-query";
+import { queryOptions, skipToken, useMutation, useQuery } from "@tanstack/react-query";
 import { api, runKey, unwrap, type RunRef } from "../api";
 import { useTopic } from "../live";
 
@@ -11,6 +11,15 @@ export function useRun(projectId?: string | null, runId?: string | null) {
     queryFn: path
       ? () => unwrap(api.GET("/projects/{projectId}/runs/{runId}", { params: { path } }))
       : skipToken,
+    staleTime: 0,
+  });
+}
+
+export function treeQuery({ projectId, runId }: RunRef) {
+  const params = { path: { projectId, runId } };
+  return queryOptions({
+    queryKey: [...runKey(projectId, runId), "tree"],
+    queryFn: () => unwrap(api.GET("/projects/{projectId}/runs/{runId}/tree", { params })),
     staleTime: 0,
   });
 }

@@ -24,7 +24,7 @@ export function AllowedHosts() {
   return (
     <Section
       title="Allowed hosts"
-      description="Every member's webhooks can call only these. Admins choose them."
+      description="Webhooks, calendars and GitHub Enterprise can be only at these. Admins choose them."
       action={edit}
     >
       <Loaded query={allowed}>

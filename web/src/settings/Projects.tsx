@@ -5,6 +5,7 @@ import { useState } from "react";
 import { projectsQuery, useProject } from "../api";
 import { NewProject } from "../projects/NewProject";
 import { ProjectIcon } from "../projects/ProjectIcon";
+import { RepositoriesDialog } from "../repositories/Repositories";
 import { ProjectMembers, ROLE_LABELS } from "./ProjectMembers";
 import { Loaded, Row, Rows, Section } from "../ui";
 
@@ -13,6 +14,8 @@ export function Projects() {
   const [creating, { open, close }] = useDisclosure();
   const [shownId, setShownId] = useState("");
   const shown = useProject(shownId);
+  const [connectingId, setConnectingId] = useState("");
+  const connecting = useProject(connectingId);
   return (
     <Section
       title="Projects"
@@ -29,6 +32,13 @@ export function Projects() {
                 title={project.name}
                 detail={project.personal ? "Only you can read it" : ROLE_LABELS[project.role]}
               >
+                <Button
+                  variant="default"
+                  aria-label={`Repositories of ${project.name}`}
+                  onClick={() => setConnectingId(project.id)}
+                >
+                  Repositories
+                </Button>
                 {!project.personal && (
                   <Button
                     variant="default"
@@ -44,6 +54,9 @@ export function Projects() {
         )}
       </Loaded>
       {creating && <NewProject onCreated={setShownId} onClose={close} />}
+      {connecting && (
+        <RepositoriesDialog project={connecting} onClose={() => setConnectingId("")} />
+      )}
       {shown && (
         <Modal opened title={`Members of ${shown.name}`} size={520} onClose={() => setShownId("")}>
           <ProjectMembers project={shown} />

@@ -13,6 +13,7 @@ interface Props {
   onClose: () => void;
   /** Shown at the left of the buttons. */
   extraAction?: ReactNode;
+  width?: number;
   children: ReactNode;
 }
 
@@ -25,11 +26,12 @@ export function FormDialog({
   onSubmit,
   onClose,
   extraAction,
+  width = 480,
   children,
 }: Props) {
   useReturnFocus();
   return (
-    <Modal opened title={title} onClose={onClose} closeOnClickOutside={false} size={480}>
+    <Modal opened title={title} onClose={onClose} closeOnClickOutside={false} size={width}>
       <form
         onSubmit={(event) => {
           event.preventDefault();
@@ -39,7 +41,15 @@ export function FormDialog({
         <Stack gap="sm">
           {children}
           <InlineError error={status.error} />
-          <Group gap="xs" mt="xs">
+          <Group
+            gap="xs"
+            py={10}
+            mb={-10}
+            pos="sticky"
+            bottom={0}
+            bg="var(--mantine-color-body)"
+            style={{ zIndex: 2 }}
+          >
             {extraAction}
             <Button variant="default" ml="auto" onClick={onClose}>
               Cancel

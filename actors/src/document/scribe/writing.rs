@@ -10,7 +10,7 @@ use domain::{
     once::Once,
     turn::Outcome,
 };
-use schema::{calls, documents, log::Update, receipts, revisions, texts};
+use schema::{calls, captures, documents, log::Update, receipts, revisions, texts};
 
 use super::{Effect, Scribe};
 use crate::playbook;
@@ -107,6 +107,7 @@ impl Scribe {
             .is_playbook
             .then(|| [&self.current, &target].map(|it| playbook::outline(&it.markdown)));
         let by = author.user_id;
+        let captured = (tool.is_some() && revision.is_some()).then(|| target.markdown.clone());
         self.commit(target, Vec::from_iter(update), decided, move |tx| {
             documents::get(tx, id)?;
             outlines
@@ -116,6 +117,7 @@ impl Scribe {
             if let Some(tool) = tool {
                 let revision = revision.as_ref().map(|it| it.id);
                 calls::finish(tx, tool.call, Outcome::saved(id, seen, revision))?;
+                captured.map_or(Ok(()), |text| captures::keep_write(tx, tool.turn, id, text))?;
             }
             revision.into_iter().try_for_each(|revision| revisions::record(tx, id, revision))?;
             receipts_due.iter().try_for_each(|once| receipts::keep(tx, once, &receipt))

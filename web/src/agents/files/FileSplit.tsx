@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { EmbeddedDocument } from "../../editor/DocumentPage";
-import classes from "./Files.module.css";
+import { Split } from "../../ui/Split";
 
 interface Props {
   openId?: string;
@@ -12,13 +12,8 @@ interface Props {
 /** A tree of files beside the one that is open. */
 export function FileSplit({ openId, nothing, children }: Props) {
   return (
-    <div className={classes.tab}>
-      <div className={classes.split}>
-        <div className={classes.tree}>{children}</div>
-        <div className={classes.file}>
-          {openId ? <EmbeddedDocument key={openId} documentId={openId} /> : nothing}
-        </div>
-      </div>
-    </div>
+    <Split tree={children}>
+      {openId ? <EmbeddedDocument key={openId} documentId={openId} /> : nothing}
+    </Split>
   );
 }

@@ -6,14 +6,12 @@ import type { DialogProps } from "../PriorityForms";
 import { usePriorityWrite } from "../queries";
 import { KINDS } from "./kinds";
 
-const CHOICES = Object.entries(KINDS)
-  .filter(([, { Picker }]) => Picker)
-  .map(([value, { label }]) => ({ value, label }));
+const CHOICES = Object.entries(KINDS).map(([value, { label }]) => ({ value, label }));
 
 export function AddLink({ priority: { priorityId, revision }, onClose }: DialogProps) {
   const [kind, setKind] = useState<TargetKind>("run");
   const [target, setTarget] = useState<Target>();
-  const { action, Picker } = KINDS[kind];
+  const { action, Picker, width } = KINDS[kind];
   const add = usePriorityWrite((picked: Target) =>
     api.POST("/chief-of-staff/priorities/{priorityId}/links", {
       params: { path: { priorityId } },
@@ -24,6 +22,7 @@ export function AddLink({ priority: { priorityId, revision }, onClose }: DialogP
     <FormDialog
       title="Add link"
       action={action}
+      width={width}
       disabled={!target}
       status={add}
       onSubmit={() => target && add.mutate(target, { onSuccess: onClose })}
@@ -40,7 +39,7 @@ export function AddLink({ priority: { priorityId, revision }, onClose }: DialogP
           add.reset();
         }}
       />
-      {Picker && <Picker key={kind} onPick={setTarget} />}
+      <Picker key={kind} onPick={setTarget} />
     </FormDialog>
   );
 }

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Linked, Numbered, RunStatus } from "../../api";
+import type { RunStatus } from "../../api";
 import { RunLink } from "../../runs/RunLink";
 import { RunStateLabel } from "../../runs/state";
 import classes from "../Priorities.module.css";
@@ -20,12 +20,4 @@ export function RunRow({ link }: { link: RunStatus }) {
       <RunStateLabel run={link} />
     </LinkText>
   );
-}
-
-export function NumberedRow({ link }: { link: Numbered }) {
-  return <LinkText title={`${link.repositoryOwner}/${link.repositoryName}#${link.number}`} />;
-}
-
-export function ArtifactRow({ link }: { link: Extract<Linked, { kind: "artifact" }> }) {
-  return <LinkText title={<RunLink run={{ ...link, title: link.runTitle }} />} />;
 }

@@ -1,0 +1,12 @@
+// Browsers withhold `crypto.subtle` on plain HTTP.
+import { digest } from "lib0/hash/sha256";
+import { toHexString } from "lib0/buffer";
+import type { CapturedFile } from "../api";
+
+/** Throws unless these are the bytes that the manifest names. */
+export function verify(bytes: Uint8Array, file: Pick<CapturedFile, "size" | "sha256">) {
+  const damaged = (what: string) =>
+    new Error(`This file’s ${what} does not match the saved manifest, so it is not shown.`);
+  if (bytes.length !== file.size) throw damaged("size");
+  if (toHexString(digest(bytes)) !== file.sha256) throw damaged("SHA-256");
+}
