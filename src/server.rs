@@ -7,7 +7,7 @@ use std::{
     path::Path,
 };
 
-use actix_web::{HttpServer, web::Data};
+use actix_web::web::Data;
 use anyhow::Context;
 use services::accounts::links;
 use tracing_subscriber::{filter::Targets, prelude::*};
@@ -15,12 +15,11 @@ use tracing_subscriber::{filter::Targets, prelude::*};
 use crate::{
     config::Config,
     http::{self, Site, Throttle},
-    ws,
+    listener,
 };
 
 pub async fn serve(config: Config) -> anyhow::Result<()> {
     log_to_stderr(config.log);
-    // Each socket takes two descriptors.
     rlimit::increase_nofile_limit(u64::MAX)?;
     let app = config.open()?;
     let _only_server = lock(&config.data.folder()?)?;
@@ -31,23 +30,18 @@ pub async fn serve(config: Config) -> anyhow::Result<()> {
     let clock = config.test_clock.routes(&app);
     let application =
         move || http::application(served.clone(), site.clone(), clock).app_data(throttle.clone());
-    let server = HttpServer::new(application)
-        .on_connect(ws::remember_connection)
-        .backlog(4096)
-        .disable_signals()
-        .shutdown_timeout(1)
-        .bind(config.listen)
-        .with_context(|| {
-            format!("cannot listen on {}; choose another with --listen", config.listen)
-        })?;
+    let listener = listener::bind(config.listen).with_context(|| {
+        format!("cannot listen on {}; choose another with --listen", config.listen)
+    })?;
+    let bound = listener.local_addr()?;
 
     let url = match &config.public_url {
         Some(url) => url.origin().ascii_serialization(),
-        None => format!("http://{}", reachable(server.addrs()[0])),
+        None => format!("http://{}", reachable(bound)),
     };
     links::set_public_url(&app, url.clone()).await?;
     let setup = links::for_setup(&app).await?;
-    let (stop, bound) = (stop_signal()?, server.addrs()[0]);
+    let stop = stop_signal()?;
     app.resume();
     println!("Crewroom is at {url}");
     if let Some(link) = setup {
@@ -55,7 +49,7 @@ pub async fn serve(config: Config) -> anyhow::Result<()> {
     }
     tracing::info!(address = %bound, data = %config.data.folder()?.display(), "listening");
 
-    let server = server.run();
+    let server = listener::run(listener, application)?;
     let handle = server.handle();
     actix::spawn(async move {
         stop.await;

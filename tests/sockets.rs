@@ -35,6 +35,39 @@ async fn a_stalled_reader_is_cut_off_and_later_converges() {
 }
 
 #[tokio::test]
+async fn a_newcomer_to_a_large_document_gets_every_edit_however_long_its_log_is() {
+    let mut app = TestApp::start().await;
+    let ada = app.member("Ada").await;
+    let id = ada.document("user/plan.md", &format!("Text\n\n{}\n", "x".repeat(100_000))).await;
+    let mut typist = ada.open(&id).await;
+
+    for keystrokes in [1, 3, 40] {
+        for _ in 0..keystrokes {
+            typist.keystroke(0, "!").await;
+        }
+        typist.saved().await;
+        assert_eq!(ada.open(&id).await.xml(), typist.xml());
+        app.crash_and_restart().await;
+        assert_eq!(ada.open(&id).await.xml(), typist.xml());
+        typist = typist.reconnect(&ada).await;
+    }
+}
+
+#[tokio::test]
+async fn a_tab_that_has_only_read_gets_a_write_and_can_type_after_it() {
+    let app = TestApp::start().await;
+    let ada = app.member("Ada").await;
+    let id = ada.document("user/plan.md", "One\n").await;
+    let mut reader = ada.open(&id).await;
+
+    ada.edit(&id, "One", "One two").await.ok();
+    assert!(ada.open(&id).await.xml().contains("One two"));
+    reader.sees("One two").await;
+    reader.types(0, " three").await;
+    assert_eq!(ada.markdown(&id).await, "One two three\n");
+}
+
+#[tokio::test]
 async fn a_message_may_come_in_several_frames() {
     let app = TestApp::start().await;
     let mut socket = app.member("Ada").await.socket("/live").await.unwrap();

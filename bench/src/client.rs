@@ -4,6 +4,7 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use bytes::Bytes;
 use futures_util::{SinkExt, StreamExt};
 use markdoc::wire::{self, Dialect, Inbound, Outbound};
 use tokio::net::TcpStream;
@@ -14,8 +15,9 @@ use yrs::encoding::write::Write;
 use yrs::updates::decoder::Decode;
 use yrs::{Doc, GetString, Transact, Update};
 
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(60);
 const EMPTY_STATE_VECTOR: &[u8] = &[0];
+const SAVED: [u8; 2] = [8, 1];
 const AUTH_TOKEN: [u8; 2] = [2, 0];
 
 pub struct Room {
@@ -30,15 +32,29 @@ pub struct Client<'a> {
     socket: WebSocketStream<MaybeTlsStream<TcpStream>>,
     /// Bytes in messages of every kind.
     pub received: usize,
+    pub acknowledged: usize,
+}
+
+pub enum Heard {
+    Update(Bytes),
+    SyncStep2(Bytes),
+    Presence(Bytes),
+    Acknowledgement,
 }
 
 impl Room {
     /// A client that has synced, and the document that it was sent.
-    pub async fn join(&self) -> Result<(Client<'_>, Update)> {
+    pub async fn join(&self) -> Result<(Client<'_>, Vec<Update>)> {
+        let (client, state) = self.enter().await?;
+        Ok((client, decoded(&state)?))
+    }
+
+    /// The same, without the cost of decoding.
+    pub async fn enter(&self) -> Result<(Client<'_>, Vec<Bytes>)> {
         // The default buffer is 128 KiB, and is zeroed before each read.
         let config = WebSocketConfig::default().read_buffer_size(4096);
         let (socket, _) = connect_async_with_config(&self.url, Some(config), true).await?;
-        let mut client = Client { room: self, socket, received: 0 };
+        let mut client = Client { room: self, socket, received: 0, acknowledged: 0 };
         if self.dialect == Dialect::Hocuspocus {
             let mut frame = Vec::new();
             frame.write_string(&self.name);
@@ -47,8 +63,14 @@ impl Room {
             client.socket.feed(frame.into()).await?;
         }
         client.send(Outbound::SyncStep1(EMPTY_STATE_VECTOR)).await?;
-        let state = in_time(client.next_update()).await?;
-        Ok((client, state))
+        let mut state = Vec::new();
+        loop {
+            match in_time(client.next()).await? {
+                Heard::Update(update) => state.push(update),
+                Heard::SyncStep2(update) => return Ok((client, [state, vec![update]].concat())),
+                _ => {}
+            }
+        }
     }
 }
 
@@ -60,8 +82,16 @@ impl Client<'_> {
         Ok(self.socket.send(frame.into()).await?)
     }
 
-    /// The next update or sync step 2. No update is lost if this is cancelled.
     pub async fn next_update(&mut self) -> Result<Update> {
+        loop {
+            if let Heard::Update(update) = self.next().await? {
+                return Ok(Update::decode_v1(&update)?);
+            }
+        }
+    }
+
+    /// Nothing is lost if this is cancelled.
+    pub async fn next(&mut self) -> Result<Heard> {
         loop {
             let frame = match self.socket.next().await.context("the socket ended")?? {
                 Message::Binary(frame) => frame,
@@ -70,8 +100,13 @@ impl Client<'_> {
             };
             self.received += frame.len();
             match wire::decode(self.room.dialect, &frame)?.1 {
-                Inbound::Update(update) | Inbound::SyncStep2(update) => {
-                    return Ok(Update::decode_v1(update)?);
+                Inbound::Update(update) => return Ok(Heard::Update(frame.slice_ref(update))),
+                Inbound::SyncStep2(update) => return Ok(Heard::SyncStep2(frame.slice_ref(update))),
+                Inbound::Awareness(states) => return Ok(Heard::Presence(frame.slice_ref(states))),
+                // Only servers send this, so the server's decoder does not know it.
+                Inbound::Ignored if frame.ends_with(&SAVED) => {
+                    self.acknowledged += 1;
+                    return Ok(Heard::Acknowledgement);
                 }
                 Inbound::SyncStep1(_) => self.send(Outbound::SyncStep2(Update::EMPTY_V1)).await?,
                 Inbound::Ping => self.send(Outbound::Pong).await?,
@@ -79,6 +114,10 @@ impl Client<'_> {
             }
         }
     }
+}
+
+pub fn decoded(updates: &[Bytes]) -> Result<Vec<Update>> {
+    updates.iter().map(|update| Ok(Update::decode_v1(update)?)).collect()
 }
 
 /// Turns a server that has stopped answering into an error.

@@ -5,22 +5,31 @@
 
 mod api;
 mod client;
+mod contest;
 mod report;
 mod scenarios;
 mod server;
 mod tab;
+mod yjs;
 
 use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
 
 use crate::scenarios::Scenario;
+use crate::server::Contender;
 
 /// Measures Crewroom beside other Yjs servers.
 #[derive(Parser)]
 struct Settings {
     /// The scenarios to run [default: all]
     scenarios: Vec<Scenario>,
+    /// One run of each scenario that the other servers can run too: about six minutes
+    #[arg(long, conflicts_with_all = ["scenarios", "runs"])]
+    quick: bool,
+    /// The servers to measure [default: all]
+    #[arg(long, value_delimiter = ',')]
+    servers: Vec<Contender>,
     /// Runs of each measurement, of which the median is shown
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
@@ -33,16 +42,27 @@ struct Settings {
     /// The folder that bench/peers/install has filled
     #[arg(long, env = "CREWROOM_BENCH_PEERS")]
     peers: PathBuf,
+    /// A folder with recorded typing in traces/
+    #[arg(long, env = "CREWROOM_CORPUS")]
+    corpus: Option<PathBuf>,
 }
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> anyhow::Result<()> {
-    let settings = Settings::parse();
+    let mut settings = Settings::parse();
+    if settings.quick {
+        (settings.scenarios, settings.runs) = (Scenario::YJS.into(), 1);
+    }
     rlimit::increase_nofile_limit(u64::MAX)?;
+    let mut failures = Vec::new();
     for scenario in Scenario::value_variants() {
         if settings.scenarios.is_empty() || settings.scenarios.contains(scenario) {
-            println!("{}", scenario.run(&settings).await?);
+            match scenario.run(&settings).await {
+                Ok(table) => println!("{table}"),
+                Err(failure) => failures.push(format!("{scenario:?}: {failure:#}")),
+            }
         }
     }
+    anyhow::ensure!(failures.is_empty(), "{}", failures.join("\n"));
     Ok(())
 }

@@ -4,12 +4,17 @@ use std::fmt;
 pub struct Table {
     title: String,
     rows: Vec<Vec<String>>,
+    notes: Vec<String>,
 }
 
 impl Table {
     pub fn new(title: impl Into<String>, headings: &[&str]) -> Self {
         let headings = headings.iter().map(ToString::to_string).collect();
-        Self { title: title.into(), rows: vec![headings] }
+        Self { title: title.into(), rows: vec![headings], notes: Vec::new() }
+    }
+
+    pub fn note(&mut self, note: String) {
+        self.notes.push(note);
     }
 
     pub fn row(&mut self, cells: impl Into<Vec<String>>) {
@@ -29,8 +34,13 @@ impl fmt::Display for Table {
             }
             writeln!(f, "|")?;
         }
-        Ok(())
+        self.notes.iter().try_for_each(|note| writeln!(f, "\n{note}"))
     }
+}
+
+pub fn percentile(mut samples: Vec<f64>, share: f64) -> f64 {
+    samples.sort_by(f64::total_cmp);
+    samples[((samples.len() - 1) as f64 * share) as usize]
 }
 
 pub fn median(samples: impl IntoIterator<Item = f64>) -> f64 {

@@ -1,11 +1,13 @@
 //! The servers under test, each a child process on loopback that ends when it is dropped.
 
+use std::fmt;
 use std::net::TcpListener;
 use std::path::absolute;
 use std::process::Stdio;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
+use clap::{ValueEnum, builder::PossibleValue};
 use diesel::connection::SimpleConnection;
 use diesel::{Connection, SqliteConnection};
 use markdoc::wire::Dialect;
@@ -15,26 +17,27 @@ use tokio::process::{Child, Command};
 
 use crate::Settings;
 use crate::api::{Api, field};
-use crate::client::Room;
+use crate::client::{Room, in_time};
 
 const HOST: &str = "127.0.0.1";
 /// Linux reports CPU time in hundredths of a second, whatever the kernel's own tick.
 const TICKS_PER_SECOND: f64 = 100.0;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Contender {
     Crewroom(Dialect),
     Hocuspocus,
     YWebsocket,
+    YSweet,
 }
 
 impl Contender {
-    /// Ratios are taken against the first.
-    pub const ALL: [Self; 4] = [
+    pub const ALL: [Self; 5] = [
         Self::Crewroom(Dialect::YWebsocket),
         Self::Crewroom(Dialect::Hocuspocus),
         Self::Hocuspocus,
         Self::YWebsocket,
+        Self::YSweet,
     ];
 
     pub fn name(self) -> &'static str {
@@ -43,13 +46,57 @@ impl Contender {
             Self::Crewroom(Dialect::Hocuspocus) => "Crewroom, /hocuspocus",
             Self::Hocuspocus => "Hocuspocus, SQLite",
             Self::YWebsocket => "y-websocket",
+            Self::YSweet => "y-sweet",
         }
+    }
+
+    pub fn is_crewroom(self) -> bool {
+        matches!(self, Self::Crewroom(_))
+    }
+
+    pub fn stores(self) -> bool {
+        self != Self::YWebsocket
     }
 }
 
+impl ValueEnum for Contender {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(match self {
+            Self::Crewroom(Dialect::YWebsocket) => "crewroom",
+            Self::Crewroom(Dialect::Hocuspocus) => "crewroom-hocuspocus",
+            Self::Hocuspocus => "hocuspocus",
+            peer => peer.name(),
+        }))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Disk {
+    Own,
+    /// Every fsync takes 5 ms longer.
+    Slow,
+}
+
+/// As the end of a title.
+impl fmt::Display for Disk {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Slow { ", with a 5 ms fsync" } else { "" })
+    }
+}
+
+pub enum Stop {
+    Gently,
+    Kill,
+}
+
 pub struct Server {
-    contender: Contender,
+    pub contender: Contender,
     pub address: String,
+    command: Command,
     process: Child,
     api: Option<Api>,
     data: TempDir,
@@ -57,6 +104,10 @@ pub struct Server {
 
 impl Server {
     pub async fn start(contender: Contender, settings: &Settings) -> Result<Self> {
+        Self::start_on(Disk::Own, contender, settings).await
+    }
+
+    pub async fn start_on(disk: Disk, contender: Contender, settings: &Settings) -> Result<Self> {
         let data = tempfile::tempdir()?;
         let port = free_port()?;
         let address = format!("{HOST}:{port}");
@@ -76,16 +127,37 @@ impl Server {
             }
             Contender::Hocuspocus => node("hocuspocus.mjs")?,
             Contender::YWebsocket => node("node_modules/@y/websocket-server/src/server.js")?,
-        };
-        let mut process =
-            command.current_dir(&data).stdout(Stdio::null()).kill_on_drop(true).spawn()?;
-        while TcpStream::connect(&address).await.is_err() {
-            if let Some(status) = process.try_wait()? {
-                bail!("{} ended as it started: {status}", contender.name());
+            Contender::YSweet => {
+                let mut y_sweet =
+                    Command::new(absolute(settings.peers.join("y-sweet/bin/y-sweet"))?);
+                y_sweet.args(["serve", "store", "--host", HOST, "--port", &port.to_string()]);
+                y_sweet.env_clear();
+                y_sweet
             }
-            tokio::time::sleep(Duration::from_millis(20)).await;
+        };
+        if disk == Disk::Slow {
+            command.env("LD_PRELOAD", absolute(settings.peers.join("disk.so"))?);
+            command.env("DISK_SYNC_MS", "5");
         }
-        Ok(Self { contender, address, process, api, data })
+        command.current_dir(&data).stdout(Stdio::null()).kill_on_drop(true);
+        let process = launch(&mut command, &address).await?;
+        Ok(Self { contender, address, command, process, api, data })
+    }
+
+    /// Starts it again with the same address and data.
+    pub async fn restart(&mut self, how: Stop) -> Result<()> {
+        match how {
+            Stop::Kill => self.process.start_kill()?,
+            Stop::Gently => {
+                // For the saves that begin when a document's last client has left.
+                tokio::time::sleep(Duration::from_millis(500)).await;
+                let interrupt = format!("kill -INT {}", self.id()?);
+                Command::new("sh").args(["-c", &interrupt]).status().await?;
+            }
+        }
+        in_time(async { Ok(self.process.wait().await?) }).await?;
+        self.process = launch(&mut self.command, &self.address).await?;
+        Ok(())
     }
 
     pub fn api(&self) -> Result<&Api> {
@@ -112,6 +184,10 @@ impl Server {
         })
     }
 
+    pub fn new_rooms(&self, count: usize) -> Result<Vec<Room>> {
+        (0..count).map(|number| self.new_room(&format!("room-{number}"))).collect()
+    }
+
     pub fn room(&self, name: &str) -> Room {
         let token = self.api.as_ref().map_or("", |api| &api.token).to_owned();
         let (dialect, path) = match self.contender {
@@ -121,18 +197,40 @@ impl Server {
             Contender::Crewroom(dialect @ Dialect::Hocuspocus) => (dialect, "hocuspocus".into()),
             Contender::Hocuspocus => (Dialect::Hocuspocus, String::new()),
             Contender::YWebsocket => (Dialect::YWebsocket, name.into()),
+            Contender::YSweet => (Dialect::YWebsocket, format!("d/{name}/ws/{name}")),
         };
         Room { url: format!("ws://{}/{path}", self.address), dialect, name: name.into(), token }
     }
 
     /// User and system time, over all of the server's threads.
     pub fn cpu_seconds(&self) -> Result<f64> {
-        let id = self.process.id().context("the server has ended")?;
-        let stat = std::fs::read_to_string(format!("/proc/{id}/stat"))?;
+        let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.id()?))?;
         let (_, after_name) = stat.rsplit_once(") ").context("/proc has an unknown format")?;
         let times = after_name.split(' ').skip(11).take(2).map(str::parse::<f64>);
         Ok(times.sum::<Result<f64, _>>()? / TICKS_PER_SECOND)
     }
+
+    pub fn resident_mib(&self) -> Result<f64> {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.id()?))?;
+        let kib = status.split_whitespace().skip_while(|word| *word != "VmRSS:").nth(1);
+        Ok(kib.context("/proc has an unknown format")?.parse::<f64>()? / 1024.0)
+    }
+
+    fn id(&self) -> Result<u32> {
+        self.process.id().context("the server has ended")
+    }
+}
+
+async fn launch(command: &mut Command, address: &str) -> Result<Child> {
+    let program = command.as_std().get_program().display().to_string();
+    let mut process = command.spawn().with_context(|| format!("{program} cannot be run"))?;
+    while TcpStream::connect(address).await.is_err() {
+        if let Some(status) = process.try_wait()? {
+            bail!("{program} ended as it started: {status}");
+        }
+        tokio::time::sleep(Duration::from_millis(20)).await;
+    }
+    Ok(process)
 }
 
 fn crewroom(settings: &Settings, data: &TempDir, arguments: &[&str]) -> Result<Command> {

@@ -3,6 +3,7 @@
 //! An update is applied whole or not at all, and yrs is never left holding one for later, so the
 //! document is always exactly the updates that were accepted. Replaying them gives it back.
 
+use std::cell::{Cell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use yrs::updates::decoder::Decode;
@@ -12,13 +13,16 @@ use yrs::{
 };
 
 use crate::guard::{
-    Admission, Lineage, Malformed, Rejected, Scan, Source, Transcript, mend, scan_state_vector,
+    Admission, Keystroke, Lineage, Malformed, Rejected, Scan, Source, Streaks, Transcript, mend,
+    scan_state_vector,
 };
 
 pub struct Replica {
     doc: Doc,
     lineage: Lineage,
-    poisoned: bool,
+    /// Text that `doc` is given before anything reads or changes it.
+    streaks: RefCell<Streaks>,
+    poisoned: Cell<bool>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -47,17 +51,18 @@ impl Replica {
             cleanup_formatting: false,
             ..Options::default()
         };
-        Self { doc: Doc::with_options(options), lineage: Lineage::default(), poisoned: false }
+        let (lineage, streaks, poisoned) = Default::default();
+        Self { doc: Doc::with_options(options), lineage, streaks, poisoned }
     }
 
     /// Applies bytes that we wrote ourselves: a snapshot, a log entry, a diff or a server edit.
     pub fn restore(&mut self, update: &[u8]) -> Result<(), Rejected> {
-        self.integrate(update, true, |_, _, _| ())
+        self.integrate(update, true, (), |_, _, _| ())
     }
 
     /// Applies a client's version 1 update or sync step 2.
     pub fn apply(&mut self, update: &[u8]) -> Result<Applied, Rejected> {
-        self.integrate(update, false, describe)
+        self.integrate(update, false, Applied::Changed { trimmed: None, lost_text: None }, describe)
     }
 
     /// Whether applying the update would leave the document as it is.
@@ -91,25 +96,44 @@ impl Replica {
     /// # Panics
     /// After [`Rejected::Poisoned`], as do `state` and `state_vector`.
     pub fn doc(&self) -> &Doc {
-        assert!(!self.poisoned, "a poisoned replica was read");
+        assert!(self.checked_doc().is_ok(), "a poisoned replica was read");
+        self.streaks.borrow_mut().end_all();
         &self.doc
     }
 
     fn checked_doc(&self) -> Result<&Doc, Rejected> {
-        if self.poisoned { Err(Rejected::Poisoned) } else { Ok(&self.doc) }
+        if self.poisoned.get() {
+            return Err(Rejected::Poisoned);
+        }
+        for typed in self.streaks.borrow_mut().release() {
+            let typed = Update::decode_v1(&typed).map_err(|_| self.poison())?;
+            commit(self.doc.transact_mut(), typed, |_| ()).ok_or_else(|| self.poison())?;
+        }
+        Ok(&self.doc)
+    }
+
+    fn poison(&self) -> Rejected {
+        self.poisoned.set(true);
+        Rejected::Poisoned
     }
 
     /// `inspect` sees the transaction before its commit collects what was deleted, and whether the
     /// update's own bytes are unfit to pass on: they were mended, or repeat blocks, which go unchecked.
+    /// A keystroke that joins a streak has no transaction, and gives `held`.
     fn integrate<T>(
         &mut self,
         update: &[u8],
         trusted: bool,
+        held: T,
         inspect: impl FnOnce(&TransactionMut<'_>, &Scan<'_>, bool) -> T,
     ) -> Result<T, Rejected> {
-        self.checked_doc()?;
         let scan = Scan::new(update)?;
-        let mut txn = self.doc.transact_mut();
+        let keystroke = Keystroke::of(&scan);
+        if keystroke.is_some_and(|keystroke| self.hold(keystroke, &scan)) {
+            return Ok(held);
+        }
+        self.checked_doc()?;
+        let txn = self.doc.transact_mut();
         record_local_edits(&mut self.lineage, &txn)?;
 
         let is_gone = |id| BranchID::get_nested(&txn, &id).is_none_or(|node| node.is_deleted());
@@ -118,19 +142,49 @@ impl Replica {
         let (decoded, mended) =
             decode(update, &scan, &admission).inspect_err(|_| self.lineage.revoke(&admission))?;
 
-        let outcome = catch_unwind(AssertUnwindSafe(|| {
-            txn.apply_update(decoded).ok().filter(|()| !txn.has_missing_updates())?;
-            let seen = inspect(&txn, &scan, mended || admission.repeats);
-            txn.commit();
-            Some(seen)
-        }));
-        outcome.ok().flatten().ok_or_else(|| {
-            // Dropping the transaction would commit it, following pointers that may now dangle.
-            std::mem::forget(txn);
-            self.poisoned = true;
-            Rejected::Poisoned
-        })
+        let unfit = mended || admission.repeats;
+        let look =
+            |txn: &TransactionMut<'_>| (inspect(txn, &scan, unfit), txn.delete_set().is_empty());
+        let (seen, deleted_nothing) = commit(txn, decoded, look).ok_or_else(|| self.poison())?;
+        if !deleted_nothing {
+            self.streaks.get_mut().end_all();
+        } else if let Some(first) = keystroke.filter(|it| !unfit && self.lineage.is_child(it.id)) {
+            self.streaks.get_mut().begin(first);
+        }
+        Ok(seen)
     }
+
+    /// Adds a keystroke to its streak, unless the guard has the least doubt about it.
+    fn hold(&mut self, keystroke: Keystroke<'_>, scan: &Scan<'_>) -> bool {
+        let admitted = || match self.lineage.admit(scan, Source::Client { is_gone: &|_| false }) {
+            Ok(admission) if admission.repeats || !admission.backwards.is_empty() => {
+                self.lineage.revoke(&admission);
+                false
+            }
+            admission => admission.is_ok(),
+        };
+        !self.poisoned.get() && self.streaks.get_mut().hold(keystroke, admitted)
+    }
+}
+
+/// Applies the whole update and lets `inspect` see the result. `None` if yrs failed halfway.
+fn commit<T>(
+    mut txn: TransactionMut<'_>,
+    update: Update,
+    inspect: impl FnOnce(&TransactionMut<'_>) -> T,
+) -> Option<T> {
+    let outcome = catch_unwind(AssertUnwindSafe(|| {
+        txn.apply_update(update).ok().filter(|()| !txn.has_missing_updates())?;
+        let seen = inspect(&txn);
+        txn.commit();
+        Some(seen)
+    }));
+    let seen = outcome.ok().flatten();
+    if seen.is_none() {
+        // Dropping the transaction would commit it, following pointers that may now dangle.
+        std::mem::forget(txn);
+    }
+    seen
 }
 
 /// Edits made through [`Replica::doc`] have not passed the guard, but clients build on them.

@@ -22,7 +22,7 @@ use crate::{
 /// What a caller was allowed when they joined.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ticket {
-    document: DocumentId,
+    pub document: DocumentId,
     permission: Permission,
 }
 

@@ -5,7 +5,7 @@ use std::{collections::HashMap, time::Duration};
 
 use actix_web::{
     HttpRequest, HttpResponse, get,
-    web::{Data, Payload, Query},
+    web::{Data, Query},
 };
 use actors::{
     document::Voice,
@@ -38,10 +38,9 @@ pub async fn connect(
     site: Data<Site>,
     params: Query<Params>,
     request: HttpRequest,
-    payload: Payload,
 ) -> ApiResult<HttpResponse> {
     let (fallback, schema) = (params.secret(&site, &request), params.schema);
-    socket::upgrade(&request, payload, room::settings(&app.limits), |frames, outbox| {
+    socket::upgrade(&request, room::settings(&app.limits), move |frames, outbox| {
         Session { app: App::clone(&app), outbox, fallback, schema, rooms: HashMap::new() }
             .run(frames)
     })

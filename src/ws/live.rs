@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use actix_web::{
     HttpRequest, HttpResponse, get,
-    web::{Data, Payload, Query},
+    web::{Data, Query},
 };
 use actors::runtime::{Close, Outbox, Subscription, frame};
 use domain::{
@@ -16,7 +16,8 @@ use services::{App, accounts::Watch, live};
 
 use super::{
     Params,
-    socket::{self, Frames, Framing, Settings},
+    socket::{self, Frames, Settings},
+    transport::Framing,
 };
 use crate::http::{ApiResult, Site};
 
@@ -36,15 +37,15 @@ pub async fn connect(
     site: Data<Site>,
     params: Query<Params>,
     request: HttpRequest,
-    payload: Payload,
 ) -> ApiResult<HttpResponse> {
     let watch = params.sign_in(&app, &site, &request).await?;
     let settings = Settings {
         framing: Framing::JsonArray,
         largest_message: LARGEST_MESSAGE,
         outbox: app.limits.outbox,
+        thread: None,
     };
-    socket::upgrade(&request, payload, settings, |frames, outbox| {
+    socket::upgrade(&request, settings, move |frames, outbox| {
         Session { app: App::clone(&app), watch, outbox, subscriptions: HashMap::new() }.run(frames)
     })
 }

@@ -1,17 +1,19 @@
 //! The three WebSocket endpoints. Each is an async function from incoming frames to an outbox;
-//! [`socket`] alone knows the WebSocket library.
+//! only [`socket`] and [`transport`] know the WebSocket library.
 
+mod connection;
 mod hocuspocus;
 mod live;
 mod room;
 mod socket;
 mod sync;
+mod transport;
 
 use actix_web::{HttpRequest, web};
+pub use connection::{Connection, Workers};
 use domain::Refusal;
 use serde::Deserialize;
 use services::{App, accounts::Watch};
-pub use socket::remember_connection;
 
 use crate::http::{self, ApiResult, Site};
 

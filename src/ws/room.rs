@@ -1,5 +1,7 @@
 //! One client's stay in one document, in either dialect.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use actors::{
     document::Voice,
     runtime::{Close, Outbox},
@@ -11,13 +13,17 @@ use services::{
     rooms::{self, Ticket},
 };
 
-use super::socket::{Frames, Framing, Settings};
+use super::{
+    socket::{Frames, Settings},
+    transport::Framing,
+};
 
 pub fn settings(limits: &Limits) -> Settings {
     Settings {
         framing: Framing::Binary,
         largest_message: limits.socket_message,
         outbox: limits.outbox,
+        thread: None,
     }
 }
 
@@ -35,6 +41,10 @@ impl Visit {
         let caller = watch.caller().await?;
         let ticket = rooms::admit(app, &caller, room).await?;
         Ok(Self { app: app.clone(), watch, caller, ticket, schema })
+    }
+
+    pub fn document_key(&self) -> u64 {
+        BuildHasherDefault::<DefaultHasher>::new().hash_one(self.ticket.document)
     }
 
     /// Passes frames to the document until there are no more, or the client's access changes.

@@ -1,27 +1,41 @@
-//! The socket actor owns one connection's framing and heartbeat. It writes all that is waiting in
-//! its outbox at once, and stops when either side closes or the peer falls silent.
+//! The socket actor owns one connection's incoming messages, its heartbeat and its closing. It
+//! stops when either side closes or the peer falls silent.
 //!
-//! What a socket means is a separate task, because this actor is not polled while its peer is
-//! not reading, and losing access must not wait for that.
+//! Two tasks work beside it. One writes the outbox. The other is what the socket means, because
+//! losing access must not wait for a peer that is not reading.
 
 use std::{
-    any::Any,
-    net::Shutdown,
-    sync::{Arc, Weak},
+    io,
+    rc::Rc,
     time::{Duration, Instant},
 };
 
-use actix::{Actor, ActorContext, AsyncContext, StreamHandler, WrapFuture};
+use actix::{
+    Actor, ActorContext, ActorFutureExt, Arbiter, AsyncContext, StreamHandler, WrapFuture,
+};
 use actix_http::ws::Item;
-use actix_web::{HttpRequest, HttpResponse, dev::Extensions, rt::net::TcpStream, web::Payload};
+use actix_web::{HttpRequest, HttpResponse, rt::net::TcpStream};
 use actix_web_actors::ws::{self, CloseReason, Message, ProtocolError, WebsocketContext};
-use actors::runtime::{Close, Mail, Outbox};
+use actors::runtime::{Close, Outbox};
 use bytes::{Bytes, BytesMut};
 use domain::Refusal;
-use futures_util::stream;
-use socket2::SockRef;
-use tokio::sync::mpsc::{self, error::TrySendError};
+use futures_util::{
+    StreamExt,
+    future::{AbortHandle, Abortable},
+    stream,
+};
+use tokio::{
+    io::AsyncWriteExt,
+    sync::{
+        Mutex,
+        mpsc::{self, error::TrySendError},
+    },
+};
 
+use super::{
+    Connection,
+    transport::{self, Framing},
+};
 use crate::http::ApiResult;
 
 const HEARTBEAT: Duration = Duration::from_secs(20);
@@ -37,75 +51,90 @@ pub fn frames() -> (mpsc::Sender<Bytes>, Frames) {
     mpsc::channel(16)
 }
 
-#[derive(Clone, Copy)]
-pub enum Framing {
-    Binary,
-    /// The outbox holds JSON values, and all that are waiting go out as one array.
-    JsonArray,
-}
-
 pub struct Settings {
     pub framing: Framing,
     pub largest_message: usize,
     pub outbox: usize,
+    /// Sockets with the same key are served by one thread.
+    pub thread: Option<u64>,
 }
 
-/// A second descriptor for a connection: the only way to cut one whose peer has stopped reading.
-struct Connection(Arc<socket2::Socket>);
-
-pub fn remember_connection(connection: &dyn Any, data: &mut Extensions) {
-    if let Some(stream) = connection.downcast_ref::<TcpStream>() {
-        let _ = stream.set_nodelay(true);
-        if let Ok(copy) = SockRef::from(stream).try_clone() {
-            data.insert(Connection(Arc::new(copy)));
-        }
-    }
+/// The answer that accepts the request, if it is a WebSocket handshake.
+pub fn handshake(request: &HttpRequest) -> Result<HttpResponse, Refusal> {
+    let refuse = |cause| Refusal::invalid(format!("This is a WebSocket endpoint: {cause}."));
+    Ok(ws::handshake(request).map_err(refuse)?.finish())
 }
 
-pub fn check_handshake(request: &HttpRequest) -> Result<(), Refusal> {
-    ws::handshake(request).map(drop).map_err(not_a_socket)
-}
-
-fn not_a_socket(cause: impl std::fmt::Display) -> Refusal {
-    Refusal::invalid(format!("This is a WebSocket endpoint: {cause}."))
-}
-
-/// Upgrades the request, and runs `session` until it ends or the socket does.
+/// Upgrades the request, and runs `session` until it ends or the socket does. The answer that this
+/// returns is for middleware to see: by then HTTP no longer has the connection.
 pub fn upgrade<F: Future<Output = Result<(), Close>> + 'static>(
     request: &HttpRequest,
-    payload: Payload,
-    Settings { framing, largest_message, outbox }: Settings,
-    session: impl FnOnce(Frames, Outbox) -> F,
+    settings: Settings,
+    session: impl FnOnce(Frames, Outbox) -> F + Send + 'static,
 ) -> ApiResult<HttpResponse> {
-    let connection =
-        request.conn_data::<Connection>().map_or_else(Weak::new, |it| Arc::downgrade(&it.0));
-    let outbox = Outbox::new(outbox, move || {
-        drop(connection.upgrade().map(|it| it.shutdown(Shutdown::Both)))
-    });
-    let (incoming, frames) = frames();
-    let socket = Socket {
-        framing,
-        largest_message,
-        outbox: outbox.clone(),
-        incoming,
-        partial: None,
-        heard: Instant::now(),
-    };
-    let response =
-        ws::WsResponseBuilder::new(socket, request, payload).frame_size(largest_message).start();
-    let response = response.map_err(not_a_socket)?;
+    let response = handshake(request)?;
+    let mut head = Vec::from("HTTP/1.1 101 Switching Protocols\r\nconnection: upgrade\r\n");
+    for (name, value) in response.headers() {
+        head.extend([name.as_str().as_bytes(), b": ", value.as_bytes(), b"\r\n"].concat());
+    }
+    head.extend(b"\r\n");
 
-    let session = session(frames, outbox.clone());
-    actix::spawn(async move {
-        outbox.close(session.await.err().unwrap_or(Close { code: 1000, reason: String::new() }));
-        tokio::time::sleep(GRACE).await;
-        outbox.abandon();
-    });
+    let connection = request.conn_data::<Connection>().ok_or(Refusal::Unavailable)?;
+    let stream = connection.take().ok_or(Refusal::Unavailable)?;
+    let thread =
+        settings.thread.map_or_else(Arbiter::current, |key| connection.workers.choose(key));
+    thread.spawn_fn(move || drop(actix::spawn(serve(stream, head, settings, session))));
     Ok(response)
 }
 
+async fn serve<F: Future<Output = Result<(), Close>> + 'static>(
+    stream: std::net::TcpStream,
+    head: Vec<u8>,
+    Settings { framing, largest_message, outbox, .. }: Settings,
+    session: impl FnOnce(Frames, Outbox) -> F,
+) -> io::Result<()> {
+    let (reader, mut writer) = TcpStream::from_std(stream)?.into_split();
+    writer.write_all(&{ head }).await?;
+    let writer = Rc::new(Mutex::new(writer));
+    let (cut, when_cut) = AbortHandle::new_pair();
+    let outbox = Outbox::new(outbox, move || cut.abort());
+    let (incoming, frames) = frames();
+
+    let ending = outbox.clone();
+    let session = Box::pin(session(frames, outbox.clone()));
+    actix::spawn(async move {
+        ending.close(session.await.err().unwrap_or(Close { code: 1000, reason: String::new() }));
+        tokio::time::sleep(GRACE).await;
+        ending.abandon();
+    });
+    let sending = actix::spawn(transport::send(outbox.clone(), framing, writer.clone()));
+    let sender = sending.abort_handle();
+
+    // The context's own decoder is left idle: it reads without bound, and never shrinks its buffer.
+    let mut replies = Box::pin(WebsocketContext::with_factory(stream::pending(), move |ctx| {
+        let socket =
+            Socket { largest_message, outbox, incoming, partial: None, heard: Instant::now() };
+        ctx.add_stream(transport::receive(reader, largest_message));
+        ctx.spawn(sending.into_actor(&socket).map(|sent, _, ctx| {
+            if let Ok(Ok(close)) = sent {
+                say_goodbye(close, ctx);
+            }
+        }));
+        socket
+    }));
+    let talk = async move {
+        while let Some(Ok(reply)) = replies.next().await {
+            writer.lock().await.write_all(&reply).await?;
+        }
+        drop(replies);
+        transport::finish(&writer).await
+    };
+    let ended = Abortable::new(talk, when_cut).await;
+    sender.abort();
+    ended.unwrap_or(Ok(()))
+}
+
 struct Socket {
-    framing: Framing,
     largest_message: usize,
     outbox: Outbox,
     incoming: mpsc::Sender<Bytes>,
@@ -118,26 +147,10 @@ impl Actor for Socket {
     type Context = WebsocketContext<Self>;
 
     fn started(&mut self, ctx: &mut Self::Context) {
-        let outbox = self.outbox.clone();
-        ctx.add_stream(stream::poll_fn(move |cx| outbox.poll_mail(cx).map(Some)));
         ctx.run_interval(HEARTBEAT, |socket, ctx| match socket.heard.elapsed() > SILENCE {
             true => socket.outbox.abandon(),
             false => ctx.ping(b""),
         });
-    }
-}
-
-impl StreamHandler<Mail> for Socket {
-    fn handle(&mut self, mail: Mail, ctx: &mut Self::Context) {
-        match (mail, self.framing) {
-            (Mail::Closed(close), _) => say_goodbye(close, ctx),
-            (Mail::Frames(frames), Framing::Binary) => {
-                frames.into_iter().for_each(|frame| ctx.binary(frame))
-            }
-            (Mail::Frames(values), Framing::JsonArray) => {
-                ctx.text(format!("[{}]", String::from_utf8_lossy(&values.join(&b","[..]))));
-            }
-        }
     }
 }
 
@@ -146,6 +159,8 @@ impl StreamHandler<Result<Message, ProtocolError>> for Socket {
         self.heard = Instant::now();
         match self.assemble(message, ctx) {
             Ok(None) => {}
+            // The close may be stuck behind what the peer is not reading, but it holds already.
+            Ok(Some(_)) if self.outbox.is_closed() => {}
             Ok(Some(frame)) => {
                 if let Err(TrySendError::Full(frame)) = self.incoming.try_send(frame) {
                     // Reading stops until the session has caught up.

@@ -2,7 +2,7 @@
 
 use actix_web::{
     HttpRequest, HttpResponse, get,
-    web::{Data, Path, Payload, Query},
+    web::{Data, Path, Query},
 };
 use actors::document::Voice;
 use markdoc::wire::Dialect;
@@ -11,7 +11,7 @@ use services::App;
 use super::{
     Params,
     room::{self, Visit},
-    socket,
+    socket::{self, Settings},
 };
 use crate::http::{ApiResult, Site};
 
@@ -22,14 +22,13 @@ pub async fn connect(
     name: Path<String>,
     params: Query<Params>,
     request: HttpRequest,
-    payload: Payload,
 ) -> ApiResult<HttpResponse> {
     let watch = params.sign_in(&app, &site, &request).await?;
     // Joining a new path creates a document, which a mere link to this URL must not do.
-    socket::check_handshake(&request)?;
+    socket::handshake(&request)?;
     let visit = Visit::admit(&app, watch, &name, params.schema).await?;
     let voice = Voice { dialect: Dialect::YWebsocket, room: String::new() };
-    socket::upgrade(&request, payload, room::settings(&app.limits), |frames, outbox| {
-        visit.attend(voice, frames, outbox)
-    })
+    // A document starts on its first socket's thread, so its keystrokes then never change threads.
+    let settings = Settings { thread: Some(visit.document_key()), ..room::settings(&app.limits) };
+    socket::upgrade(&request, settings, |frames, outbox| visit.attend(voice, frames, outbox))
 }

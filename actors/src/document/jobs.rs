@@ -102,10 +102,11 @@ impl DocumentActor {
         let Some(mut scribe) = scribe else { return };
         for effect in scribe.take_effects() {
             match effect {
-                Effect::Edited(update) => self.adopt(&update, ctx),
+                Effect::Edited(update) => self.adopt(&update),
                 Effect::Revised => self.tidy_soon(false, ctx),
                 Effect::AgentCursor(author, cursor) => {
-                    self.room.show(&[self.presence.show_agent(&author, &cursor, Timestamp::now())]);
+                    self.presence.show_agent(&author, &cursor, Timestamp::now());
+                    self.show_presence(ctx);
                 }
                 Effect::Recovered(typist, text) => {
                     let notice = json!({ NOTICE_KEY: "recovered", "text": text });

@@ -2,6 +2,7 @@
 //! and the updates that are not yet on disk.
 //!
 //! - [`sync`] is the hot path. It checks an update, applies it and relays it, and never waits.
+//! - [`content`] is the Y.Doc, which is loaded only while it is being edited.
 //! - [`saving`] commits those updates in groups, and only then acknowledges them.
 //! - [`scribe`] reads and writes the Markdown, off this thread, on a second copy of the document
 //!   that is fed from the log. So versions name only committed text, and a server edit reaches
@@ -9,6 +10,7 @@
 //!
 //! The actor stops when nobody is joined and all is saved.
 
+mod content;
 mod handle;
 mod jobs;
 mod presence;
@@ -21,12 +23,11 @@ mod transfer;
 use std::time::{Duration, Instant};
 
 use actix::{Actor, Addr, AsyncContext, Context};
-use bytes::Bytes;
 use domain::{Refusal, Result, id::DocumentId};
 pub use handle::Seat;
-use markdoc::{Rejected, Replica};
+use markdoc::Rejected;
 pub use room::{Guest, Voice};
-use schema::{Store, documents, log};
+use schema::documents;
 pub use scribe::{ToolWrite, Write, check_size};
 pub use transfer::unimportable;
 
@@ -37,11 +38,7 @@ const HOUSEKEEPING: Duration = Duration::from_secs(10);
 pub struct DocumentActor {
     id: DocumentId,
     env: Env,
-    replica: Replica,
-    /// At least the size of the encoded state.
-    size: usize,
-    /// The encoded state, kept for the next joiner until something changes.
-    whole: Option<Bytes>,
+    content: content::Content,
     trashed: bool,
     room: room::Room,
     presence: presence::Roster,
@@ -55,10 +52,11 @@ impl Actor for DocumentActor {
 
     fn started(&mut self, ctx: &mut Context<Self>) {
         ctx.run_interval(HOUSEKEEPING, |document, _| {
-            let gone = document.presence.expire(Instant::now());
-            document.room.keep_alive(&gone);
+            document.presence.expire(Instant::now());
+            // Even no news is sent, because the stock providers hang up after 30 silent seconds.
+            document.send_presence();
             document.jobs.release_idle_scribe();
-            document.whole = None;
+            document.content.shed();
         });
     }
 }
@@ -67,14 +65,12 @@ impl Resident for DocumentActor {
     type Id = DocumentId;
 
     async fn load(id: DocumentId, env: Env, _: Addr<Self>) -> Result<Self> {
-        let Loaded { replica, size, trashed } = Loaded::read(env.store.clone(), id).await?;
+        let entry = env.store.read(move |db| documents::get_any(db, id)).await?;
         Ok(Self {
             id,
             env,
-            replica,
-            size,
-            whole: None,
-            trashed,
+            content: Default::default(),
+            trashed: entry.deleted_at.is_some(),
             room: Default::default(),
             presence: Default::default(),
             parked: Default::default(),
@@ -85,30 +81,6 @@ impl Resident for DocumentActor {
 
     fn is_idle(&self) -> bool {
         self.room.is_empty() && self.unsaved.is_empty() && self.jobs.is_idle()
-    }
-}
-
-struct Loaded {
-    replica: Replica,
-    size: usize,
-    trashed: bool,
-}
-
-impl Loaded {
-    async fn read(store: Store, id: DocumentId) -> Result<Self> {
-        store
-            .read(move |db| {
-                let trashed = documents::get_any(db, id)?.deleted_at.is_some();
-                let snapshot = Bytes::from(log::snapshot(db, id)?);
-                let logged = log::after(db, id, 0)?.into_iter().flat_map(|row| row.updates);
-                let (mut replica, mut size) = (Replica::new(), 0);
-                for update in [snapshot].into_iter().chain(logged.map(|update| update.bytes)) {
-                    replica.restore(&update).map_err(damaged)?;
-                    size += update.len();
-                }
-                Ok(Self { replica, size, trashed })
-            })
-            .await
     }
 }
 

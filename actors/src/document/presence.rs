@@ -2,35 +2,43 @@
 //!
 //! A state belongs to the socket that first sent it. Its `user` takes its name from the account,
 //! whatever the client claims, and it goes when the socket leaves or stops renewing it.
+//!
+//! A change is sent at once. Those that follow it closely wait and go out as one message, with only
+//! the latest state of each client, so a crowd costs the same however fast its cursors move.
 
 use std::{
-    collections::HashMap,
+    collections::{BTreeSet, HashMap},
     hash::{DefaultHasher, Hash, Hasher},
     time::{Duration, Instant},
 };
 
+use actix::{AsyncContext, Context};
 use domain::{history::Author, id::UserId, limits::within};
-use markdoc::wire::{self, Presence};
+use markdoc::wire::{self, Outbound, Presence};
 use serde_json::{Value, json};
 
-use super::room::{Guest, PeerId};
+use super::{
+    DocumentActor,
+    room::{Guest, PeerId},
+};
 use crate::runtime::Close;
 
 const LIFETIME: Duration = Duration::from_secs(30);
+/// The least time between two messages of changes.
+const PACE: Duration = Duration::from_millis(40);
 const LARGEST_STATE: usize = 64 * 1024;
 const MOST_PER_SOCKET: usize = 16;
 const AGENT_COLOUR: &str = "#7c5cd6";
 const GONE: &str = "null";
 
-#[derive(Clone)]
-pub(super) struct Change {
+struct Change {
     client: u64,
     clock: u32,
     state: String,
 }
 
 impl Change {
-    pub fn entry(&self) -> Presence<'_> {
+    fn entry(&self) -> Presence<'_> {
         Presence { client: self.client, clock: self.clock, state: &self.state }
     }
 }
@@ -47,6 +55,28 @@ struct Held {
 #[derive(Default)]
 pub(super) struct Roster {
     states: HashMap<u64, Held>,
+    /// The clients whose latest state has not been sent.
+    news: BTreeSet<u64>,
+    pausing: bool,
+}
+
+impl DocumentActor {
+    pub(super) fn show_presence(&mut self, ctx: &mut Context<Self>) {
+        if self.presence.pausing || self.presence.news.is_empty() {
+            return;
+        }
+        self.send_presence();
+        self.presence.pausing = true;
+        ctx.run_later(PACE, |document, ctx| {
+            document.presence.pausing = false;
+            document.show_presence(ctx);
+        });
+    }
+
+    /// Senders get their own presence back too, as the stock providers expect.
+    pub(super) fn send_presence(&mut self) {
+        self.room.broadcast(Outbound::Awareness(&self.presence.take_news()), None);
+    }
 }
 
 impl Roster {
@@ -55,13 +85,13 @@ impl Roster {
         wire::encode_presence(&entries)
     }
 
-    pub fn update(
-        &mut self,
-        peer: PeerId,
-        guest: &Guest,
-        payload: &[u8],
-    ) -> Result<Vec<Change>, Close> {
-        let mut changes = Vec::new();
+    fn take_news(&mut self) -> Vec<u8> {
+        let changed = std::mem::take(&mut self.news).into_iter();
+        let entries = changed.filter_map(|client| Some(self.states.get(&client)?.latest.entry()));
+        wire::encode_presence(&Vec::from_iter(entries))
+    }
+
+    pub fn update(&mut self, peer: PeerId, guest: &Guest, payload: &[u8]) -> Result<(), Close> {
         for Presence { client, clock, state } in
             wire::decode_presence(payload).map_err(Close::malformed)?
         {
@@ -71,24 +101,23 @@ impl Roster {
                     true => clock >= held.latest.clock,
                     false => user == guest.user && clock > held.latest.clock && state != GONE,
                 }),
-                None => state != GONE && self.held_by(peer).count() < MOST_PER_SOCKET,
+                None => {
+                    state != GONE
+                        && self.states.values().filter(|it| it.is_of(peer)).count()
+                            < MOST_PER_SOCKET
+                }
             };
             if accepted {
                 within("A presence state", state.len(), LARGEST_STATE)?;
                 let state = signed(state, guest).map_err(Close::malformed)?;
-                changes.push(self.set(Change { client, clock, state }, Some((peer, guest.user))));
+                self.set(Change { client, clock, state }, Some((peer, guest.user)));
             }
         }
-        Ok(changes)
+        Ok(())
     }
 
     /// Shows an agent's cursor where it has just edited.
-    pub fn show_agent(
-        &mut self,
-        author: &Author,
-        cursor: &Value,
-        now: domain::Timestamp,
-    ) -> Change {
+    pub fn show_agent(&mut self, author: &Author, cursor: &Value, now: domain::Timestamp) {
         let mut hasher = DefaultHasher::new();
         author.run_id.hash(&mut hasher);
         let client = hasher.finish() >> 32;
@@ -99,36 +128,35 @@ impl Roster {
             "user": { "name": author.agent_name, "color": AGENT_COLOUR, "agent": true },
             "cursor": { "anchor": cursor, "head": cursor },
         });
-        self.set(Change { client, clock, state: state.to_string() }, None)
+        self.set(Change { client, clock, state: state.to_string() }, None);
     }
 
-    pub fn leave(&mut self, peer: PeerId) -> Vec<Change> {
-        self.held_by(peer).filter_map(Held::withdraw).collect()
+    pub fn leave(&mut self, peer: PeerId) {
+        self.withdraw(|held| held.is_of(peer));
     }
 
-    pub fn expire(&mut self, now: Instant) -> Vec<Change> {
+    pub fn expire(&mut self, now: Instant) {
         let stale = |held: &Held| now.duration_since(held.renewed) > LIFETIME;
         self.states.retain(|_, held| held.latest.state != GONE || !stale(held));
-        self.states.values_mut().filter(|held| stale(held)).filter_map(Held::withdraw).collect()
+        self.withdraw(stale);
     }
 
-    fn held_by(&mut self, peer: PeerId) -> impl Iterator<Item = &mut Held> {
-        self.states.values_mut().filter(move |held| held.owner.is_some_and(|it| it.0 == peer))
+    fn withdraw(&mut self, which: impl Fn(&Held) -> bool) {
+        for held in self.states.values_mut().filter(|it| it.latest.state != GONE && which(it)) {
+            (held.latest.state, held.renewed) = (GONE.into(), Instant::now());
+            self.news.insert(held.latest.client);
+        }
     }
 
-    fn set(&mut self, change: Change, owner: Option<(PeerId, UserId)>) -> Change {
-        let held = Held { latest: change.clone(), owner, renewed: Instant::now() };
-        self.states.insert(change.client, held);
-        change
+    fn set(&mut self, latest: Change, owner: Option<(PeerId, UserId)>) {
+        self.news.insert(latest.client);
+        self.states.insert(latest.client, Held { latest, owner, renewed: Instant::now() });
     }
 }
 
 impl Held {
-    fn withdraw(&mut self) -> Option<Change> {
-        (self.latest.state != GONE).then(|| {
-            (self.latest.state, self.renewed) = (GONE.into(), Instant::now());
-            self.latest.clone()
-        })
+    fn is_of(&self, peer: PeerId) -> bool {
+        self.owner.is_some_and(|(owner, _)| owner == peer)
     }
 }
 
@@ -152,7 +180,7 @@ mod tests {
     use crate::{document::Voice, runtime::Outbox};
 
     #[test]
-    fn a_state_that_is_not_renewed_expires() {
+    fn only_the_latest_state_is_news_and_one_that_is_not_renewed_expires() {
         let ada = Guest {
             user: UserId::generate(),
             name: "Ada".into(),
@@ -161,12 +189,15 @@ mod tests {
             voice: Voice { dialect: Dialect::YWebsocket, room: String::new() },
             outbox: Outbox::new(0, || {}),
         };
-        let mut roster = Roster::default();
-        let here = wire::encode_presence(&[Presence { client: 7, clock: 1, state: "{}" }]);
-        roster.update(PeerId::next(), &ada, &here).unwrap();
+        let (mut roster, tab) = (Roster::default(), PeerId::next());
+        let said = |clock, state| wire::encode_presence(&[Presence { client: 7, clock, state }]);
+        roster.update(tab, &ada, &said(1, r#"{"at":1}"#)).unwrap();
+        roster.update(tab, &ada, &said(2, r#"{"at":2}"#)).unwrap();
+        assert_eq!(roster.take_news(), said(2, r#"{"at":2}"#));
 
-        assert!(roster.expire(Instant::now()).is_empty());
-        let gone = roster.expire(Instant::now() + LIFETIME * 2);
-        assert_eq!((gone[0].client, gone[0].state.as_str()), (7, GONE));
+        roster.expire(Instant::now());
+        assert!(roster.news.is_empty());
+        roster.expire(Instant::now() + LIFETIME * 2);
+        assert_eq!(roster.take_news(), said(2, GONE));
     }
 }

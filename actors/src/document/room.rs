@@ -7,7 +7,7 @@ use std::{
 
 use bytes::Bytes;
 use domain::{access::Permission, id::UserId};
-use markdoc::wire::{self, Dialect, Outbound, Presence};
+use markdoc::wire::{self, Dialect, Outbound};
 use serde_json::Value;
 
 use crate::runtime::{Close, Outbox};
@@ -104,19 +104,6 @@ impl Room {
                 guest.outbox.push(frame.clone());
             }
         }
-    }
-
-    /// Senders get their own presence back too, as the stock providers expect.
-    pub fn show(&self, changes: &[super::presence::Change]) {
-        if !changes.is_empty() {
-            self.keep_alive(changes);
-        }
-    }
-
-    /// Sends even nothing, because the stock providers hang up after 30 seconds of silence.
-    pub fn keep_alive(&self, changes: &[super::presence::Change]) {
-        let entries: Vec<Presence> = changes.iter().map(|change| change.entry()).collect();
-        self.broadcast(Outbound::Awareness(&wire::encode_presence(&entries)), None);
     }
 
     pub fn close_all(&self, close: &Close) {

@@ -3,9 +3,13 @@
 //! Everything here is a rule on two counters. An acknowledgement, or a job of the scribe's, names
 //! the value of `applied` that it needs, and goes ahead once `saved` has reached it.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, LazyLock},
+    time::{Duration, Instant},
+};
 
 use actix::{ActorFutureExt, AsyncContext, Context, WrapFuture};
+use bytes::Bytes;
 use domain::Result;
 use markdoc::wire::Dialect;
 use schema::log::{self, Source, Update};
@@ -16,8 +20,8 @@ use super::{
     room::{NOTICE_KEY, Peer},
 };
 
-/// How long a keystroke waits for others to share its commit.
-const LINGER: Duration = Duration::from_millis(25);
+/// Every document saves on the same beat, so that all of them share a commit and its fsync.
+const BEAT: Duration = Duration::from_millis(25);
 const RETRY: Duration = Duration::from_millis(500);
 /// Past this many unsaved bytes, clients are told to come back later. They keep their edits.
 const LARGEST_BACKLOG: usize = 8 * 1024 * 1024;
@@ -42,9 +46,9 @@ impl Unsaved {
         self.failing
     }
 
-    pub fn updates(&self) -> impl Iterator<Item = &[u8]> {
+    pub fn updates(&self) -> Vec<Bytes> {
         let in_flight = self.in_flight.iter().flat_map(|batch| batch.iter());
-        in_flight.chain(&self.waiting).map(|update| &update.bytes[..])
+        in_flight.chain(&self.waiting).map(|update| update.bytes.clone()).collect()
     }
 
     pub fn is_full(&self) -> bool {
@@ -60,6 +64,11 @@ impl Unsaved {
     }
 }
 
+fn until_next_beat() -> Duration {
+    static FIRST: LazyLock<Instant> = LazyLock::new(Instant::now);
+    BEAT - Duration::from_nanos_u128(FIRST.elapsed().as_nanos() % BEAT.as_nanos())
+}
+
 fn cost(update: &Update) -> usize {
     size_of::<Update>() + update.bytes.len()
 }
@@ -69,12 +78,12 @@ impl DocumentActor {
         self.unsaved.applied += 1;
         self.unsaved.backlog += cost(&update);
         self.unsaved.waiting.push(update);
-        self.save_after(LINGER, ctx);
+        self.save_after(until_next_beat, ctx);
     }
 
-    fn save_after(&mut self, delay: Duration, ctx: &mut Context<Self>) {
+    fn save_after(&mut self, delay: fn() -> Duration, ctx: &mut Context<Self>) {
         if !std::mem::replace(&mut self.unsaved.timer_set, true) {
-            ctx.run_later(delay, |document, ctx| {
+            ctx.run_later(delay(), |document, ctx| {
                 document.unsaved.timer_set = false;
                 document.save_now(ctx);
             });
@@ -103,7 +112,7 @@ impl DocumentActor {
         if outcome.is_err() {
             self.unsaved.waiting.splice(..0, batch.iter().cloned());
             self.jobs.refuse_waiting();
-            return self.save_after(RETRY, ctx);
+            return self.save_after(|| RETRY, ctx);
         }
         self.unsaved.saved += batch.len() as u64;
         self.unsaved.backlog -= batch.iter().map(cost).sum::<usize>();

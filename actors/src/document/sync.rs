@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use actix::{ActorContext, ActorFutureExt, AsyncContext, Context, Handler, WrapFuture};
+use actix::{ActorFutureExt, AsyncContext, AtomicResponse, Context, Handler};
 use bytes::Bytes;
 use domain::{
     Refusal, Result,
@@ -16,7 +16,8 @@ use schema::log::Update;
 use serde_json::{Value, json};
 
 use super::{
-    DocumentActor, Loaded, damaged,
+    DocumentActor, Guest,
+    content::{NO_CHANGE, Need},
     handle::{Frame, Join, Leave},
     room::{NOTICE_KEY, Peer, PeerId},
 };
@@ -45,9 +46,47 @@ enum Taken {
 pub(super) struct Parked(Vec<Offer>);
 
 impl Handler<Join> for DocumentActor {
-    type Result = Result<()>;
+    type Result = AtomicResponse<Self, Result<()>>;
 
-    fn handle(&mut self, Join(id, guest): Join, _: &mut Context<Self>) -> Result<()> {
+    fn handle(&mut self, Join(id, guest): Join, ctx: &mut Context<Self>) -> Self::Result {
+        self.with_content(Need::Bytes, ctx, move |document, _| document.seat(id, guest))
+    }
+}
+
+impl Handler<Leave> for DocumentActor {
+    type Result = ();
+
+    fn handle(&mut self, Leave(peer): Leave, ctx: &mut Context<Self>) {
+        self.room.peers.remove(&peer);
+        self.parked.0.retain(|offer| offer.peer != peer);
+        self.presence.leave(peer);
+        self.show_presence(ctx);
+        if self.room.is_empty() {
+            self.tidy_after_last_leave(ctx);
+        }
+    }
+}
+
+impl Handler<Frame> for DocumentActor {
+    type Result = ();
+
+    fn handle(&mut self, Frame(peer, frame): Frame, ctx: &mut Context<Self>) {
+        let lacking = self.lacks(peer, &frame);
+        let receive = move |ready: Result<()>, document: &mut Self, ctx: &mut Context<Self>| {
+            let ready = ready.map_err(Close::from);
+            if let Err(close) = ready.and_then(|()| document.receive(peer, &frame, ctx)) {
+                document.eject(peer, close);
+            }
+        };
+        match lacking {
+            None => receive(Ok(()), self, ctx),
+            Some(need) => ctx.wait(self.fetch(need).map(receive)),
+        }
+    }
+}
+
+impl DocumentActor {
+    fn seat(&mut self, id: PeerId, guest: Guest) -> Result<()> {
         if self.trashed {
             return Err(Refusal::NotFound("document"));
         }
@@ -61,37 +100,27 @@ impl Handler<Join> for DocumentActor {
         }
         // Ours goes first. A client that learnt of a deletion before it sent its offline typing
         // would discard the part inside the deleted node, and we could not recover it.
-        peer.send(Outbound::SyncStep1(&self.replica.state_vector()));
+        peer.send(Outbound::SyncStep1(&self.content.state_vector()));
         peer.send(Outbound::Awareness(&self.presence.encode()));
         self.room.peers.insert(id, peer);
         Ok(())
     }
-}
 
-impl Handler<Leave> for DocumentActor {
-    type Result = ();
-
-    fn handle(&mut self, Leave(peer): Leave, ctx: &mut Context<Self>) {
-        self.room.peers.remove(&peer);
-        self.parked.0.retain(|offer| offer.peer != peer);
-        self.room.show(&self.presence.leave(peer));
-        if self.room.is_empty() {
-            self.tidy_after_last_leave(ctx);
+    /// What must be loaded before this frame can be answered.
+    fn lacks(&self, id: PeerId, frame: &[u8]) -> Option<Need> {
+        if self.content.has(Need::Replica) {
+            return None;
         }
+        let need = match wire::decode(self.room.peers.get(&id)?.guest.voice.dialect, frame).ok()?.1
+        {
+            Inbound::SyncStep1(NOTHING) => Need::Bytes,
+            Inbound::SyncStep2(NO_CHANGE) | Inbound::Update(NO_CHANGE) => return None,
+            Inbound::SyncStep1(_) | Inbound::SyncStep2(_) | Inbound::Update(_) => Need::Replica,
+            _ => return None,
+        };
+        Some(need).filter(|need| !self.content.has(*need))
     }
-}
 
-impl Handler<Frame> for DocumentActor {
-    type Result = ();
-
-    fn handle(&mut self, Frame(peer, frame): Frame, ctx: &mut Context<Self>) {
-        if let Err(close) = self.receive(peer, &frame, ctx) {
-            self.eject(peer, close);
-        }
-    }
-}
-
-impl DocumentActor {
     fn receive(&mut self, id: PeerId, frame: &Bytes, ctx: &mut Context<Self>) -> Result<(), Close> {
         let Some(peer) = self.room.peers.get_mut(&id).filter(|_| !self.trashed) else {
             return Ok(());
@@ -102,8 +131,8 @@ impl DocumentActor {
                 Inbound::SyncStep2(update) => (update, !std::mem::take(&mut peer.resyncing)),
                 Inbound::SyncStep1(state_vector) => return self.catch_up(id, state_vector),
                 Inbound::Awareness(payload) => {
-                    let changes = self.presence.update(id, &peer.guest, payload)?;
-                    self.room.show(&changes);
+                    self.presence.update(id, &peer.guest, payload)?;
+                    self.show_presence(ctx);
                     return Ok(());
                 }
                 Inbound::QueryAwareness => {
@@ -117,7 +146,7 @@ impl DocumentActor {
                 _ => return Ok(()),
             };
         if !peer.may_write() {
-            if self.replica.adds_nothing(update).unwrap_or(false) {
+            if self.content.adds_nothing(update) {
                 peer.send(Outbound::Saved(true));
             } else if peer.guest.voice.dialect == wire::Dialect::Hocuspocus {
                 peer.send(Outbound::Saved(false));
@@ -137,17 +166,21 @@ impl DocumentActor {
 
     /// Answers a sync step 1 with what the client lacks.
     fn catch_up(&mut self, id: PeerId, state_vector: &[u8]) -> Result<(), Close> {
-        let missing = match state_vector {
-            NOTHING => self.whole.get_or_insert_with(|| self.replica.state().into()).clone(),
-            _ => self.replica.diff(state_vector).map_err(Close::malformed)?.into(),
-        };
         let Some(peer) = self.room.peers.get_mut(&id) else { return Ok(()) };
+        let missing = match state_vector {
+            NOTHING => self.content.everything(&peer.guest.voice),
+            _ => {
+                let diff = self.content.replica().and_then(|replica| replica.diff(state_vector));
+                diff.map(|diff| Vec::from_iter(peer.guest.voice.say(Outbound::SyncStep2(&diff))))
+            }
+        };
+        let missing = missing.map_err(Close::malformed)?.into_iter();
         if std::mem::replace(&mut peer.synced, true) {
             // A client that syncs again waits for our half again too.
-            peer.send(Outbound::SyncStep1(&self.replica.state_vector()));
-            peer.send(Outbound::SyncStep2(&missing));
-        } else if let Some(frame) = peer.guest.voice.say(Outbound::SyncStep2(&missing)) {
-            peer.guest.outbox.push_opening(frame);
+            peer.send(Outbound::SyncStep1(&self.content.state_vector()));
+            missing.for_each(|frame| peer.guest.outbox.push(frame));
+        } else {
+            missing.for_each(|frame| peer.guest.outbox.push_opening(frame));
         }
         Ok(())
     }
@@ -159,7 +192,7 @@ impl DocumentActor {
             return Ok(Taken::Known);
         };
         self.check_room_for(&offer.update)?;
-        let taken = match self.replica.apply(&offer.update) {
+        let taken = match self.content.apply(&offer.update) {
             Ok(Applied::Nothing) => Taken::Known,
             Ok(Applied::Changed { trimmed, lost_text }) => {
                 let bytes = trimmed.map_or(offer.update, Bytes::from);
@@ -169,10 +202,6 @@ impl DocumentActor {
                 Taken::Changed
             }
             Err(Rejected::Gap) => return Ok(Taken::Early(offer)),
-            Err(poisoned @ Rejected::Poisoned) => {
-                self.reload(ctx);
-                return Err(Close::malformed(poisoned));
-            }
             Err(rejected) => return Err(Close::malformed(rejected)),
         };
         if let Some(peer) = self.room.peers.get_mut(&id).filter(|_| counted) {
@@ -182,16 +211,15 @@ impl DocumentActor {
     }
 
     pub(super) fn check_room_for(&mut self, update: &[u8]) -> Result<()> {
-        if self.unsaved.is_full() && !self.replica.adds_nothing(update).unwrap_or(false) {
+        if self.unsaved.is_full() && !self.content.adds_nothing(update) {
             return Err(Refusal::Unavailable);
         }
         let limit = self.env.limits.crdt_state;
         let only_deletes = update.first() == Some(&0);
-        if only_deletes || self.size + update.len() <= limit {
+        if only_deletes {
             return Ok(());
         }
-        self.size = self.replica.state().len();
-        within(CRDT_STATE, self.size + update.len(), limit)
+        within(CRDT_STATE, self.content.size_with(update, limit), limit)
     }
 
     fn park(&mut self, offer: Offer) -> Result<(), Close> {
@@ -204,7 +232,7 @@ impl DocumentActor {
         // One resync per gap. If its answer has a gap too, asking again would never end.
         if let Some(peer) = self.room.peers.get_mut(&offer.peer).filter(|_| count == 0) {
             peer.resyncing = true;
-            peer.send(Outbound::SyncStep1(&self.replica.state_vector()));
+            peer.send(Outbound::SyncStep1(&self.content.state_vector()));
         }
         self.parked.0.push(offer);
         Ok(())
@@ -216,8 +244,8 @@ impl DocumentActor {
             // Each pass runs the other way, so updates that came in reverse need only one.
             for offer in std::mem::take(&mut self.parked.0).into_iter().rev() {
                 let peer = offer.peer;
-                let reloading = ctx.waiting();
-                match if reloading { Ok(Taken::Early(offer)) } else { self.take(offer, ctx) } {
+                let failed = !self.content.has(Need::Replica);
+                match if failed { Ok(Taken::Early(offer)) } else { self.take(offer, ctx) } {
                     Ok(Taken::Changed) => progressed = true,
                     Ok(Taken::Known) => {}
                     Ok(Taken::Early(offer)) => self.parked.0.push(offer),
@@ -228,16 +256,14 @@ impl DocumentActor {
     }
 
     /// Takes in an edit that the scribe has committed.
-    pub(super) fn adopt(&mut self, update: &[u8], ctx: &mut Context<Self>) {
-        if self.replica.restore(update).map_err(damaged).is_err() {
-            self.reload(ctx);
-        }
-        self.relay(update, None);
+    pub(super) fn adopt(&mut self, update: &Bytes) {
+        self.content.adopt(update);
+        self.room.broadcast(Outbound::Update(update), None);
     }
 
-    pub(super) fn relay(&mut self, update: &[u8], sender: Option<PeerId>) {
-        self.whole = None;
-        self.size += update.len();
+    /// Passes on an update that the content has taken.
+    pub(super) fn relay(&mut self, update: &Bytes, sender: Option<PeerId>) {
+        self.content.note(update);
         self.room.broadcast(Outbound::Update(update), sender);
     }
 
@@ -246,18 +272,6 @@ impl DocumentActor {
         if let Some(peer) = self.room.peers.remove(&peer) {
             peer.guest.outbox.close(close);
         }
-    }
-
-    /// Replaces a Y.Doc that failed halfway through an update. Everyone else only waits a moment.
-    pub(super) fn reload(&mut self, ctx: &mut Context<Self>) {
-        let loaded = Loaded::read(self.env.store.clone(), self.id).into_actor(self);
-        ctx.wait(loaded.map(|loaded, document, ctx| {
-            let Ok(Loaded { mut replica, .. }) = loaded else { return ctx.terminate() };
-            if document.unsaved.updates().any(|update| replica.restore(update).is_err()) {
-                return ctx.terminate();
-            }
-            document.replica = replica;
-        }));
     }
 }
 

@@ -1,15 +1,12 @@
 //! Yjs state that comes and goes in one piece, without a socket.
 
-use actix::{Context, Handler, Message, ResponseFuture};
+use actix::{AtomicResponse, Context, Handler, Message, ResponseFuture};
 use bytes::Bytes;
 use domain::{Refusal, Result, id::UserId};
 use markdoc::{Applied, Rejected};
 use schema::log::Update;
 
-use super::{
-    DocumentActor,
-    scribe::{Scribe, Tidy},
-};
+use super::{DocumentActor, content::Need, scribe::Scribe};
 use crate::runtime::Handle;
 
 impl Handle<DocumentActor> {
@@ -20,7 +17,8 @@ impl Handle<DocumentActor> {
 
     /// Takes an update as it would from `author`'s socket, and resolves when it is on disk.
     pub async fn import(&self, author: UserId, update: Bytes) -> Result<()> {
-        self.ask(Import { author, update }).await
+        self.ask(Import { author, update }).await?;
+        self.settle().await
     }
 }
 
@@ -50,32 +48,23 @@ struct Import {
 }
 
 impl Handler<Import> for DocumentActor {
-    type Result = ResponseFuture<Result<()>>;
+    type Result = AtomicResponse<Self, Result<()>>;
 
     fn handle(&mut self, import: Import, ctx: &mut Context<Self>) -> Self::Result {
-        match self.absorb(import, ctx) {
-            Ok(()) => self.enqueue(ctx, |scribe| scribe.tidy(Tidy::InUse)),
-            Err(refusal) => Box::pin(async { Err(refusal) }),
-        }
+        self.with_content(Need::Replica, ctx, |document, ctx| document.absorb(import, ctx))
     }
 }
 
 impl DocumentActor {
     fn absorb(&mut self, Import { author, update }: Import, ctx: &mut Context<Self>) -> Result<()> {
         self.check_room_for(&update)?;
-        match self.replica.apply(&update) {
-            Ok(Applied::Nothing) => {}
-            Ok(Applied::Changed { trimmed, .. }) => {
+        match self.content.apply(&update).map_err(unimportable)? {
+            Applied::Nothing => {}
+            Applied::Changed { trimmed, .. } => {
                 let bytes = trimmed.map_or(update, Bytes::from);
                 self.relay(&bytes, None);
                 self.save_soon(Update { author: Some(author), bytes }, ctx);
                 self.retry_parked(ctx);
-            }
-            Err(rejected) => {
-                if rejected == Rejected::Poisoned {
-                    self.reload(ctx);
-                }
-                return Err(unimportable(rejected));
             }
         }
         Ok(())

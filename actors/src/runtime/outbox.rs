@@ -1,8 +1,8 @@
 //! What is waiting to be written to one socket.
 //!
 //! Any thread pushes shared bytes, and the socket is woken only when the outbox was empty. Bytes
-//! are counted here, on the sending side, because a socket whose peer has stopped reading is no
-//! longer polled at all. Nothing is ever dropped from an open outbox: past the limit it closes,
+//! are counted here, on the sending side, because a socket whose peer has stopped reading no
+//! longer looks here. Nothing is ever dropped from an open outbox: past the limit it closes,
 //! and the client resumes on a new socket.
 
 use std::{

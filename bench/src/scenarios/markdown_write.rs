@@ -62,7 +62,7 @@ async fn measure(server: &Server, route: Route, size: usize) -> Result<Cost> {
     let (mut tab, state) = room.join().await?;
     let received_at_join = tab.received;
 
-    let (mut updates, mut latencies) = (vec![state], Vec::new());
+    let (mut updates, mut latencies) = (state, Vec::new());
     let places = (0..WRITES).map(|write| write * sections / WRITES);
     for place in places.clone() {
         let (find, replace) = (word("draft", place), word("final", place));

@@ -3,7 +3,6 @@
 mod agent_prompt;
 mod gate_fan_out;
 mod large_flow;
-mod many_documents;
 mod many_schedules;
 mod markdown_write;
 mod priorities;
@@ -13,13 +12,36 @@ use clap::ValueEnum;
 
 use crate::Settings;
 use crate::report::Table;
+use crate::server::Disk;
+use crate::yjs::busy_document::{self, Kind};
+use crate::yjs::{crash, idle_sockets, joining, many_documents, replay};
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum Scenario {
     /// 200 documents with 3 typists each, 1 keystroke in flight
     ManyDocuments,
     /// The same, with 8 keystrokes in flight
     ManyDocumentsPipelined,
+    /// The same, with 1 in flight and a 5 ms fsync
+    ManyDocumentsSlowDisk,
+    /// 1 document with 200 clients, of whom 20 type
+    OneDocument,
+    /// The same, and every client moves its cursor
+    Presence,
+    /// 20 typists in a document of 100,000 keystrokes
+    LargeDocument,
+    /// Joining that document: warm, 100 at once, and after a restart
+    Joining,
+    /// A restart after those keystrokes were sent one by one
+    ColdLog,
+    /// Recorded typing, from CREWROOM_CORPUS
+    Traces,
+    /// The memory of 5,000 sockets on 1,000 documents
+    IdleSockets,
+    /// What SIGKILL loses
+    Crash,
+    /// The same, with a 5 ms fsync
+    CrashSlowDisk,
     /// A one-word write over HTTP into a large document
     MarkdownWrite,
     /// The prompt of an agent with 2,000 files
@@ -35,10 +57,35 @@ pub enum Scenario {
 }
 
 impl Scenario {
+    pub const YJS: [Self; 12] = [
+        Self::ManyDocuments,
+        Self::ManyDocumentsPipelined,
+        Self::ManyDocumentsSlowDisk,
+        Self::OneDocument,
+        Self::Presence,
+        Self::LargeDocument,
+        Self::Joining,
+        Self::ColdLog,
+        Self::Traces,
+        Self::IdleSockets,
+        Self::Crash,
+        Self::CrashSlowDisk,
+    ];
+
     pub async fn run(self, settings: &Settings) -> Result<Table> {
         match self {
-            Self::ManyDocuments => many_documents::run(settings, 1).await,
-            Self::ManyDocumentsPipelined => many_documents::run(settings, 8).await,
+            Self::ManyDocuments => many_documents::run(settings, 1, Disk::Own).await,
+            Self::ManyDocumentsPipelined => many_documents::run(settings, 8, Disk::Own).await,
+            Self::ManyDocumentsSlowDisk => many_documents::run(settings, 1, Disk::Slow).await,
+            Self::OneDocument => busy_document::run(settings, Kind::Crowded).await,
+            Self::Presence => busy_document::run(settings, Kind::WithPresence).await,
+            Self::LargeDocument => busy_document::run(settings, Kind::Large).await,
+            Self::Joining => joining::run(settings).await,
+            Self::ColdLog => replay::cold_log(settings).await,
+            Self::Traces => replay::traces(settings).await,
+            Self::IdleSockets => idle_sockets::run(settings).await,
+            Self::Crash => crash::run(settings, Disk::Own).await,
+            Self::CrashSlowDisk => crash::run(settings, Disk::Slow).await,
             Self::MarkdownWrite => markdown_write::run(settings).await,
             Self::AgentPrompt => agent_prompt::run(settings).await,
             Self::LargeFlow => large_flow::run(settings).await,

@@ -96,6 +96,11 @@ impl Lineage {
         self.clients.get(&client).and_then(|spans| spans.last()).map_or(0, |span| span.end)
     }
 
+    /// Whether that clock went among a shared type's children, and not under one of its keys.
+    pub fn is_child(&self, id: ID) -> bool {
+        self.span(id).and_then(|span| span.list).is_some_and(|list| !list.keyed)
+    }
+
     /// Records the whole update, or none of it.
     pub fn admit<'a>(
         &mut self,

@@ -11,6 +11,7 @@ mod lineage;
 mod mend;
 mod reader;
 mod scan;
+mod streak;
 #[cfg(test)]
 mod tests;
 mod typed;
@@ -18,7 +19,9 @@ mod typed;
 pub(crate) use lineage::{Admission, Lineage, Source};
 pub(crate) use mend::mend;
 pub(crate) use reader::Reader;
+pub use scan::state_vector_of;
 pub(crate) use scan::{Scan, scan_state_vector};
+pub(crate) use streak::{Keystroke, Streaks};
 pub(crate) use typed::Transcript;
 pub use typed::typed_text;
 

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use yrs::updates::encoder::Encode;
 use yrs::{ClientID, ID, IdSet, StateVector};
 
 use super::block::{Block, Content};
@@ -21,6 +22,8 @@ pub(crate) struct Scan<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Section<'a> {
     pub next: ID,
+    /// The clock after its last block.
+    end: u32,
     remaining: usize,
     reader: Reader<'a>,
 }
@@ -34,10 +37,14 @@ impl<'a> Scan<'a> {
         let mut reader = Reader::new(update);
         let mut sections = Vec::new();
         for _ in 0..reader.count()? {
-            let mut section = Section { remaining: reader.count()?, next: reader.id()?, reader };
+            let (remaining, next) = (reader.count()?, reader.id()?);
+            let mut section = Section { next, end: 0, remaining, reader };
+            let mut rest = section;
+            while let Some(block) = rest.read()? {
+                section.end = block.end;
+            }
             sections.push(section);
-            while section.read()?.is_some() {}
-            reader = section.reader;
+            reader = rest.reader;
         }
         sections.sort_unstable_by_key(|section| section.next.client);
         if sections.windows(2).any(|pair| pair[0].next.client == pair[1].next.client) {
@@ -138,6 +145,18 @@ impl FromIterator<(ClientID, Range<u32>)> for Deletions {
         });
         Self(ranges)
     }
+}
+
+/// The state vector of a document made of these updates, which must leave no gap, read from their
+/// bytes alone.
+pub fn state_vector_of<'a>(updates: impl Iterator<Item = &'a [u8]>) -> Result<Vec<u8>, Rejected> {
+    let mut state = StateVector::default();
+    for update in updates {
+        for section in Scan::new(update)?.sections.iter().filter(|section| section.end > 0) {
+            state.set_max(section.next.client, section.end);
+        }
+    }
+    Ok(state.encode_v1())
 }
 
 pub(crate) fn scan_state_vector(bytes: &[u8]) -> Result<(), Malformed> {

@@ -25,7 +25,7 @@ use schema::{
 use serde_json::Value;
 pub use writing::{ToolWrite, Write, check_size};
 
-use super::damaged;
+use super::{content::is_sendable, damaged};
 use crate::{agent::declared_grants, runtime::Env};
 
 /// A log shorter than this is not worth compacting.
@@ -78,7 +78,7 @@ pub(super) enum Effect {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Tidy {
     InUse,
-    /// Everyone has left, so the next reader loads from disk.
+    /// Everyone has left, and the next to come should be sent the stored bytes as they are.
     Closing,
 }
 
@@ -142,9 +142,12 @@ impl Scribe {
     /// Indexes the Markdown, thins History, and compacts the log once that pays.
     pub fn tidy(&mut self, how: Tidy) -> Result<()> {
         let (id, seen) = (self.id, self.seen);
-        let pays = how == Tidy::Closing || self.logged.bytes > self.snapshot_bytes;
-        let long = self.logged.updates >= SHORT_LOG || self.logged.bytes > 1 << 20;
-        let snapshot = (long && pays).then(|| self.replica.state());
+        let Logged { updates, bytes } = self.logged;
+        let pays = match how {
+            Tidy::InUse => bytes > self.snapshot_bytes && (updates >= SHORT_LOG || bytes > 1 << 20),
+            Tidy::Closing => !is_sendable(self.snapshot_bytes, updates, bytes),
+        };
+        let snapshot = pays.then(|| self.replica.state());
         let compacted = snapshot.as_ref().map(Vec::len);
         let indexed = self.env.store.blocking_read(|db| search::is_indexed(db, id))?;
         let untidy = std::mem::take(&mut self.untidy);

@@ -1,4 +1,5 @@
 mod editing;
 mod hostile;
 mod random;
+mod streaks;
 mod support;

@@ -1,0 +1,146 @@
+//! One typist sends a long history as fast as one watcher receives it.
+
+use std::cell::Cell;
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use markdoc::wire::Outbound;
+use serde::Deserialize;
+use tokio::sync::Notify;
+use yrs::{Text, WriteTxn};
+
+use super::SETTLING;
+use super::joining::cold_join;
+use super::script::{Script, check, check_newcomer};
+use crate::Settings;
+use crate::client::{Client, in_time};
+use crate::contest::{self, Figure, Target};
+use crate::report::Table;
+use crate::server::{Disk, Server, Stop};
+
+/// y-sweet drops messages for a client that is more than 1,024 behind.
+const IN_FLIGHT: usize = 400;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Trace {
+    end_content: String,
+    txns: Vec<Transaction>,
+}
+
+#[derive(Deserialize)]
+struct Transaction {
+    /// Where, how much is deleted, and what is inserted.
+    patches: Vec<(u32, u32, String)>,
+}
+
+pub async fn traces(settings: &Settings) -> Result<Table> {
+    let Some(corpus) = &settings.corpus else {
+        let mut table = Table::new("Recorded typing", &["Figure"]);
+        table.note("Not run, since `CREWROOM_CORPUS` is not set.".into());
+        return Ok(table);
+    };
+    let read = |name| recorded(&corpus.join(format!("traces/{name}.json.gz")));
+    let scripts = [read("friendsforever_flat")?, read("seph-blog1")?];
+    let updates = scripts.iter().map(|script| script.updates.len()).sum::<usize>() as f64;
+    let figures = [
+        Figure { name: "Updates per CPU-second", decimals: 0, target: Target::Open },
+        Figure { name: "Updates per second", decimals: 0, target: Target::Open },
+    ];
+    let measure = async |server: &mut Server| {
+        let (rooms, mut present) = (server.new_rooms(scripts.len())?, Vec::new());
+        let (cpu_before, start) = (server.cpu_seconds()?, Instant::now());
+        let mut received = Vec::new();
+        for (room, script) in rooms.iter().zip(&scripts) {
+            let (mut typist, mut watcher) = (room.join().await?.0, room.join().await?.0);
+            received.push(replay(script, &mut typist, &mut watcher).await?);
+            present.push((typist, watcher));
+        }
+        let elapsed = start.elapsed().as_secs_f64();
+        tokio::time::sleep(SETTLING).await;
+        let cpu = server.cpu_seconds()? - cpu_before;
+        for ((room, script), received) in rooms.iter().zip(&scripts).zip(received) {
+            check(received, [script])?;
+            check_newcomer(room, [script]).await?;
+        }
+        Ok([updates / cpu, updates / elapsed])
+    };
+    let title = format!("Recorded typing: {updates} updates");
+    contest::hold(settings, title, Disk::Own, figures, measure).await
+}
+
+/// Crewroom is killed before it can compact its log. The peers have no log, and are left to save.
+pub async fn cold_log(settings: &Settings) -> Result<Table> {
+    let script = Script::scattered();
+    let figures = [Figure { name: "The first join, ms", decimals: 0, target: Target::Open }];
+    let measure = async |server: &mut Server| {
+        let room = server.new_room("log")?;
+        let (mut typist, mut watcher) = (room.join().await?.0, room.join().await?.0);
+        replay(&script, &mut typist, &mut watcher).await?;
+        if server.contender.is_crewroom() {
+            tokio::time::sleep(Duration::from_millis(500)).await;
+            server.restart(Stop::Kill).await?;
+        } else {
+            drop((typist, watcher));
+            server.restart(Stop::Gently).await?;
+        }
+        Ok([cold_join(server, &room, &script).await?])
+    };
+    let title = "A restart after 100,000 single keystrokes";
+    contest::hold(settings, title, Disk::Own, figures, measure).await
+}
+
+fn recorded(file: &Path) -> Result<Script> {
+    let unpacked = Command::new("gzip").arg("-dc").arg(file).output()?;
+    let trace: Trace = serde_json::from_slice(&unpacked.stdout)
+        .with_context(|| format!("{} is not a trace", file.display()))?;
+    let mut script = Script::new(3_000_000_000, 1);
+    for Transaction { patches } in trace.txns {
+        script.edit(|txn, lines| {
+            for (at, deleted, inserted) in patches {
+                lines[0].remove_range(txn, at, deleted);
+                lines[0].insert(txn, at, &inserted);
+            }
+        });
+    }
+    ensure!(script.lines() == [trace.end_content], "{} was misread", file.display());
+    // A deletion takes no clock, so only an insertion can show that all has arrived.
+    script.edit(|txn, _| txn.get_or_insert_text("end").push(txn, "."));
+    Ok(script)
+}
+
+/// Returns what the watcher received.
+async fn replay(
+    script: &Script,
+    typist: &mut Client<'_>,
+    watcher: &mut Client<'_>,
+) -> Result<Vec<yrs::Update>> {
+    let (reached, progress) = (Cell::new(0), Notify::new());
+    let typing = async {
+        for (sent, update) in script.updates.iter().enumerate() {
+            while sent >= reached.get() + IN_FLIGHT {
+                // Echoes and acknowledgements must be read, or they would pile up in the server.
+                tokio::select! {
+                    biased;
+                    heard = typist.next() => drop(heard?),
+                    () = progress.notified() => {}
+                }
+            }
+            typist.send(Outbound::Update(update)).await?;
+        }
+        anyhow::Ok(())
+    };
+    let watching = async {
+        let mut received = Vec::new();
+        while reached.get() < script.updates.len() {
+            let update = watcher.next_update().await?;
+            reached.update(|count| count.max(script.reached_by(&update)));
+            received.push(update);
+            progress.notify_one();
+        }
+        Ok(received)
+    };
+    Ok(in_time(async { tokio::try_join!(typing, watching) }).await?.1)
+}
