@@ -6,7 +6,7 @@ use std::{net::SocketAddr, path::PathBuf};
 
 use anyhow::Context;
 use clap::{ArgAction, Args, builder::BoolishValueParser};
-use domain::{limits::Limits, model::ModelApi};
+use domain::{limits::Limits, mcp::server_name, model::ModelApi};
 use services::{
     App, Options,
     models::{Connection, Endpoint},
@@ -145,6 +145,12 @@ limit_flags! {
     agent_depth: "max-agent-depth", "CREWROOM_MAX_AGENT_DEPTH";
     /// Threads in one run
     run_threads: "max-run-threads", "CREWROOM_MAX_RUN_THREADS";
+    /// Bytes in one message from an MCP server
+    mcp_message: "max-mcp-message", "CREWROOM_MAX_MCP_MESSAGE";
+    /// Seconds that a call of an MCP server's tool may take
+    mcp_seconds: "max-mcp-seconds", "CREWROOM_MAX_MCP_SECONDS";
+    /// Tools of MCP servers in one prompt
+    mcp_tools: "max-mcp-tools", "CREWROOM_MAX_MCP_TOOLS";
     /// Characters of an agent's memory in its prompt
     memory_chars: "max-memory-chars", "CREWROOM_MAX_MEMORY_CHARS";
     /// Characters of an agent's workspace in its prompt
@@ -174,7 +180,16 @@ impl Config {
             model.endpoint.checked().context("--model-url is wrong")?;
             model.context_window().context("--model-context is wrong")?;
         }
-        App::open(Options { data: self.data.folder()?, limits: self.limits.limits(), model })
+        let programs = self.file.mcp.iter().map(|(name, program)| {
+            let name = server_name(name).with_context(|| format!("[mcp.{name}] is wrong"))?;
+            Ok((name, program.clone()))
+        });
+        App::open(Options {
+            data: self.data.folder()?,
+            limits: self.limits.limits(),
+            model,
+            mcp_programs: programs.collect::<anyhow::Result<_>>()?,
+        })
     }
 }
 
@@ -186,7 +201,12 @@ impl Data {
 
     /// Opens the installation for a command, beside any server that is running.
     pub fn open(&self) -> anyhow::Result<App> {
-        App::open(Options { data: self.folder()?, limits: Limits::DEFAULT, model: None })
+        App::open(Options {
+            data: self.folder()?,
+            limits: Limits::DEFAULT,
+            model: None,
+            mcp_programs: Default::default(),
+        })
     }
 }
 

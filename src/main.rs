@@ -5,6 +5,7 @@ mod cli;
 mod config;
 mod http;
 mod listener;
+mod mcp;
 mod server;
 mod ws;
 

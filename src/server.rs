@@ -62,10 +62,17 @@ pub async fn serve(config: Config) -> anyhow::Result<()> {
 
 fn log_to_stderr(level: tracing::Level) {
     let chatter = level.min(tracing::Level::WARN);
+    // rmcp's reports of failed requests quote URLs, which may hold keys.
+    let private = tracing::level_filters::LevelFilter::OFF;
     let format = tracing_subscriber::fmt::layer().with_ansi(std::io::stderr().is_terminal());
     tracing_subscriber::registry()
         .with(format.with_writer(std::io::stderr))
-        .with(Targets::new().with_default(level).with_target("actix", chatter))
+        .with(
+            Targets::new()
+                .with_default(level)
+                .with_target("actix", chatter)
+                .with_target("rmcp", private),
+        )
         .init();
 }
 

@@ -144,6 +144,11 @@ impl Caller {
         callers.fold(Grants::INHERIT, |most, reach| most.following(&reach.grants, &[]))
     }
 
+    /// A run's token reaches no MCP server, as those hold the organisation's own keys.
+    pub fn outside_tools(&self) -> grant::Allowance {
+        if self.confined { Some(Vec::new()) } else { self.grants().mcp_servers }
+    }
+
     /// Where agents keep their memory and outputs: with the deal that they work on, unless more
     /// people would see them there.
     pub fn home(&self) -> Scope {

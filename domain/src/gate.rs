@@ -24,6 +24,12 @@ named_enum! {
     pub enum GateState { Pending, Approved, Rejected, Answered, Expired, Cancelled }
 }
 
+impl GateState {
+    pub fn is_closed(self) -> bool {
+        self != Self::Pending
+    }
+}
+
 named_enum! {
     /// How far an approval of held writes reaches: those writes, those documents for the
     /// rest of the thread, or their folders whenever this agent writes there. For the coordinator,

@@ -19,6 +19,7 @@ pub mod header;
 pub mod history;
 pub mod id;
 pub mod limits;
+pub mod mcp;
 pub mod model;
 pub mod notification;
 pub mod once;

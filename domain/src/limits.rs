@@ -40,6 +40,10 @@ pub struct Limits {
     /// How deep agents may call agents, and how many threads that may give one run.
     pub agent_depth: usize,
     pub run_threads: usize,
+    /// One message from an MCP server, the seconds that its tools get, and how many a model is shown.
+    pub mcp_message: usize,
+    pub mcp_seconds: usize,
+    pub mcp_tools: usize,
     /// These four cut a part of a prompt short, and refuse nothing.
     pub memory_chars: usize,
     pub workspace_chars: usize,
@@ -72,6 +76,9 @@ impl Limits {
         daily_tokens: 5_000_000,
         agent_depth: 4,
         run_threads: 50,
+        mcp_message: 4 * MIB,
+        mcp_seconds: 60,
+        mcp_tools: 100,
         memory_chars: 6_000,
         workspace_chars: 24_000,
         attached_agent_tokens: 3_000,

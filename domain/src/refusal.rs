@@ -92,6 +92,11 @@ pub enum Refusal {
     TurnEnded,
     #[error("The turn reached its limit of {0} steps. Send a message to continue.")]
     TooManySteps(usize),
+    #[error(
+        "Crewroom stopped while {0} was being called, so whether the call took effect is not known. \
+         It was not made again. Check, then send a message to continue."
+    )]
+    OutcomeUnknown(String),
     #[error("No model is connected. An admin can connect one in Settings, under Models.")]
     NoModel,
     #[error("{0}")]

@@ -43,9 +43,14 @@ pub struct Failure {
 }
 
 impl Failure {
-    /// A turn that has used up its steps has none left for a retry.
+    /// A turn that has used up its steps has none left for a retry. One whose outcome is unknown
+    /// needs a person to find out first.
     pub fn can_retry(&self) -> bool {
-        self.code != Refusal::TooManySteps(0).code()
+        self.code != Refusal::TooManySteps(0).code() && !self.hides_outcome()
+    }
+
+    pub fn hides_outcome(&self) -> bool {
+        self.code == Refusal::OutcomeUnknown(String::new()).code()
     }
 }
 
@@ -79,6 +84,28 @@ pub struct ToolCall {
     pub document_id: Option<DocumentId>,
     /// The revision that the call wrote.
     pub revision_id: Option<RevisionId>,
+}
+
+impl ToolCall {
+    pub fn new(
+        message_id: MessageId,
+        model_call_id: String,
+        name: String,
+        arguments: serde_json::Value,
+    ) -> Self {
+        Self {
+            id: CallId::generate(),
+            message_id,
+            model_call_id,
+            name,
+            arguments,
+            state: CallState::Pending,
+            result: None,
+            gate_id: None,
+            document_id: None,
+            revision_id: None,
+        }
+    }
 }
 
 /// What approving a held call does. It is fixed when the gate opens, so that approval applies what
@@ -121,6 +148,12 @@ impl Outcome {
 
     pub fn cancelled() -> Self {
         Self { state: CallState::Cancelled, ..Self::done("The turn was stopped before this ran.") }
+    }
+
+    /// Of an outside call whose turn ended after it was sent.
+    pub fn unknown() -> Self {
+        let result = "The call was sent, but no result came back. It may have taken effect.";
+        Self { state: CallState::Cancelled, ..Self::done(result) }
     }
 
     pub fn saved(

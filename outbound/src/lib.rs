@@ -4,6 +4,7 @@ pub mod calendar;
 pub mod github;
 pub mod hosts;
 pub mod http;
+pub mod mcp;
 pub mod model;
 pub mod oidc;
 pub mod webhook;

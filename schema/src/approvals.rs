@@ -96,3 +96,11 @@ pub fn revoke(tx: &mut Tx, agent: AgentId, id: ApprovalId) -> Result<()> {
     diesel::delete(approvals::table.find(Str(id))).execute(tx.conn)?;
     agents::tell(tx, agent, home, Event::AgentChanged {})
 }
+
+/// Revokes every agent's approvals of the folders that start with `prefix`.
+pub(crate) fn revoke_under(tx: &mut Tx, prefix: &str) -> Result<()> {
+    let pattern = format!("{}%", prefix.replace('_', "\\_"));
+    let under = approvals::table.filter(approvals::folder_key.like(pattern).escape('\\'));
+    let found = under.select((approvals::agent_id, approvals::id)).load(tx.conn)?;
+    found.into_iter().try_for_each(|(Str(agent), Str(id))| revoke(tx, agent, id))
+}

@@ -7,14 +7,14 @@ use domain::{
     Refusal,
     document::Version,
     event::{Event, Topic},
-    id::{CallId, DocumentId, GateId, MessageId, RevisionId, ThreadId},
+    id::{CallId, DocumentId, GateId, MessageId, RevisionId, ThreadId, TurnId},
     turn::{CallState, Held, Outcome, ToolCall},
 };
 
 use crate::{
     Db, Result, Tx,
-    column::{Json, Str, all, some},
-    tables::tool_calls as calls,
+    column::{At, Json, Str, some},
+    tables::{messages, tool_calls as calls},
 };
 
 #[derive(Queryable, Selectable)]
@@ -112,9 +112,36 @@ pub fn finish(tx: &mut Tx, id: CallId, outcome: Outcome) -> Result<()> {
     announce(tx, id, changed)
 }
 
-pub(crate) fn cancel_open(tx: &mut Tx, thread: ThreadId) -> Result<()> {
-    let ids = open().filter(calls::thread_id.eq(Str(thread))).select(calls::id).load(tx.conn)?;
-    all(ids).into_iter().try_for_each(|id| finish(tx, id, Outcome::cancelled()))
+/// Refuses unless this is the first time, and the call is still wanted.
+pub fn mark_sent(tx: &mut Tx, id: CallId) -> Result<()> {
+    let unsent = open().filter(calls::id.eq(Str(id))).filter(calls::sent_at.is_null());
+    let changed = diesel::update(unsent)
+        .set((calls::state.eq(Str(CallState::Pending)), calls::sent_at.eq(At(tx.now))))
+        .execute(tx.conn)?;
+    announce(tx, id, changed)
+}
+
+/// The tool of a call that was sent to an outside server, and has no result.
+pub fn unanswered(db: &mut Db, thread: ThreadId) -> Result<Option<String>> {
+    let sent = open().filter(calls::thread_id.eq(Str(thread))).filter(calls::sent_at.is_not_null());
+    Ok(sent.select(calls::name).first(db.conn).optional()?)
+}
+
+/// The version of its document that whoever made the call now knows.
+pub fn seen(db: &mut Db, id: CallId) -> Result<Option<Version>> {
+    Ok(some(calls::table.find(Str(id)).select(calls::seen).first(db.conn)?))
+}
+
+pub(crate) fn cancel_open(tx: &mut Tx, thread: ThreadId, turn: TurnId) -> Result<()> {
+    let own: Vec<(Str<CallId>, Option<At>)> = open()
+        .inner_join(messages::table.on(messages::id.eq(calls::message_id)))
+        .filter(calls::thread_id.eq(Str(thread)))
+        .filter(messages::turn_id.eq(Str(turn)))
+        .select((calls::id, calls::sent_at))
+        .load(tx.conn)?;
+    own.into_iter().try_for_each(|(Str(id), sent)| {
+        finish(tx, id, sent.map_or_else(Outcome::cancelled, |_| Outcome::unknown()))
+    })
 }
 
 /// What a model knows of a document. `None` if it has not read it, or has lost track since.

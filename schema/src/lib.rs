@@ -25,6 +25,7 @@ pub mod identities;
 pub mod images;
 pub mod links;
 pub mod log;
+pub mod mcp;
 pub mod meetings;
 pub mod messages;
 pub mod models;

@@ -516,6 +516,28 @@ diesel::table! {
         document_id -> Nullable<Text>,
         seen -> Nullable<Text>,
         revision_id -> Nullable<Text>,
+        sent_at -> Nullable<BigInt>,
+    }
+}
+
+diesel::table! {
+    mcp_servers (name) {
+        name -> Text,
+        sealed -> Binary,
+    }
+}
+
+diesel::table! {
+    mcp_allowed_tools (server, tool) {
+        server -> Text,
+        tool -> Text,
+    }
+}
+
+diesel::table! {
+    mcp_clients (key) {
+        key -> Text,
+        run_id -> Text,
     }
 }
 
@@ -649,5 +671,5 @@ diesel::allow_tables_to_appear_in_same_query!(repositories, repository_syncs);
 diesel::allow_tables_to_appear_in_same_query!(dismissals, gates, runs);
 diesel::allow_tables_to_appear_in_same_query!(conversations, priority_links, runs);
 diesel::allow_tables_to_appear_in_same_query!(memberships, priorities, priority_links);
-diesel::allow_tables_to_appear_in_same_query!(messages, turns);
+diesel::allow_tables_to_appear_in_same_query!(messages, tool_calls, turns);
 diesel::allow_tables_to_appear_in_same_query!(trigger_agents, triggers);

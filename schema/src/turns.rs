@@ -98,7 +98,7 @@ pub fn advance(tx: &mut Tx, turn: Turn) -> Result<()> {
         TurnState::Waiting => Event::TurnWaiting(turn),
         TurnState::Done | TurnState::Failed | TurnState::Stopped => {
             // A provider rejects every later request of a thread that has a call with no result.
-            calls::cancel_open(tx, thread)?;
+            calls::cancel_open(tx, thread, turn.id)?;
             crate::captures::end_turn(tx, thread)?;
             Event::TurnEnded(turn)
         }

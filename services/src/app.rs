@@ -1,4 +1,4 @@
-use std::{fs::DirBuilder, ops::Deref, path::PathBuf, sync::Arc};
+use std::{collections::BTreeMap, fs::DirBuilder, ops::Deref, path::PathBuf, sync::Arc};
 
 use actors::{
     Actors,
@@ -6,6 +6,7 @@ use actors::{
 };
 use anyhow::Context;
 use domain::limits::Limits;
+use outbound::mcp::Program;
 use schema::Store;
 
 use crate::{accounts::Watchers, models, upkeep, vault::Vault};
@@ -15,6 +16,8 @@ pub struct Options {
     pub limits: Limits,
     /// The model given on the command line.
     pub model: Option<models::Connection>,
+    /// The MCP servers that the configuration file names.
+    pub mcp_programs: BTreeMap<String, Program>,
 }
 
 /// One installation, as this process sees it. Cloning is cheap.
@@ -32,12 +35,14 @@ pub struct Parts {
     pub(crate) calendar_client: outbound::calendar::Client,
     pub(crate) oidc_client: outbound::oidc::Client,
     pub(crate) github_client: outbound::github::Client,
+    pub(crate) mcp_client: outbound::mcp::Client,
+    pub(crate) mcp_programs: BTreeMap<String, Program>,
     pub(crate) flag_model: Option<models::Connection>,
 }
 
 impl App {
     /// Opens the data folder, creating and migrating it as needed.
-    pub fn open(Options { data, limits, model }: Options) -> anyhow::Result<Self> {
+    pub fn open(Options { data, limits, model, mcp_programs }: Options) -> anyhow::Result<Self> {
         let mut folder = DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
@@ -61,6 +66,9 @@ impl App {
             calendar_client: outbound::calendar::Client::new()
                 .map_err(anyhow::Error::from_boxed)?,
             oidc_client: outbound::oidc::Client::new().map_err(anyhow::Error::from_boxed)?,
+            mcp_client: outbound::mcp::Client::new(limits.mcp_message)
+                .map_err(anyhow::Error::from_boxed)?,
+            mcp_programs,
             flag_model: model,
         })))
     }

@@ -14,6 +14,7 @@ pub mod documents;
 pub mod firings;
 pub mod gates;
 pub mod live;
+pub mod mcp;
 pub mod models;
 pub mod notifications;
 pub mod playbooks;

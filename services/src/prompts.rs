@@ -41,9 +41,10 @@ impl Briefing {
         let attached =
             prompt::working_context(&context::hydrate(app, reader, thread, beside_itself).await);
         let fired = firing(app, agent, thread).await.ok().flatten();
+        let outside = tools::outside::definitions(app, reader).await;
         Self {
             system: prompt::system(reader, portrait.as_ref(), &app.limits),
-            tools: tools::definitions(reader, agent),
+            tools: [tools::definitions(reader, agent), outside].concat(),
             context: attached.into_iter().chain(fired).reduce(|all, more| all + "\n\n" + &more),
         }
     }

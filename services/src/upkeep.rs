@@ -89,6 +89,7 @@ async fn thin_daily(app: &App) {
 }
 
 async fn finish_interrupted_work(app: &App) -> Result<()> {
+    app.store.write(schema::mcp::stop_unanswered).await?;
     deadlines::renew_leases(app).await?;
     for thread in app.store.read(turns::threads_with_open_turns).await? {
         turn::wake(app, thread).await;

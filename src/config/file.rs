@@ -2,6 +2,7 @@
 //! key whose flag and variable are both absent joins the command line, where clap checks it.
 
 use std::{
+    collections::BTreeMap,
     ffi::OsString,
     fs,
     path::{Path, PathBuf},
@@ -9,6 +10,7 @@ use std::{
 
 use anyhow::{Context, bail};
 use clap::{Arg, Args, Command, Parser, ValueHint, error::ContextKind, parser::ValueSource};
+use outbound::mcp::Program;
 use serde::Deserialize;
 use toml::{Table, Value};
 
@@ -18,6 +20,8 @@ use super::Config;
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct File {
+    /// The MCP servers that are started as child processes, by name.
+    pub mcp: BTreeMap<String, Program>,
     #[serde(flatten)]
     flags: Table,
 }

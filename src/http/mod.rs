@@ -19,6 +19,7 @@ mod gates;
 mod health;
 mod history;
 mod hooks;
+mod mcp_servers;
 mod members;
 mod models;
 mod notifications;
@@ -48,6 +49,7 @@ use actix_web::{
     web::{self, Data},
 };
 pub use auth::{bearer, cookie};
+pub use body::bytes as read_body;
 pub use clock::TestClock;
 use domain::Refusal;
 pub use problem::{ApiResult, Problem};
@@ -71,6 +73,7 @@ fn routes(api: &mut ServiceConfig) {
         .configure(tokens::routes)
         .configure(projects::routes)
         .configure(models::routes)
+        .configure(mcp_servers::routes)
         .configure(documents::routes)
         .configure(files::routes)
         .configure(history::routes)
@@ -131,6 +134,7 @@ pub fn application(
         .configure(health::routes)
         .configure(clock)
         .configure(ws::routes)
+        .configure(crate::mcp::routes)
         .service(hooks::receive)
         .service(api)
         .service(pages)

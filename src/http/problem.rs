@@ -65,7 +65,7 @@ impl From<Refusal> for Problem {
             | TooManySteps(_)
             | NoModel => StatusCode::CONFLICT,
             TooLarge { .. } => StatusCode::PAYLOAD_TOO_LARGE,
-            ModelFailed(_) | ProviderFailed(_) => StatusCode::BAD_GATEWAY,
+            ModelFailed(_) | ProviderFailed(_) | OutcomeUnknown(_) => StatusCode::BAD_GATEWAY,
             Unavailable => StatusCode::SERVICE_UNAVAILABLE,
         };
         let problem = Self::new(status, refusal.code(), refusal.to_string());

@@ -144,7 +144,13 @@ impl TestApp {
     /// The installation, opened in the test's own process as a command opens it.
     pub fn open_beside(&self) -> services::App {
         let (data, limits) = (self.data.path().into(), domain::limits::Limits::DEFAULT);
-        services::App::open(services::Options { data, limits, model: None }).unwrap()
+        services::App::open(services::Options {
+            data,
+            limits,
+            model: None,
+            mcp_programs: Default::default(),
+        })
+        .unwrap()
     }
 
     pub fn sql(&self, statements: &str) {

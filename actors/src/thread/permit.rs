@@ -3,7 +3,12 @@
 use std::sync::{Arc, Weak};
 
 use actix::{Context, Handler, Message};
-use domain::{Refusal, Result, event::Event, id::TurnId, turn::TurnState};
+use domain::{
+    Refusal, Result,
+    event::Event,
+    id::TurnId,
+    turn::{Turn, TurnState},
+};
 use tokio::sync::oneshot;
 
 use super::ThreadActor;
@@ -104,7 +109,9 @@ impl Handler<Watch> for ThreadActor {
     type Result = Result<oneshot::Receiver<()>>;
 
     fn handle(&mut self, Watch(turn): Watch, _: &mut Context<Self>) -> Self::Result {
-        if !self.is_running(turn) {
+        // A turn that a gate has let go on is still shown as waiting, until it calls the model.
+        let is_open = |it: &Turn| it.id == turn && TurnState::OPEN.contains(&it.state);
+        if !self.view.turn.as_ref().is_some_and(is_open) {
             return Err(Refusal::TurnEnded);
         }
         let (running, ended) = oneshot::channel();

@@ -184,7 +184,7 @@ pub fn tokens(text: &str) -> usize {
 }
 
 /// The start of `text`, and a count of the rest, in about `bytes` at most.
-fn clip(text: &str, bytes: usize) -> String {
+pub fn clip(text: &str, bytes: usize) -> String {
     const NOTICE: usize = 50;
     if text.len() <= bytes {
         return text.to_owned();

@@ -138,7 +138,7 @@ impl Progress {
                 let failure = Some(why.clone());
                 step.turns =
                     TurnChange::One(Turn { failure, ..Turn::new(turn, TurnState::Failed) });
-                step.fail(Failed, why)
+                step.fail(if why.hides_outcome() { Indeterminate } else { Failed }, why)
             }
             EndChildTurn(turn, failure) => {
                 let state = if failure.is_some() { TurnState::Failed } else { TurnState::Done };

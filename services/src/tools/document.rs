@@ -5,6 +5,7 @@ use domain::{
     Refusal, Result,
     access::Permission,
     document::{Change, Document, Entry, Patch, Text, Version},
+    grant::Grants,
     id::{CallId, DocumentId},
     page::{Page, Paging},
     path::{DocPath, DocumentType},
@@ -47,6 +48,21 @@ pub fn definition() -> Tool {
             "required": ["action"],
         }),
     }
+}
+
+/// A client of `/mcp` is told versions, and can name the one that it holds.
+pub fn for_clients() -> Tool {
+    let mut tool = definition();
+    tool.parameters["properties"]["base"] = json!({
+        "type": "string",
+        "description": "For `write`, the `version` that came with the text that you changed.",
+    });
+    tool
+}
+
+#[derive(Deserialize)]
+struct Based {
+    base: Option<Version>,
 }
 
 #[derive(Deserialize)]
@@ -97,6 +113,7 @@ pub struct Writing {
 pub async fn intent(acting: &Acting, call: &ToolCall) -> Result<Intent> {
     let (Acting { app, caller, .. }, place) = (acting, arguments::<Place>(call)?);
     let cursor = place.cursor.clone().filter(|cursor| !cursor.is_empty());
+    let meant = |text: String| if acting.is_client() { text } else { revived(&text) };
     let content = match arguments(call)? {
         Action::List {} => {
             let (prefix, paging) =
@@ -120,23 +137,29 @@ pub async fn intent(acting: &Acting, call: &ToolCall) -> Result<Intent> {
             let text = documents::read(app, caller, entry.id).await?;
             return Ok(Intent::Answered(shown(acting, entry.id, text, from)));
         }
-        Action::Write { markdown } => Content::Whole(revived(&markdown)),
+        Action::Write { markdown } => Content::Whole(meant(markdown)),
         Action::Edit { find, replace } => {
-            Content::Patch(Patch::Edit { find: revived(&find), replace: revived(&replace) })
+            Content::Patch(Patch::Edit { find: meant(find), replace: meant(replace) })
         }
-        Action::Append { markdown } => Content::Patch(Patch::Append(revived(&markdown))),
+        Action::Append { markdown } => Content::Patch(Patch::Append(meant(markdown))),
     };
     writing(acting, call, locate(acting, place, Permission::Write).await?, content).await
 }
 
 pub async fn writing(
-    Acting { app, .. }: &Acting,
+    Acting { app, is_sole_reader, .. }: &Acting,
     call: &ToolCall,
     target: Target,
     content: Content,
 ) -> Result<Intent> {
+    let base = arguments::<Based>(call)?.base.filter(|base| !base.to_string().is_empty());
     let known = match &target {
         Target::New(_) => Known::default(),
+        _ if base.is_some() => Known { at_reply: base.clone(), latest: base },
+        _ if !is_sole_reader && matches!(content, Content::Whole(_)) => {
+            return Err(Refusal::invalid("Read this document, and give its `version` as `base`."));
+        }
+        _ if !is_sole_reader => Known::default(),
         Target::Existing(entry) => {
             let (call, id) = (call.clone(), entry.id);
             app.store.read(move |db| calls::known(db, &call, id)).await?
@@ -278,7 +301,9 @@ pub async fn create(
     let (Acting { app, caller, .. }, author, turn) = (acting, acting.author(), acting.turn);
     caller.path(&path, Permission::Write)?;
     verify(&path, None, &markdown)?;
-    let seed = Seed::new(app, markdown).await?.within(caller.grants());
+    // Nobody has granted a client anything that it could hand on to an agent.
+    let most_grants = if acting.is_client() { Grants::NOTHING } else { caller.grants() };
+    let seed = Seed::new(app, markdown).await?.within(most_grants);
     let created = app.store.write(move |tx| {
         let (entry, revision) = seed.plant(tx, path, author, Some(turn))?;
         let markdown = texts::current(tx, entry.id)?.markdown;

@@ -20,9 +20,24 @@ pub async fn is_cleared(
     prompt: String,
     change: HeldChange,
 ) -> Result<bool> {
+    passes(acting, call, !acting.caller.widens_audience(scope), prompt, change).await
+}
+
+pub async fn is_waiting(acting: &Acting, call: &ToolCall) -> Result<bool> {
+    let (run, Some(gate)) = (acting.run.id, call.gate_id) else { return Ok(false) };
+    Ok(!acting.app.store.read(move |db| gates::get(db, run, gate)).await?.state.is_closed())
+}
+
+/// The same for any effect, which needs no approval if it `is_free`.
+pub async fn passes(
+    acting: &Acting,
+    call: &ToolCall,
+    is_free: bool,
+    prompt: String,
+    change: HeldChange,
+) -> Result<bool> {
     let Some(gate) = call.gate_id else {
-        let is_cleared = !acting.caller.widens_audience(scope)
-            || review::is_approved(acting, change.path.clone(), false).await?;
+        let is_cleared = is_free || review::is_approved(acting, change.path.clone(), false).await?;
         if !is_cleared {
             acting.open_gate(vec![call.id], Ask::approval(prompt, vec![change])).await?;
         }

@@ -10,6 +10,7 @@ mod delegating;
 mod document;
 mod held;
 mod memory;
+pub mod outside;
 mod priorities;
 mod review;
 mod skills;
@@ -21,11 +22,12 @@ use std::{cell::Cell, ops::Range, sync::Arc};
 use domain::{
     Refusal, Result,
     access::Caller,
-    agent::{Agent, COORDINATOR},
+    agent::Agent,
     gate::{Ask, GateState},
     history::Author,
     id::{CallId, GateId, ThreadId, TurnId},
-    run::{Command, Run},
+    mcp::server_of,
+    run::{Command, Executor, Run},
     turn::{Outcome, ToolCall},
 };
 use outbound::model::Tool;
@@ -46,6 +48,8 @@ pub struct Acting {
     pub turn: TurnId,
     /// How many more bytes of documents the results of this reply's calls may hold.
     pub room: Cell<usize>,
+    /// What the thread has read, this agent has. Clients of `/mcp` that look alike share a thread.
+    pub is_sole_reader: bool,
 }
 
 pub enum Step {
@@ -78,14 +82,29 @@ pub fn definitions(caller: &Caller, agent: Option<&Agent>) -> Vec<Tool> {
     tools
 }
 
-/// Runs what can run, in order, and opens gates for the rest.
-pub async fn run_all(acting: &Acting, open: Vec<ToolCall>) -> Result<Step> {
+/// Those that a client of `/mcp` gets too.
+pub fn for_clients() -> Vec<Tool> {
+    vec![
+        document::for_clients(),
+        priorities::definition(),
+        asking::ask_user(),
+        asking::request_approval(),
+    ]
+}
+
+/// Runs what can run, in order, and opens gates for the rest. `stopped` waits for a person's Stop.
+pub async fn run_all<F: Future>(
+    acting: &Acting,
+    open: Vec<ToolCall>,
+    stopped: impl Fn() -> F,
+) -> Result<Step> {
     let (mut step, mut review) = (Step::Finished, review::Review::default());
     for call in open {
         let ran = match call.gate_id {
             _ if call.name == deal::NAME => deal::run(acting, &call).await,
             _ if call.name == tasks::NAME => tasks::run(acting, &call).await,
             _ if call.name == delegating::NAME => delegating::run(acting, &call).await,
+            _ if server_of(&call.name).is_some() => outside::run(acting, &call, stopped()).await,
             Some(gate) => resume(acting, &call, gate).await,
             None => start(acting, &call, &mut review).await,
         };
@@ -152,7 +171,11 @@ async fn intent(acting: &Acting, call: &ToolCall) -> Result<Intent> {
 }
 
 fn arguments<T: DeserializeOwned>(call: &ToolCall) -> Result<T> {
-    T::deserialize(&call.arguments)
+    parse(&call.arguments)
+}
+
+pub fn parse<T: DeserializeOwned>(arguments: &serde_json::Value) -> Result<T> {
+    T::deserialize(arguments)
         .map_err(|error| Refusal::invalid(format!("The arguments are wrong: {error}.")))
 }
 
@@ -168,7 +191,12 @@ impl Acting {
     }
 
     fn agent_name(&self) -> String {
-        self.agent.as_ref().map_or(COORDINATOR.into(), |agent| agent.name())
+        self.agent.as_ref().map_or(self.run.worker().into(), |agent| agent.name())
+    }
+
+    /// Whether this is a client of `/mcp`, whose prompts are not ours.
+    fn is_client(&self) -> bool {
+        self.run.executor == Executor::External
     }
 
     /// The part of `text`, from the byte `from` on, that this reply's results have room for.

@@ -13,17 +13,17 @@ use domain::{
     Refusal, Result,
     id::{ThreadId, TurnId},
     prompt::compaction,
-    run::{Command, Run},
+    run::{Command, Executor, Run},
     thread::Thread,
     turn::{self, Next, TurnState},
 };
 use schema::{
-    children, messages, runs, threads,
+    calls, children, messages, runs, threads,
     turns::{self, Current},
     users,
 };
 
-use crate::{App, agents, models, tools};
+use crate::{App, agents, mcp, models, tools};
 
 const STORAGE_RETRY: Duration = Duration::from_secs(1);
 
@@ -65,6 +65,8 @@ struct Position {
     run: Run,
     /// The run's token began this turn, or the one that it works for.
     confined: bool,
+    /// An outside tool that was called, by a process that stopped before it had the result.
+    unanswered: Option<String>,
 }
 
 enum Then {
@@ -97,6 +99,7 @@ impl Driver {
 
     async fn begin_if_queued(&mut self) -> Result<()> {
         match self.position().await? {
+            Some(at) if at.run.executor == Executor::External => Ok(()),
             Some(at) if at.turn.state == TurnState::Queued => self.announce(&at).await,
             _ => Ok(()),
         }
@@ -104,6 +107,12 @@ impl Driver {
 
     async fn step(&mut self) -> Result<Then> {
         let Some(at) = self.position().await? else { return Ok(Then::Rest) };
+        if at.run.executor == Executor::External {
+            return mcp::clients::resume(&self.app, self.thread).await.map(|()| Then::Rest);
+        }
+        if let Some(tool) = &at.unanswered {
+            return self.lose(&at.run, tool).await;
+        }
         match self.advance(&at).await {
             Err(refusal) if !matches!(refusal, Refusal::Unavailable | Refusal::TurnEnded) => {
                 self.end(&at, Some(refusal)).await
@@ -140,9 +149,11 @@ impl Driver {
             run: at.run.clone(),
             thread,
             turn: id,
+            is_sole_reader: true,
         };
+        let stopped = || self.permit.interrupted(id);
         match open_calls {
-            Some(calls) => Ok(match tools::run_all(&acting, calls).await? {
+            Some(calls) => Ok(match tools::run_all(&acting, calls, stopped).await? {
                 tools::Step::Waiting => Then::Rest,
                 tools::Step::Finished => Then::Continue,
             }),
@@ -158,7 +169,9 @@ impl Driver {
                 return Ok(None);
             };
             let run = runs::get(db, run)?;
-            Ok(Some(Position { turn, thread, confined: turns::is_confined(db, &run)?, run }))
+            let (confined, unanswered) =
+                (turns::is_confined(db, &run)?, calls::unanswered(db, id)?);
+            Ok(Some(Position { turn, thread, run, confined, unanswered }))
         });
         Ok(read.await?.filter(|at| at.run.started))
     }
@@ -168,6 +181,16 @@ impl Driver {
         self.app.actors.runs.open(at.run.id).await?.execute(Command::BeginTurn(at.turn.id)).await?;
         self.announced = Some(at.turn.id);
         Ok(())
+    }
+
+    /// Ends the root thread's turn, and with it all others: no agent goes on as if it knew.
+    async fn lose(&self, run: &Run, tool: &str) -> Result<Then> {
+        let root = run.root_thread;
+        let turn = self.app.store.read(move |db| turns::current(db, root)).await?;
+        let why = Refusal::OutcomeUnknown(tool.into()).into();
+        let command = Command::EndTurn(turn.ok_or(Refusal::RunEnded)?.id, Some(why));
+        self.app.actors.runs.open(run.id).await?.execute(command).await?;
+        Ok(Then::Continue)
     }
 
     async fn end(&self, at: &Position, failure: Option<Refusal>) -> Result<Then> {

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use domain::{
     Refusal, Result,
-    id::{CallId, MessageId},
+    id::MessageId,
     prompt::compaction::{self, Summary},
     thread::{Message, Speaker, Usage},
-    turn::{CallState, ToolCall, TurnState},
+    turn::{ToolCall, TurnState},
 };
 use outbound::model::{self, Call, Reply, Request};
 use schema::{messages, summaries, turns};
@@ -145,18 +145,7 @@ impl Driver {
 async fn record(acting: &Acting, Reply { text, calls, usage }: Reply) -> Result<()> {
     let usage = Some(counted(usage));
     let (id, thread, turn_id) = (MessageId::generate(), acting.thread, acting.turn);
-    let pending = |call: Call| ToolCall {
-        id: CallId::generate(),
-        message_id: id,
-        model_call_id: call.id,
-        name: call.name,
-        arguments: call.arguments,
-        state: CallState::Pending,
-        result: None,
-        gate_id: None,
-        document_id: None,
-        revision_id: None,
-    };
+    let pending = |call: Call| ToolCall::new(id, call.id, call.name, call.arguments);
     let (tools, author_name): (Vec<_>, _) =
         (calls.into_iter().map(pending).collect(), acting.author().agent_name);
     let stored = acting.app.store.write(move |tx| {

@@ -1030,6 +1030,95 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/mcp": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * The Model Context Protocol, over streamable HTTP.
+         * @description Send one JSON-RPC message, with `Accept: application/json, text/event-stream`.
+         */
+        post: operations["call_mcp"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/mcp-servers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The MCP servers whose tools agents can be granted. */
+        get: operations["list_mcp_servers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/mcp-servers/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Registers a server, or replaces its address. A new URL revokes its tools' approvals. For admins. */
+        put: operations["register_mcp_server"];
+        post?: never;
+        /** Removes a server, and its tools' approvals. For admins. */
+        delete: operations["remove_mcp_server"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/mcp-servers/{name}/refresh": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Lists a server's tools now. For admins. */
+        post: operations["refresh_mcp_server"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/mcp-servers/{name}/tools/{tool}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Sets whether agents call a tool without asking. For admins. */
+        put: operations["set_mcp_tool"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/me": {
         parameters: {
             query?: never;
@@ -3373,6 +3462,32 @@ export interface components {
         Manifest: components["schemas"]["Capture"] & {
             files: components["schemas"]["CapturedFile"][];
         };
+        /** @description It is stored encrypted, and never returned. */
+        McpAddress: {
+            /** @description Sent with every request, such as `Authorization`. */
+            headers?: {
+                [key: string]: string;
+            };
+            /** @description A streamable HTTP endpoint on an allowed host. */
+            url: string;
+        };
+        McpServer: {
+            name: string;
+            /** @description The start of its URL. Null for a program that the configuration file names. */
+            origin: string | null;
+            /** @description Why its tools cannot be listed just now. */
+            problem: string | null;
+            tools: components["schemas"]["McpTool"][];
+        };
+        McpTool: {
+            /** @description Every agent that has it calls it without asking. */
+            alwaysAllowed: boolean;
+            description: string;
+            name: string;
+        };
+        McpToolSetting: {
+            alwaysAllowed: boolean;
+        };
         Me: {
             admin: boolean;
             id: components["schemas"]["UserId"];
@@ -3856,6 +3971,17 @@ export interface components {
                 /** Format: int32 */
                 stateVersion: number;
             })[];
+            nextCursor: string | null;
+        };
+        Page_McpServer: {
+            items: {
+                name: string;
+                /** @description The start of its URL. Null for a program that the configuration file names. */
+                origin: string | null;
+                /** @description Why its tools cannot be listed just now. */
+                problem: string | null;
+                tools: components["schemas"]["McpTool"][];
+            }[];
             nextCursor: string | null;
         };
         Page_Meeting: {
@@ -4901,6 +5027,10 @@ export type LinkKind = components['schemas']['LinkKind'];
 export type LinkSecret = components['schemas']['LinkSecret'];
 export type Linked = components['schemas']['Linked'];
 export type Manifest = components['schemas']['Manifest'];
+export type McpAddress = components['schemas']['McpAddress'];
+export type McpServer = components['schemas']['McpServer'];
+export type McpTool = components['schemas']['McpTool'];
+export type McpToolSetting = components['schemas']['McpToolSetting'];
 export type Me = components['schemas']['Me'];
 export type Meeting = components['schemas']['Meeting'];
 export type MeetingDetails = components['schemas']['MeetingDetails'];
@@ -4960,6 +5090,7 @@ export type PageDeal = components['schemas']['Page_Deal'];
 export type PageDocument = components['schemas']['Page_Document'];
 export type PageFiring = components['schemas']['Page_Firing'];
 export type PageGate = components['schemas']['Page_Gate'];
+export type PageMcpServer = components['schemas']['Page_McpServer'];
 export type PageMeeting = components['schemas']['Page_Meeting'];
 export type PageMember = components['schemas']['Page_Member'];
 export type PageMessage = components['schemas']['Page_Message'];
@@ -7020,7 +7151,7 @@ export interface operations {
                 base: components["schemas"]["Version"];
             };
             header?: {
-                "Idempotency-Key"?: string | null;
+                "Idempotency-Key"?: string;
             };
             path: {
                 id: string;
@@ -7572,6 +7703,208 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    call_mcp: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": Record<string, never>;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": Record<string, never>;
+                };
+            };
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_mcp_servers: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                pageSize?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_McpServer"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    register_mcp_server: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["McpAddress"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["McpServer"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_mcp_server: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    refresh_mcp_server: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["McpServer"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_mcp_tool: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+                tool: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["McpToolSetting"];
+            };
+        };
         responses: {
             /** @description No Content */
             204: {

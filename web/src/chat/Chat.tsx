@@ -92,7 +92,7 @@ function OpenChat({ state, reviewing }: { state: ThreadState; reviewing?: string
   const external = run?.executor === "external";
   // Only the agent that called it speaks in a child thread.
   const isChild = run !== undefined && run.rootSessionId !== thread.id;
-  const stoppable = turn && ["queued", "running", "waiting"].includes(turn.state);
+  const stoppable = !external && turn && ["queued", "running", "waiting"].includes(turn.state);
   return (
     <div className={classes.chat}>
       <div ref={scroller} className={classes.scroller}>

@@ -82,9 +82,11 @@ function Earlier({ thread, than }: { thread: Thread; than: Message }) {
   );
 }
 
+const FINAL_FAILURES = ["too_many_steps", "outcome_unknown"];
+
 function TurnView({ thread, turn }: { thread: Thread; turn: Turn }) {
   const retry = useRetry(thread.id);
-  const canRetry = thread.canPost && turn.failure?.code !== "too_many_steps";
+  const canRetry = thread.canPost && !FINAL_FAILURES.includes(turn.failure?.code ?? "");
   // A long reply is parsed again for each piece, so pieces are skipped when they come too fast.
   const text = useDeferredValue(turn.text);
   return (

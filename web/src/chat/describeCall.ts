@@ -1,4 +1,5 @@
 import type { ToolCall } from "../api";
+import { toolNamed } from "../mcp/names";
 
 type Arguments = Record<string, unknown>;
 /** A verb as it is asked for, the same once it is done, and what it is done to. */
@@ -62,6 +63,8 @@ export function describeCall(
   call: Pick<ToolCall, "name" | "arguments" | "state">,
   documentPath?: string,
 ): string {
+  const outside = toolNamed(call.name);
+  if (outside) return `${call.state === "done" ? "Used" : "Use"} ${outside}`;
   const words = TOOLS.get(call.name)?.({
     path: documentPath,
     ...(Object(call.arguments) as Arguments),

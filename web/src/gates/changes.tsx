@@ -1,9 +1,10 @@
-import { Anchor, Group } from "@mantine/core";
+import { Anchor, Code, Group } from "@mantine/core";
 import { IconBriefcase, IconFileText, IconLayoutKanban } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { projectsQuery, type Gate, type HeldChange } from "../api";
 import { useFolderLabel } from "../files/scopes";
+import { toolAtPath } from "../mcp/names";
 import { useRun } from "../runs/useRun";
 import { Diff } from "../ui";
 import classes from "./GateCard.module.css";
@@ -15,6 +16,7 @@ const isDocument = (change: HeldChange) => !isBoard(change) && !change.path.star
 export function Change({ change }: { change: HeldChange }) {
   const { documentId } = change;
   const shown = useReadablePaths([change])(change.path);
+  if (toolAtPath(change.path)) return <Arguments change={change} />;
   const Icon = isDocument(change)
     ? IconFileText
     : isBoard(change)
@@ -42,18 +44,27 @@ export function Change({ change }: { change: HeldChange }) {
   );
 }
 
+/** The change that an outside call holds adds its arguments to nothing. */
+function Arguments({ change }: { change: HeldChange }) {
+  return (
+    <Code block className={classes.arguments}>
+      {change.diff.flatMap(({ spans }) => spans.map(({ text }) => text)).join("")}
+    </Code>
+  );
+}
+
 /** Who could do what after "always". Only a named agent's changes can get one. */
 export function useStandingScope({ projectId, runId, changes }: Gate) {
   const run = useRun(projectId, runId).data;
   const readable = useReadablePaths(changes);
   if (!run?.agentId || changes.length === 0) return undefined;
-  const acts = changes.map((change) =>
-    isDocument(change)
-      ? `write in ${readable(change.path).replace(/[^/]*$/, "")}`
-      : isBoard(change)
-        ? `add to the ${readable(change.path)}`
-        : "update its fields in this project’s deals",
-  );
+  const acts = changes.map((change) => {
+    const tool = toolAtPath(change.path);
+    if (tool) return `use ${tool}`;
+    if (isDocument(change)) return `write in ${readable(change.path).replace(/[^/]*$/, "")}`;
+    if (isBoard(change)) return `add to the ${readable(change.path)}`;
+    return "update its fields in this project’s deals";
+  });
   return `${run.agentName} ${[...new Set(acts)].join(" and ")}`;
 }
 

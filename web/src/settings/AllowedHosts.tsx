@@ -18,13 +18,13 @@ export function AllowedHosts() {
   );
   const empty = (
     <EmptyState icon={IconWorld} title="No host is allowed yet">
-      {admin ? "Allow one" : "Ask an admin to allow one"} before adding a webhook.
+      {admin ? "Allow one" : "Ask an admin to allow one"} before adding a webhook or an MCP server.
     </EmptyState>
   );
   return (
     <Section
       title="Allowed hosts"
-      description="Webhooks, calendars and GitHub Enterprise can be only at these. Admins choose them."
+      description="Webhooks, calendars, MCP servers and GitHub Enterprise can be only at these. Admins choose them."
       action={edit}
     >
       <Loaded query={allowed}>

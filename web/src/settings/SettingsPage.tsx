@@ -1,4 +1,5 @@
 import { Link, Navigate, useParams } from "@tanstack/react-router";
+import { McpSettings } from "../mcp/McpSettings";
 import { LinkTabs, PageBody, PageHeader } from "../ui";
 import { Appearance } from "./Appearance";
 import { Members } from "./members/Members";
@@ -10,6 +11,7 @@ import { Tokens } from "./Tokens";
 
 const SECTIONS = [
   { section: "models", label: "Models", Content: Models },
+  { section: "mcp", label: "MCP", Content: McpSettings },
   { section: "members", label: "Members", Content: Members },
   { section: "sign-in", label: "Sign-in", Content: SignInSettings },
   { section: "projects", label: "Projects", Content: Projects },

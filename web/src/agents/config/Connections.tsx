@@ -2,6 +2,7 @@ import { Button, Stack, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { api, listAll, projectsQuery, type AgentDetail } from "../../api";
 import { useFolderLabel } from "../../files/scopes";
+import { toolAtPath } from "../../mcp/names";
 import { RemoveButton } from "../../settings/RemoveButton";
 import { Loaded, Row, Rows, TimeAgo } from "../../ui";
 import { useHeaderChange } from "../queries";
@@ -70,7 +71,8 @@ function Pending({ agent }: { agent: AgentDetail }) {
 }
 
 function Approvals({ agentId }: { agentId: string }) {
-  const label = useFolderLabel();
+  const folderLabel = useFolderLabel();
+  const label = (folder: string) => toolAtPath(folder) ?? folderLabel(folder);
   const projectName = useProjectName();
   const queryKey = ["agents", agentId, "approvals"];
   const approvals = useQuery({
@@ -82,7 +84,7 @@ function Approvals({ agentId }: { agentId: string }) {
   });
   const empty = (
     <Text size="sm" c="dimmed" px={14} py={10}>
-      None. Approving a change with “always” adds its folder here.
+      None. Approving with “always” adds the change’s folder, or the tool, here.
     </Text>
   );
   return (
@@ -114,7 +116,7 @@ function Approvals({ agentId }: { agentId: string }) {
                     })
                   }
                 >
-                  The agent will ask again before it writes there.
+                  The agent will have to ask again.
                 </RemoveButton>
               </Row>
             ))}

@@ -7,7 +7,6 @@ import {
   SegmentedControl,
   Stack,
   Text,
-  TextInput,
 } from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
@@ -15,6 +14,7 @@ import { useState } from "react";
 import { projectsQuery, type AgentDetail, type Grant } from "../../api";
 import { parentOf } from "../../files/paths";
 import { useAllDocuments } from "../../files/scopes";
+import { mcpServersQuery } from "../../mcp/queries";
 import { InlineError } from "../../ui";
 import { useHeaderChange } from "../queries";
 import { isLocked } from "./fields";
@@ -90,13 +90,15 @@ export function GrantList({ agent, ...of }: { agent: AgentDetail } & (typeof KIN
                 disabled={disabled}
                 onChange={(target) => change({ target })}
               />
-              <NativeSelect
-                aria-label="Access"
-                data={ACCESS}
-                value={grant.access}
-                disabled={disabled}
-                onChange={(event) => change({ access: event.target.value as Grant["access"] })}
-              />
+              {kind !== "mcpServers" && (
+                <NativeSelect
+                  aria-label="Access"
+                  data={ACCESS}
+                  value={grant.access}
+                  disabled={disabled}
+                  onChange={(event) => change({ access: event.target.value as Grant["access"] })}
+                />
+              )}
               <CloseButton
                 aria-label={`Remove ${grant.target || "this grant"}`}
                 disabled={disabled}
@@ -174,12 +176,15 @@ function BoardTarget({ onChange, ...field }: TargetProps) {
   );
 }
 
-function ServerTarget({ onChange, ...field }: TargetProps) {
+function ServerTarget(field: TargetProps) {
+  const servers = useQuery(mcpServersQuery).data ?? [];
+  const tools = servers.flatMap(({ name, tools }) => tools.map((tool) => `${name}/${tool.name}`));
   return (
-    <TextInput
-      aria-label="Server"
-      placeholder="A server’s name, or * for all"
-      onChange={(event) => onChange(event.target.value)}
+    <Autocomplete
+      aria-label="Server or tool"
+      placeholder="server, server/tool, or * for all"
+      data={[...servers.map(({ name }) => name), ...tools]}
+      limit={20}
       {...TARGET}
       {...field}
     />
