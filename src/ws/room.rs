@@ -55,7 +55,9 @@ impl Visit {
         outbox: Outbox,
     ) -> Result<(), Close> {
         let Self { app, mut watch, caller, ticket, schema } = self;
-        let seat = rooms::join(&app, &caller, ticket, schema, voice, outbox).await?;
+        // The large, short steps are boxed, or every idle socket would hold room for them.
+        let seat = Box::pin(rooms::join(&app, &caller, ticket, schema, voice, outbox)).await?;
+        drop(caller);
         let relay = async {
             while let Some(frame) = frames.recv().await {
                 seat.deliver(frame).await;
@@ -64,7 +66,8 @@ impl Visit {
         let revoked = async {
             loop {
                 watch.changed().await;
-                if !rooms::recheck(&app, &watch.caller().await?, ticket).await? {
+                let caller = Box::pin(watch.caller()).await?;
+                if !Box::pin(rooms::recheck(&app, &caller, ticket)).await? {
                     return Err(Close::reconnect("You may now edit this document."));
                 }
             }

@@ -8,7 +8,7 @@ use actix::{
 };
 use domain::{Refusal, Result, Timestamp};
 use serde_json::json;
-use tokio::sync::oneshot;
+use tokio::sync::{Semaphore, SemaphorePermit, oneshot};
 
 use super::{
     DocumentActor,
@@ -19,6 +19,9 @@ use super::{
 /// Tidying waits for a pause this long in the changes, but for no more than `LONGEST_WAIT` of them.
 const PAUSE: Duration = Duration::from_secs(2);
 const LONGEST_WAIT: u32 = 8;
+
+/// Documents that fall quiet together take turns, or each would get a thread and a Y.Doc at once.
+static TURNS: Semaphore = Semaphore::const_new(8);
 
 type Answer = Box<dyn FnOnce() + Send>;
 type Work = Box<dyn FnOnce(Result<&mut Scribe>) -> Answer + Send>;
@@ -115,14 +118,14 @@ impl DocumentActor {
                 }
             }
         }
-        self.jobs.scribe = Some(scribe).filter(|scribe| scribe.matches_storage());
+        self.jobs.scribe = Some(scribe).filter(|scribe| scribe.is_worth_keeping());
     }
 
     /// Notes a change, after which the Markdown, History and search need bringing up to date.
     pub(super) fn tidy_soon(&mut self, urgent: bool, ctx: &mut Context<Self>) {
         self.jobs.changed_since_last_leave = true;
         if urgent {
-            self.tidy(Tidy::InUse, ctx);
+            self.tidy(Tidy::InUse, None, ctx);
         } else if self.jobs.tidy_timer.is_some() {
             self.jobs.changed_since_timer = true;
         } else {
@@ -132,7 +135,7 @@ impl DocumentActor {
 
     pub(super) fn tidy_after_last_leave(&mut self, ctx: &mut Context<Self>) {
         if std::mem::take(&mut self.jobs.changed_since_last_leave) {
-            self.tidy(Tidy::Closing, ctx);
+            self.tidy(Tidy::Closing, None, ctx);
         }
     }
 
@@ -143,17 +146,26 @@ impl DocumentActor {
             if document.jobs.changed_since_timer && patience > 1 {
                 document.await_pause(patience - 1, ctx);
             } else {
-                document.tidy(Tidy::InUse, ctx);
+                document.await_turn(ctx);
             }
         }));
     }
 
-    fn tidy(&mut self, how: Tidy, ctx: &mut Context<Self>) {
+    fn await_turn(&mut self, ctx: &mut Context<Self>) {
+        let turn = TURNS.acquire().into_actor(self).map(|turn, document, ctx| {
+            document.jobs.tidy_timer = None;
+            document.tidy(Tidy::InUse, turn.ok(), ctx);
+        });
+        self.jobs.tidy_timer = Some(ctx.spawn(turn));
+    }
+
+    fn tidy(&mut self, how: Tidy, turn: Option<SemaphorePermit<'static>>, ctx: &mut Context<Self>) {
         if let Some(timer) = self.jobs.tidy_timer.take() {
             ctx.cancel_future(timer);
         }
         let tidied = self.enqueue(ctx, move |scribe| scribe.tidy(how)).into_actor(self);
         ctx.spawn(tidied.map(|tidied, document, ctx| {
+            drop(turn);
             if tidied == Err(Refusal::Unavailable) {
                 document.tidy_soon(false, ctx);
             }

@@ -10,7 +10,7 @@ use yrs::Text;
 use super::SETTLING;
 use super::script::{Script, check};
 use crate::Settings;
-use crate::client::in_time;
+use crate::client::{Client, Room, in_time};
 use crate::contest::{self, Figure, Target};
 use crate::report::Table;
 use crate::server::{Disk, Server};
@@ -31,11 +31,19 @@ pub async fn run(settings: &Settings) -> Result<Table> {
     contest::hold(settings, title, Disk::Own, figures, measure).await
 }
 
+/// One by one: when first joins came at once, y-sweet did not relay between them.
+async fn fill(room: &Room) -> Result<Vec<Client<'_>>> {
+    let mut clients = Vec::new();
+    for _ in 0..SOCKETS_EACH {
+        clients.push(room.enter().await?.0);
+    }
+    Ok(clients)
+}
+
 async fn measure(server: &Server, pasted: &Script) -> Result<[f64; 2]> {
     let (rooms, mut clients) = (server.new_rooms(DOCUMENTS)?, Vec::new());
     for rooms in rooms.chunks(DOCUMENTS_AT_ONCE) {
-        let joins = rooms.iter().flat_map(|room| (0..SOCKETS_EACH).map(|_| room.join()));
-        clients.extend(try_join_all(joins).await?.into_iter().map(|(client, _)| client));
+        clients.extend(try_join_all(rooms.iter().map(fill)).await?.into_iter().flatten());
     }
     tokio::time::sleep(Duration::from_secs(1)).await;
     let idle = server.resident_mib()?;

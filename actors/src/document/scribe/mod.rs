@@ -30,6 +30,8 @@ use crate::{agent::declared_grants, runtime::Env};
 
 /// A log shorter than this is not worth compacting.
 const SHORT_LOG: usize = 500;
+/// A document of fewer bytes loads in a few milliseconds.
+const SMALL: usize = 64 * 1024;
 
 pub(super) struct Scribe {
     id: DocumentId,
@@ -48,6 +50,10 @@ pub(super) struct Scribe {
     ahead: bool,
     /// Whether anything has been committed since History was last thinned.
     untidy: bool,
+    /// Whether its client id is in the document. Each successor's would be one more.
+    has_edited: bool,
+    /// Whether it has tidied, after which its next job may be long in coming.
+    tidied: bool,
     effects: Vec<Effect>,
 }
 
@@ -115,12 +121,15 @@ impl Scribe {
             snapshot_bytes: snapshot.len(),
             ahead: false,
             untidy: false,
+            has_edited: false,
+            tidied: false,
             effects: Vec::new(),
         })
     }
 
-    pub fn matches_storage(&self) -> bool {
-        !self.ahead
+    pub fn is_worth_keeping(&self) -> bool {
+        let is_small = self.snapshot_bytes + self.logged.bytes < SMALL;
+        !self.ahead && (self.has_edited || !self.tidied || !is_small)
     }
 
     pub fn take_effects(&mut self) -> Vec<Effect> {
@@ -141,6 +150,7 @@ impl Scribe {
 
     /// Indexes the Markdown, thins History, and compacts the log once that pays.
     pub fn tidy(&mut self, how: Tidy) -> Result<()> {
+        self.tidied = true;
         let (id, seen) = (self.id, self.seen);
         let Logged { updates, bytes } = self.logged;
         let pays = match how {
@@ -191,6 +201,7 @@ impl Scribe {
             documents::settle(tx, id, &text.version, seen)?;
             Ok((text, edits))
         })?;
+        self.has_edited |= !edits.is_empty();
         self.effects.extend(edits.into_iter().map(|edit| Effect::Edited(edit.bytes)));
         (self.current, self.ahead, self.untidy) = (text, false, true);
         Ok(())
