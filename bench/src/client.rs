@@ -122,7 +122,12 @@ pub fn decoded(updates: &[Bytes]) -> Result<Vec<Update>> {
 
 /// Turns a server that has stopped answering into an error.
 pub async fn in_time<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
-    tokio::time::timeout(PATIENCE, work).await.context("the server has stopped answering")?
+    within(PATIENCE, work).await
+}
+
+pub async fn within<T>(limit: Duration, work: impl Future<Output = Result<T>>) -> Result<T> {
+    let late = || format!("did not finish within {} seconds", limit.as_secs());
+    tokio::time::timeout(limit, work).await.ok().with_context(late)?
 }
 
 /// What an editor would show after those updates, as XML.

@@ -15,7 +15,7 @@ use tokio::time::{Instant, sleep_until};
 use super::script::{Script, check_newcomer};
 use super::{SETTLING, ms};
 use crate::Settings;
-use crate::client::{Client, Heard, in_time};
+use crate::client::{Client, Heard, in_time, within};
 use crate::contest::{self, Figure, Target};
 use crate::report::{Table, percentile};
 use crate::server::{Disk, Server};
@@ -25,6 +25,8 @@ const PACE: Duration = Duration::from_millis(100);
 /// Beats before the measured ones, for Node's compiler.
 const WARM_UP: usize = 5;
 const BEATS: usize = WARM_UP + 40;
+/// A server that needs this long is far behind.
+const LONGEST: Duration = Duration::from_secs(15);
 /// With presence, every client moves its cursor on each of this many beats.
 const BEATS_PER_MOVE: usize = 5;
 
@@ -95,7 +97,7 @@ async fn measure(
         sleep_until(stage.start + PACE * WARM_UP as u32).await;
         server.cpu_seconds()
     };
-    let ((), cpu_before) = tokio::try_join!(in_time(played), warm)?;
+    let ((), cpu_before) = tokio::try_join!(within(LONGEST, played), warm)?;
     tokio::time::sleep(SETTLING).await;
     let cpu = server.cpu_seconds()? - cpu_before;
 

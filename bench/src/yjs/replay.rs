@@ -15,13 +15,14 @@ use super::SETTLING;
 use super::joining::cold_join;
 use super::script::{Script, check, check_newcomer};
 use crate::Settings;
-use crate::client::{Client, in_time};
+use crate::client::{Client, in_time, within};
 use crate::contest::{self, Figure, Target};
 use crate::report::Table;
 use crate::server::{Disk, Server, Stop};
 
 /// y-sweet drops messages for a client that is more than 1,024 behind.
 const IN_FLIGHT: usize = 400;
+const LONGEST: Duration = Duration::from_secs(30);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -71,18 +72,21 @@ pub async fn traces(settings: &Settings) -> Result<Table> {
     contest::hold(settings, title, Disk::Own, figures, measure).await
 }
 
-/// Crewroom is killed before it can compact its log. The peers have no log, and are left to save.
+/// Crewroom is killed before it can compact its log. The peers keep only a snapshot, so they are
+/// sent the state in one piece and left to save it.
 pub async fn cold_log(settings: &Settings) -> Result<Table> {
     let script = Script::scattered();
     let figures = [Figure { name: "The first join, ms", decimals: 0, target: Target::Open }];
     let measure = async |server: &mut Server| {
         let room = server.new_room("log")?;
         let (mut typist, mut watcher) = (room.join().await?.0, room.join().await?.0);
-        replay(&script, &mut typist, &mut watcher).await?;
         if server.contender.is_crewroom() {
+            replay(&script, &mut typist, &mut watcher).await?;
             tokio::time::sleep(Duration::from_millis(500)).await;
             server.restart(Stop::Kill).await?;
         } else {
+            typist.send(Outbound::Update(&script.state())).await?;
+            in_time(watcher.next_update()).await?;
             drop((typist, watcher));
             server.restart(Stop::Gently).await?;
         }
@@ -142,5 +146,5 @@ async fn replay(
         }
         Ok(received)
     };
-    Ok(in_time(async { tokio::try_join!(typing, watching) }).await?.1)
+    Ok(within(LONGEST, async { tokio::try_join!(typing, watching) }).await?.1)
 }
