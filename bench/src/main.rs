@@ -24,7 +24,7 @@ use crate::server::Contender;
 struct Settings {
     /// The scenarios to run [default: all]
     scenarios: Vec<Scenario>,
-    /// One run of each scenario that the other servers can run too: about six minutes
+    /// One run of each scenario that the other servers can run too
     #[arg(long, conflicts_with_all = ["scenarios", "runs"])]
     quick: bool,
     /// The servers to measure [default: all]
