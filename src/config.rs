@@ -4,7 +4,7 @@ pub mod file;
 
 use std::{net::SocketAddr, path::PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use clap::{ArgAction, Args, builder::BoolishValueParser};
 use domain::{limits::Limits, mcp::server_name, model::ModelApi};
 use services::{
@@ -74,6 +74,10 @@ pub struct Data {
     /// The folder that holds the database [default: the platform's data folder]
     #[arg(long, env = "CREWROOM_DATA", value_name = "DIR")]
     data: Option<PathBuf>,
+
+    /// Keep the database in PostgreSQL, at this postgres:// URL. It needs the cargo feature `cluster`
+    #[arg(long, env = "CREWROOM_DATABASE_URL", value_name = "URL", hide_env_values = true)]
+    database_url: Option<String>,
 
     /// A TOML file whose keys are the server's flags. Flags and variables override it
     #[arg(long, env = "CREWROOM_CONFIG", value_name = "FILE")]
@@ -184,11 +188,12 @@ impl Config {
             let name = server_name(name).with_context(|| format!("[mcp.{name}] is wrong"))?;
             Ok((name, program.clone()))
         });
+        let mcp_programs = programs.collect::<anyhow::Result<_>>()?;
         App::open(Options {
-            data: self.data.folder()?,
             limits: self.limits.limits(),
             model,
-            mcp_programs: programs.collect::<anyhow::Result<_>>()?,
+            mcp_programs,
+            ..self.data.options(true)?
         })
     }
 }
@@ -201,8 +206,26 @@ impl Data {
 
     /// Opens the installation for a command, beside any server that is running.
     pub fn open(&self) -> anyhow::Result<App> {
-        App::open(Options {
+        App::open(self.options(false)?)
+    }
+
+    #[cfg_attr(not(feature = "cluster"), expect(unused_variables))]
+    fn options(&self, serves: bool) -> anyhow::Result<Options> {
+        if let Some(url) = &self.database_url {
+            ensure!(
+                cfg!(feature = "cluster"),
+                "--database-url needs a build with --features cluster"
+            );
+            let is_postgres = url.starts_with("postgres://") || url.starts_with("postgresql://");
+            ensure!(is_postgres, "--database-url must start with postgres://");
+        }
+        Ok(Options {
             data: self.folder()?,
+            #[cfg(feature = "cluster")]
+            postgres: self.database_url.as_ref().map(|url| {
+                use services::{Postgres, Seat};
+                Postgres::new(url, if serves { Seat::Alone } else { Seat::Guest })
+            }),
             limits: Limits::DEFAULT,
             model: None,
             mcp_programs: Default::default(),

@@ -31,7 +31,7 @@ async fn a_flag_beats_a_variable_which_beats_the_file_however_the_file_is_saved(
 
 #[tokio::test]
 async fn other_commands_find_the_data_folder_beside_the_file() {
-    let app = TestApp::start().await;
+    let app = TestApp::on(None, &[]).await;
     let (folder, file) = config("data = 'here'\nlisten = '127.0.0.1:0'\n");
     let mut command = app.command();
     command.env_remove("CREWROOM_DATA").env("CREWROOM_CONFIG", file);

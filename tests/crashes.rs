@@ -63,7 +63,9 @@ async fn a_kill_at_any_moment_loses_nothing_and_repeats_nothing() {
     let compacted =
         app.number("SELECT count(*) FROM document_snapshots WHERE length(state) > 2000");
     println!("{rounds} rounds kept {totals:?}, with {compacted} documents compacted");
-    assert_eq!(app.number("SELECT integrity_check = 'ok' FROM pragma_integrity_check"), 1);
+    if app.postgres.is_none() {
+        assert_eq!(app.number("SELECT integrity_check = 'ok' FROM pragma_integrity_check"), 1);
+    }
 }
 
 #[tokio::test]

@@ -1,8 +1,4 @@
-use diesel::connection::SimpleConnection;
-
 use crate::support::*;
-
-const BREAK_THE_LOG: &str = "CREATE TRIGGER broken BEFORE INSERT ON document_log BEGIN SELECT RAISE(ROLLBACK, 'disk full'); END";
 
 #[tokio::test]
 async fn a_write_and_a_keystroke_after_it_both_survive_a_crash() {
@@ -26,8 +22,7 @@ async fn with_slow_storage_typing_is_relayed_at_once_and_confirmed_late() {
     let id = ada.document("user/plan.md", "Text\n").await;
     let (mut typist, mut other) = (ada.open(&id).await, ada.open(&id).await);
 
-    let mut stall = app.database();
-    stall.batch_execute("BEGIN IMMEDIATE").unwrap();
+    let stall = app.stall_writes();
     typist.keystroke(0, " more").await;
     other.sees("Text more").await;
     drop((typist, other));
@@ -48,7 +43,7 @@ async fn failing_storage_confirms_nothing_and_then_recovers() {
     let id = ada.document("user/plan.md", "Text\n").await;
     let mut editor = ada.open(&id).await;
 
-    app.sql(BREAK_THE_LOG);
+    app.fill_disk_under("document_log");
     ada.edit(&id, "Text", "Lost").await.refused(503, "unavailable");
     editor.keystroke(0, " more").await;
     assert_eq!(editor.notice().await, json!({ "crewroom": "storage", "ok": false }));
@@ -56,7 +51,7 @@ async fn failing_storage_confirms_nothing_and_then_recovers() {
     assert!(!editor.xml().contains("Lost"));
     ada.get(&format!("/documents/{id}/markdown")).await.refused(503, "unavailable");
 
-    app.sql("DROP TRIGGER broken");
+    app.mend("document_log");
     assert_eq!(editor.notice().await["ok"], true);
     editor.saved().await;
     app.crash_and_restart().await;
@@ -70,14 +65,14 @@ async fn while_storage_fails_the_backlog_is_bounded_and_the_client_keeps_the_res
     let id = ada.document("user/plan.md", "Text\n").await;
     let mut editor = ada.open(&id).await;
 
-    app.sql(BREAK_THE_LOG);
+    app.fill_disk_under("document_log");
     editor.keystroke(0, &"x".repeat(9 << 20)).await;
     editor.keystroke(0, " kept").await;
     assert_eq!(editor.socket.closed().await, 1013);
 
     let mut watcher = Editor::join(&ada, &id).await;
     assert!(!watcher.xml().contains(" kept"));
-    app.sql("DROP TRIGGER broken");
+    app.mend("document_log");
     watcher.saved().await;
     editor.reconnect(&ada).await.saved().await;
     watcher.sees(" kept").await;

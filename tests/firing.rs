@@ -150,7 +150,10 @@ async fn a_firing_keeps_only_the_data_that_its_run_is_shown() {
     let left_out = 200_000 - shown.matches('x').count();
     assert!(shown.ends_with(&format!("[{left_out} more characters are not shown.]")));
     let kept = |state| {
-        app.number(&format!("SELECT length(brief ->> 'data') FROM firings WHERE state = '{state}'"))
+        let brief = app.dialect("brief", "brief::json");
+        app.number(&format!(
+            "SELECT length({brief} ->> 'data') FROM firings WHERE state = '{state}'"
+        ))
     };
     assert_eq!(kept("skipped"), 0);
     assert!((48_000..=48 * 1024).contains(&kept("working")));

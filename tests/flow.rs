@@ -29,7 +29,7 @@ async fn each_column_pages_through_what_its_reader_may_see_most_recent_first() {
             (id(number), states[number % 7], audiences[number % 3]);
         let (by, time) = (&by.id, number / 50);
         format!(
-            "('{id}','{project}','{id}','Run','{state}',1,0,'{visibility}','{audience}','builtin',0,'{by}',0,{time})"
+            "('{id}','{project}','{id}','Run','{state}',TRUE,0,'{visibility}','{audience}','builtin',FALSE,'{by}',0,{time})"
         )
     };
     app.sql(&format!(

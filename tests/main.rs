@@ -22,6 +22,7 @@ mod config_file;
 mod context;
 mod conversations;
 mod crashes;
+mod databases;
 mod deadlines;
 mod deal_chat;
 mod deal_files;

@@ -92,8 +92,7 @@ async fn reading_an_unchanged_document_stores_nothing() {
     let first = ada.read(&id).await;
     app.crash_and_restart().await;
 
-    let mut database = app.database();
-    diesel::connection::SimpleConnection::batch_execute(&mut database, "BEGIN IMMEDIATE").unwrap();
+    let _stall = app.stall_writes();
     assert_eq!(ada.read(&id).await, first);
 }
 

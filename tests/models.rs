@@ -19,7 +19,7 @@ async fn with_no_model_a_turn_says_how_to_connect_one_and_can_then_be_retried() 
     assert_eq!(each(&chat.messages().await, "text"), ["Hello", "Hi"]);
 
     assert!(!ada.get("/models").await.text().contains("sk-secret"));
-    assert_eq!(app.number("SELECT instr(sealed_key, CAST('sk-secret' AS BLOB)) FROM models"), 0);
+    assert_eq!(app.in_clear("models", "sealed_key", "sk-secret"), 0);
 }
 
 #[tokio::test]

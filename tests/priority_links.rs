@@ -160,7 +160,8 @@ async fn listing_takes_three_queries_however_many_links_there_are() {
     let app = TestApp::start().await;
     let ada = app.member("Ada").await;
     let project = ada.personal_project().await;
-    WATCHED.set(app.data.path().display().to_string()).unwrap();
+    let schema = app.postgres.as_ref().and_then(|url| Some(url.rsplit_once("%3D")?.1.to_owned()));
+    WATCHED.set(schema.unwrap_or(app.data.path().display().to_string())).unwrap();
     set_default_instrumentation(counter).unwrap();
     let beside = app.open_beside();
     let caller = services::accounts::authenticate(&beside, &ada.token).await.unwrap();

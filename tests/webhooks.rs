@@ -63,9 +63,8 @@ async fn a_gate_makes_one_signed_call_whose_text_stays_text() {
 
     let listed = scene.ada.get("/webhooks").await.text();
     assert!(listed.contains(&scene.receiver.host) && !listed.contains("secret"));
-    let in_clear = "instr(sealed_url, CAST('secret-path' AS BLOB)) \
-        + instr(sealed_secret, CAST('whsec_' AS BLOB))";
-    assert_eq!(scene.app.number(&format!("SELECT {in_clear} FROM webhooks")), 0);
+    assert_eq!(scene.app.in_clear("webhooks", "sealed_url", "secret-path"), 0);
+    assert_eq!(scene.app.in_clear("webhooks", "sealed_secret", "whsec_"), 0);
 }
 
 #[tokio::test]

@@ -32,6 +32,7 @@ mod refusal;
 pub mod repository;
 pub mod run;
 pub mod skill;
+pub mod snippet;
 pub mod sso;
 pub mod starter;
 pub mod sync;

@@ -59,7 +59,8 @@ fn of_deal(deal: DealId) -> Query {
 
 /// Latest first, each with at most `chars` of its text.
 fn load(db: &mut Db, query: Query, chars: usize) -> Result<Vec<Activity>> {
-    let start = sql::<Text>(&format!("substr(text, 1, {chars} + 1)"));
+    // Twice as many, because PostgreSQL stores a NUL as two.
+    let start = sql::<Text>(&format!("substr(text, 1, 2 * ({chars} + 1))"));
     let query = query.order((activities::occurred_at.desc(), activities::id.desc()));
     let rows = query.select((Row::as_select(), start)).load(db.conn)?;
     Ok(rows.into_iter().map(|row| activity(row).clipped(chars)).collect())

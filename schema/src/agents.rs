@@ -95,8 +95,9 @@ pub(crate) fn note_edit(tx: &mut Tx, agent: AgentId, document: DocumentId) -> Re
     if folder::owner(&entry.path).is_some_and(|(owner, _)| owner == agent) {
         return Ok(());
     }
-    diesel::insert_or_ignore_into(agent_edits::table)
+    diesel::insert_into(agent_edits::table)
         .values((agent_edits::agent_id.eq(Str(agent)), agent_edits::document_id.eq(Str(document))))
+        .on_conflict_do_nothing()
         .execute(tx.conn)?;
     tell_of_file(tx, agent, &entry, false)
 }

@@ -43,7 +43,7 @@ pub(crate) fn keep(tx: &mut Tx, run: &Run, gate: &Gate) -> Result<()> {
 /// An approval that names no project is for `member`'s private runs.
 pub fn grant(tx: &mut Tx, write: &StandingWrite, member: UserId, by: &str) -> Result<()> {
     let home = write.project_id.map_or(Scope::User(member), Scope::Project);
-    diesel::insert_or_ignore_into(approvals::table)
+    diesel::insert_into(approvals::table)
         .values((
             approvals::id.eq(Str(ApprovalId::generate())),
             approvals::agent_id.eq(Str(write.agent_id)),
@@ -53,6 +53,7 @@ pub fn grant(tx: &mut Tx, write: &StandingWrite, member: UserId, by: &str) -> Re
             approvals::approved_by.eq(by),
             approvals::created_at.eq(At(tx.now)),
         ))
+        .on_conflict_do_nothing()
         .execute(tx.conn)?;
     agents::tell(tx, write.agent_id, home, Event::AgentChanged {})
 }
@@ -69,6 +70,7 @@ pub fn list(db: &mut Db, agent: AgentId, homes: &[Scope]) -> Result<Vec<Standing
     let rows = approvals::table
         .filter(approvals::agent_id.eq(Str(agent)))
         .filter(approvals::home.eq_any(homes.iter().map(Str)))
+        .order((approvals::home, approvals::folder_key))
         .select((
             approvals::id,
             approvals::home,

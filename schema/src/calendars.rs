@@ -13,6 +13,7 @@ use crate::{
     column::{At, Json, Str, all},
     meetings,
     tables::calendars,
+    upsert,
 };
 
 /// What it takes to read a calendar again.
@@ -38,7 +39,7 @@ pub fn source(db: &mut Db, id: CalendarId) -> Result<Source> {
 
 pub fn of_project(db: &mut Db, project: ProjectId) -> Result<Vec<Calendar>> {
     let own = calendars::table.filter(calendars::project_id.eq(Str(project)));
-    let rows = own.select(calendars::calendar).load(db.conn)?;
+    let rows = own.order(calendars::id).select(calendars::calendar).load(db.conn)?;
     Ok(rows.into_iter().map(|Json(calendar)| calendar).collect())
 }
 
@@ -51,18 +52,17 @@ pub(crate) fn agendas(db: &mut Db, project: ProjectId) -> Result<Vec<Agenda>> {
 
 /// Adds a calendar, or replaces the one that has its id.
 pub fn put(tx: &mut Tx, calendar: &Calendar, from: Source, events: &[Occurrence]) -> Result<()> {
-    diesel::replace_into(calendars::table)
-        .values((
-            calendars::id.eq(Str(calendar.id)),
-            calendars::project_id.eq(Str(calendar.project_id)),
-            calendars::user_id.eq(Str(from.user)),
-            calendars::calendar.eq(Json(calendar)),
-            calendars::time_zone.eq(from.time_zone),
-            calendars::due_at.eq(At(tx.now)),
-            calendars::occurrences.eq(Json(events)),
-            calendars::sealed_source.eq(from.sealed),
-        ))
-        .execute(tx.conn)?;
+    upsert!(calendars {
+        id: Str(calendar.id),
+        project_id: Str(calendar.project_id),
+        user_id: Str(from.user),
+        calendar: Json(calendar),
+        time_zone: from.time_zone,
+        due_at: At(tx.now),
+        occurrences: Json(events),
+        sealed_source: from.sealed
+    })
+    .execute(tx.conn)?;
     meetings::rematch(tx, calendar.project_id, None)?;
     update(tx, calendar, None)
 }

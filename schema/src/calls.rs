@@ -137,6 +137,7 @@ pub(crate) fn cancel_open(tx: &mut Tx, thread: ThreadId, turn: TurnId) -> Result
         .inner_join(messages::table.on(messages::id.eq(calls::message_id)))
         .filter(calls::thread_id.eq(Str(thread)))
         .filter(messages::turn_id.eq(Str(turn)))
+        .order(calls::number)
         .select((calls::id, calls::sent_at))
         .load(tx.conn)?;
     own.into_iter().try_for_each(|(Str(id), sent)| {

@@ -7,6 +7,7 @@ use crate::{
     Chore, Db, Result, Tx,
     column::{At, Str, all},
     tables::deadlines,
+    upsert,
 };
 
 const BATCH: i64 = 256;
@@ -17,13 +18,12 @@ pub fn set(tx: &mut Tx, progress: &Progress) -> Result<()> {
         diesel::delete(deadlines::table.find(run)).execute(tx.conn)?;
         return Ok(());
     };
-    diesel::replace_into(deadlines::table)
-        .values((
-            deadlines::run_id.eq(run),
-            deadlines::due_at.eq(At(due)),
-            deadlines::lease_ends_at.eq(progress.lease_ends_at.map(At)),
-        ))
-        .execute(tx.conn)?;
+    upsert!(deadlines {
+        run_id: run,
+        due_at: At(due),
+        lease_ends_at: progress.lease_ends_at.map(At)
+    })
+    .execute(tx.conn)?;
     tx.set_alarm(Chore::Deadlines, due);
     Ok(())
 }

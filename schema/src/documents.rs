@@ -163,7 +163,7 @@ pub fn in_deals(db: &mut Db, agent: AgentId, scopes: &[Scope]) -> Result<Vec<Ent
         let inside = live()
             .filter(documents::key.between(&prefix, format!("{prefix}{}", char::MAX)))
             .filter(documents::key.like(format!("%/{}/%", folder::name(agent))));
-        for row in inside.select(Row::as_select()).load(db.conn)? {
+        for row in inside.order(documents::key).select(Row::as_select()).load(db.conn)? {
             entries.extend(Some(row.entry()?).filter(|entry| owner(entry) == Some(agent)));
         }
     }
@@ -197,8 +197,9 @@ pub fn update(tx: &mut Tx, before: &Entry, after: &Entry) -> Result<()> {
         claim(tx, after)?;
     }
     if after.deleted_at.is_some() || after.path.key() != before.path.key() {
-        diesel::insert_or_ignore_into(vacated_paths::table)
+        diesel::insert_into(vacated_paths::table)
             .values(vacated_paths::key.eq(before.path.key()))
+            .on_conflict_do_nothing()
             .execute(tx.conn)?;
     }
     diesel::update(documents::table.find(Str(after.id))).set(Row::from(after)).execute(tx.conn)?;

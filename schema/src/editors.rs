@@ -28,12 +28,13 @@ pub(crate) fn editable_by(db: &mut Db, user: UserId) -> Result<Vec<Editable>> {
 /// The publisher is among them.
 pub fn of(db: &mut Db, document: DocumentId) -> Result<Vec<UserId>> {
     let own = editors::table.filter(editors::document_id.eq(Str(document)));
-    Ok(all(own.select(editors::user_id).load(db.conn)?))
+    Ok(all(own.order(editors::user_id).select(editors::user_id).load(db.conn)?))
 }
 
 pub(crate) fn add(tx: &mut Tx, document: DocumentId, user: UserId) -> Result<()> {
-    diesel::insert_or_ignore_into(editors::table)
+    diesel::insert_into(editors::table)
         .values((editors::user_id.eq(Str(user)), editors::document_id.eq(Str(document))))
+        .on_conflict_do_nothing()
         .execute(tx.conn)?;
     Ok(())
 }

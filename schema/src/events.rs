@@ -14,6 +14,7 @@ use crate::{
     Db, Result, Tx,
     column::{At, Json, Str, some},
     tables::{events, topics},
+    upsert,
 };
 
 /// Past this many missed events, a snapshot is cheaper than a replay.
@@ -40,9 +41,7 @@ impl Tx<'_> {
     ) -> Result<()> {
         let previous = head(self, topic)?;
         let number = self.now.as_microsecond().max(previous + 1);
-        diesel::replace_into(topics::table)
-            .values((topics::topic.eq(Str(topic)), topics::head.eq(number)))
-            .execute(self.conn)?;
+        upsert!(topics { topic: Str(topic), head: number }).execute(self.conn)?;
         diesel::insert_into(events::table)
             .values((
                 events::topic.eq(Str(topic)),

@@ -126,7 +126,10 @@ pub fn queue(
         tokens: 0,
         skipped: None,
     };
-    let added = diesel::insert_or_ignore_into(firings::table).values(&row).execute(tx.conn)?;
+    let added = diesel::insert_into(firings::table)
+        .values(&row)
+        .on_conflict_do_nothing()
+        .execute(tx.conn)?;
     // More typing puts off the firing that it joins.
     if added == 0 && due_at > tx.now {
         let joined = firings::table.filter(firings::topic.eq(&row.topic));
@@ -241,8 +244,9 @@ pub(crate) fn charge(tx: &mut Tx, thread: ThreadId, usage: Usage) -> Result<()> 
 
 /// How many of the queue's fired runs have started since then, and the tokens that they used.
 pub fn spent(db: &mut Db, queue: Queue, since: Timestamp) -> Result<(usize, usize)> {
+    let audience = queue.audience.map(|it| it.to_string()).unwrap_or_default();
     let own = firings::table.filter(firings::agent_id.eq(Str(queue.agent)));
-    let own = own.filter(firings::audience.is(queue.audience.map(Str)));
+    let own = own.filter(coalesce(firings::audience, "").eq(audience));
     let recent = own.filter(firings::started_at.gt(At(since)));
     let tokens: Vec<i64> = recent.select(firings::tokens).load(db.conn)?;
     Ok((tokens.len(), tokens.iter().sum::<i64>() as usize))

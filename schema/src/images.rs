@@ -42,7 +42,7 @@ pub fn documents_with(db: &mut Db, id: ImageId) -> Result<Vec<DocumentId>> {
 /// The images of `document` that `markdown` refers to.
 pub fn used_in(db: &mut Db, document: DocumentId, markdown: &str) -> Result<Vec<ImageId>> {
     let own = images::table.filter(images::document_id.eq(Str(document)));
-    let mut ids: Vec<ImageId> = all(own.select(images::id).load(db.conn)?);
+    let mut ids: Vec<ImageId> = all(own.order(images::id).select(images::id).load(db.conn)?);
     ids.retain(|id| markdown.contains(&id.to_string()));
     Ok(ids)
 }

@@ -16,6 +16,7 @@ mod column;
 pub mod conversations;
 pub mod deadlines;
 pub mod deals;
+mod dialect;
 pub mod documents;
 pub mod editors;
 pub mod events;
@@ -58,11 +59,12 @@ mod writer;
 use std::ops::{Deref, DerefMut};
 
 pub use clock::{Chore, Clock};
+pub use dialect::Database;
+#[cfg(feature = "cluster")]
+pub use dialect::postgres::{Postgres, Seat};
+use dialect::{Backend, Connection, upsert};
 use domain::{Refusal, Timestamp, event::Stored};
 pub use store::Store;
-
-type Connection = diesel::SqliteConnection;
-type Backend = diesel::sqlite::Sqlite;
 
 /// One consistent view of the database.
 pub struct Db<'a> {
@@ -105,6 +107,8 @@ pub enum Error {
     Pool(#[from] r2d2::Error),
     #[error("cannot migrate the database: {0}")]
     Migrate(Box<dyn std::error::Error + Send + Sync>),
+    #[error("another server is using it. Servers can share a database only if each has --nats-url")]
+    Occupied,
     #[error("a stored log row is damaged: {0}")]
     Log(#[from] postcard::Error),
     #[error(transparent)]

@@ -4,7 +4,7 @@ use bytes::Bytes;
 use diesel::{
     dsl::{exists, max, not},
     prelude::*,
-    result::{DatabaseErrorKind::ForeignKeyViolation, Error::DatabaseError},
+    sql_types::{Binary, Bool},
 };
 use domain::id::{DocumentId, UserId};
 use serde::{Deserialize, Serialize};
@@ -13,6 +13,7 @@ use crate::{
     Db, Result, Tx,
     column::{Str, all},
     tables::{document_log, document_snapshots, documents},
+    upsert,
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -36,18 +37,17 @@ pub struct Row {
 }
 
 pub fn append(tx: &mut Tx, document: DocumentId, source: Source, updates: &[Update]) -> Result<()> {
-    let appended = diesel::insert_into(document_log::table)
-        .values((
-            document_log::document_id.eq(Str(document)),
-            document_log::typed.eq(source == Source::Clients),
-            document_log::updates.eq(postcard::to_stdvec(updates)?),
-        ))
-        .execute(tx.conn);
-    match appended {
-        // The document was deleted for good meanwhile, and trying again would never end.
-        Ok(_) | Err(DatabaseError(ForeignKeyViolation, _)) => Ok(()),
-        Err(error) => Err(error.into()),
-    }
+    // If the document was deleted for good meanwhile, this adds nothing and is not tried again.
+    let row = documents::table.find(Str(document)).select((
+        documents::id,
+        (source == Source::Clients).into_sql::<Bool>(),
+        postcard::to_stdvec(updates)?.into_sql::<Binary>(),
+    ));
+    diesel::insert_into(document_log::table)
+        .values(row)
+        .into_columns((document_log::document_id, document_log::typed, document_log::updates))
+        .execute(tx.conn)?;
+    Ok(())
 }
 
 pub fn after(db: &mut Db, document: DocumentId, row: i64) -> Result<Vec<Row>> {
@@ -71,12 +71,7 @@ pub fn snapshot(db: &mut Db, document: DocumentId) -> Result<Vec<u8>> {
 
 /// Stores `state`, and drops the log rows up to `until`, which it must contain.
 pub fn compact(tx: &mut Tx, document: DocumentId, state: &[u8], until: i64) -> Result<()> {
-    diesel::replace_into(document_snapshots::table)
-        .values((
-            document_snapshots::document_id.eq(Str(document)),
-            document_snapshots::state.eq(state),
-        ))
-        .execute(tx.conn)?;
+    upsert!(document_snapshots { document_id: Str(document), state: state }).execute(tx.conn)?;
     let own = document_log::table.filter(document_log::document_id.eq(Str(document)));
     diesel::delete(own.filter(document_log::id.le(until))).execute(tx.conn)?;
     Ok(())

@@ -18,6 +18,7 @@ use crate::{
     Backend, Db, Result, Tx, calendars,
     column::{At, Json, Str},
     tables::{deals, meetings},
+    upsert,
 };
 
 type Query = meetings::BoxedQuery<'static, Backend>;
@@ -98,15 +99,14 @@ pub(crate) fn rematch(tx: &mut Tx, project: ProjectId, only: Option<&Deal>) -> R
 }
 
 fn put(tx: &mut Tx, id: MeetingId, deal: DealId, key: &str, it: &MeetingDetails) -> Result<()> {
-    diesel::replace_into(meetings::table)
-        .values((
-            meetings::id.eq(Str(id)),
-            meetings::deal_id.eq(Str(deal)),
-            meetings::key.eq(key),
-            meetings::starts_at.eq(At(it.starts_at)),
-            meetings::ends_at.eq(At(it.ends_at)),
-            meetings::details.eq(Json(it)),
-        ))
-        .execute(tx.conn)?;
+    upsert!(meetings {
+        id: Str(id),
+        deal_id: Str(deal),
+        key: key,
+        starts_at: At(it.starts_at),
+        ends_at: At(it.ends_at),
+        details: Json(it)
+    })
+    .execute(tx.conn)?;
     Ok(())
 }

@@ -5,6 +5,7 @@ use crate::{
     Db, Result, Tx,
     column::Str,
     tables::{model_aliases, models},
+    upsert,
 };
 
 #[derive(Clone)]
@@ -56,14 +57,12 @@ pub fn remove(tx: &mut Tx, id: ModelId) -> Result<()> {
 }
 
 pub fn aliases(db: &mut Db) -> Result<Vec<(String, ModelId)>> {
-    let rows = model_aliases::table.load(db.conn)?;
+    let rows = model_aliases::table.order(model_aliases::alias).load(db.conn)?;
     Ok(rows.into_iter().map(|(alias, Str(model))| (alias, model)).collect())
 }
 
 pub fn set_alias(tx: &mut Tx, alias: &str, model: ModelId) -> Result<()> {
-    diesel::replace_into(model_aliases::table)
-        .values((model_aliases::alias.eq(alias), model_aliases::model_id.eq(Str(model))))
-        .execute(tx.conn)?;
+    upsert!(model_aliases { alias: alias, model_id: Str(model) }).execute(tx.conn)?;
     Ok(())
 }
 

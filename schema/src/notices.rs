@@ -14,7 +14,7 @@ use crate::{
     column::{Json, Str, some},
     notifications::recipients,
     tables::notices,
-    troubles, users,
+    troubles, upsert, users,
 };
 
 pub(crate) fn of_member(
@@ -121,15 +121,14 @@ pub(crate) fn put(
     about: &str,
     item: Notification,
 ) -> Result<()> {
-    diesel::replace_into(notices::table)
-        .values((
-            notices::user_id.eq(Str(user)),
-            notices::subject.eq(subject),
-            notices::id.eq(Str(item.id)),
-            notices::project_id.eq(Str(item.project_id)),
-            notices::about.eq(about),
-            notices::notification.eq(Json(&item)),
-        ))
-        .execute(tx.conn)?;
+    upsert!(notices {
+        user_id: Str(user),
+        subject: subject,
+        id: Str(item.id),
+        project_id: Str(item.project_id),
+        about: about,
+        notification: Json(&item)
+    })
+    .execute(tx.conn)?;
     tx.emit(Topic::Inbox(user), Event::NotificationAdded(item))
 }

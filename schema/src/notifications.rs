@@ -60,8 +60,9 @@ pub fn dismiss(tx: &mut Tx, user: UserId, id: NotificationId) -> Result<()> {
         if !awaits(tx, user, id)? {
             return Err(Refusal::NotFound("notification").into());
         }
-        diesel::insert_or_ignore_into(dismissals::table)
+        diesel::insert_into(dismissals::table)
             .values((dismissals::gate_id.eq(Str(id)), dismissals::user_id.eq(Str(user))))
+            .on_conflict_do_nothing()
             .execute(tx.conn)?;
     }
     tx.emit(Topic::Inbox(user), Event::NotificationRemoved { id })

@@ -43,7 +43,7 @@ pub fn result<T: DeserializeOwned>(db: &mut Db, user: UserId, key: &str) -> Resu
 }
 
 pub fn keep(tx: &mut Tx, request: &Once, result: &impl Serialize) -> Result<()> {
-    let inserted = diesel::insert_or_ignore_into(receipts::table)
+    let inserted = diesel::insert_into(receipts::table)
         .values((
             receipts::user_id.eq(Str(request.user)),
             receipts::key.eq(&request.key),
@@ -51,6 +51,7 @@ pub fn keep(tx: &mut Tx, request: &Once, result: &impl Serialize) -> Result<()> 
             receipts::result.eq(Json(serde_json::json!(result))),
             receipts::created_at.eq(At(tx.now)),
         ))
+        .on_conflict_do_nothing()
         .execute(tx.conn)?;
     if inserted == 0 { Err(Refusal::IdempotencyConflict.into()) } else { Ok(()) }
 }

@@ -1,4 +1,5 @@
-//! Full-text search, on SQLite's FTS5.
+//! Full-text search, written for SQLite's FTS5. PostgreSQL's migrations give its own index the
+//! same shape: a function of the terms that returns each match's `rowid`.
 
 use diesel::{
     dsl::sql,
@@ -11,16 +12,15 @@ use domain::{
     id::DocumentId,
     page::{Page, Window},
     path::Scope,
+    snippet::snippet,
 };
 
 use crate::{
     Db, Result, Tx,
     column::{Json, Str, all},
     tables::documents,
+    texts,
 };
-
-/// Marks both ends of each match in a snippet. It is a noncharacter, so documents do not use it.
-const MARK: &str = "\u{FDD0}";
 
 pub fn is_indexed(db: &mut Db, id: DocumentId) -> Result<bool> {
     Ok(documents::table.find(Str(id)).select(documents::indexed).first(db.conn)?)
@@ -29,20 +29,21 @@ pub fn is_indexed(db: &mut Db, id: DocumentId) -> Result<bool> {
 /// The documents in `scopes` whose current Markdown is not indexed yet.
 pub fn unindexed(db: &mut Db, scopes: &[Scope]) -> Result<Vec<DocumentId>> {
     // Written out, because SQLite uses the partial index only for a literal.
-    let behind = documents::table.filter(sql::<Bool>("indexed = 0"));
+    let behind = documents::table.filter(sql::<Bool>("indexed = FALSE"));
     Ok(all(behind.filter(crate::documents::is_in(scopes)).select(documents::id).load(db.conn)?))
 }
 
 /// Indexes the document's current Markdown.
 pub fn index(tx: &mut Tx, id: DocumentId) -> Result<()> {
-    sql_query(
-        "INSERT OR REPLACE INTO document_search (rowid, name, markdown)
+    for statement in [
+        "DELETE FROM document_search WHERE rowid = (SELECT number FROM documents WHERE id = $1)",
+        "INSERT INTO document_search (rowid, name, markdown)
          SELECT d.number, d.name, t.markdown FROM documents d
          JOIN document_texts t ON t.document_id = d.id AND t.version = d.version
-         WHERE d.id = ?",
-    )
-    .bind::<Text, _>(Str(id))
-    .execute(tx.conn)?;
+         WHERE d.id = $1",
+    ] {
+        sql_query(statement).bind::<Text, _>(Str(id)).execute(tx.conn)?;
+    }
     diesel::update(documents::table.find(Str(id)))
         .set(documents::indexed.eq(true))
         .execute(tx.conn)?;
@@ -53,8 +54,6 @@ pub fn index(tx: &mut Tx, id: DocumentId) -> Result<()> {
 struct Hit {
     #[diesel(sql_type = Text)]
     id: Str<DocumentId>,
-    #[diesel(sql_type = Text)]
-    snippet: String,
 }
 
 /// What matches every word of `query`. Quoted, each is text to FTS5 and never an operator.
@@ -78,14 +77,11 @@ pub fn find(
     }
     let offset = window.after.unwrap_or(0);
     let hits: Vec<Hit> = sql_query(
-        "SELECT d.id, snippet(document_search, 1, ?1, ?1, '…', 24) AS snippet
-         FROM document_search CROSS JOIN documents d ON d.number = document_search.rowid
-         WHERE document_search MATCH ?2 AND rank MATCH 'bm25(5.0, 1.0)'
-           AND d.deleted_at IS NULL
-           AND EXISTS (SELECT 1 FROM json_each(?3) WHERE substr(d.key, 1, length(value)) = value)
-         ORDER BY rank LIMIT ?4 OFFSET ?5",
+        "SELECT d.id FROM document_search($1, 'bm25(5.0, 1.0)') s CROSS JOIN documents d
+         WHERE d.number = s.rowid AND d.deleted_at IS NULL
+           AND EXISTS (SELECT 1 FROM json_each($2) WHERE substr(d.key, 1, length(value)) = value)
+         ORDER BY s.rank, s.rowid LIMIT $3 OFFSET $4",
     )
-    .bind::<Text, _>(MARK)
     .bind::<Text, _>(terms)
     .bind::<Text, _>(Json(prefixes))
     .bind::<BigInt, _>(window.limit())
@@ -94,10 +90,9 @@ pub fn find(
 
     let mut found = Vec::new();
     for (hit, position) in hits.into_iter().zip(1..) {
-        let parts = hit.snippet.split(MARK).enumerate().filter(|(_, text)| !text.is_empty());
-        let snippet = parts.map(|(n, text)| SnippetPart { text: text.into(), matched: n % 2 == 1 });
         let entry = crate::documents::get(db, hit.id.0)?;
-        found.push((offset.saturating_add(position), (entry, snippet.collect())));
+        let snippet = snippet(&texts::get(db, entry.id, &entry.version)?, query);
+        found.push((offset.saturating_add(position), (entry, snippet)));
     }
     Ok(window.page(found, |(position, _)| *position).map(|(_, hit)| hit))
 }

@@ -2,7 +2,7 @@
 
 use diesel::prelude::*;
 
-use crate::{Db, Result, Tx, tables::settings};
+use crate::{Db, Result, Tx, tables::settings, upsert};
 
 /// The hosts that webhooks may call, one a line.
 pub const ALLOWED_HOSTS: &str = "allowed_hosts";
@@ -15,8 +15,6 @@ pub fn get(db: &mut Db, name: &str) -> Result<Option<String>> {
 }
 
 pub fn set(tx: &mut Tx, name: &str, value: &str) -> Result<()> {
-    diesel::replace_into(settings::table)
-        .values((settings::name.eq(name), settings::value.eq(value)))
-        .execute(tx.conn)?;
+    upsert!(settings { name: name, value: value }).execute(tx.conn)?;
     Ok(())
 }

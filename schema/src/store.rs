@@ -1,58 +1,46 @@
-use std::{path::Path, sync::mpsc, thread};
+use std::{sync::mpsc, thread, time::Duration};
 
-use diesel::{
-    Connection as _,
-    connection::SimpleConnection,
-    r2d2::{ConnectionManager, CustomizeConnection, Pool},
-};
-use diesel_migrations::{EmbeddedMigrations, MigrationHarness, embed_migrations};
+use diesel::connection::SimpleConnection;
 use domain::{Refusal, event::Stored};
+use r2d2::{ManageConnection, Pool};
 
 use crate::{
-    Clock, Connection, Db, Error, Result, Tx,
-    writer::{self, Job},
+    Clock, Connection, Database, Db, Error, Result, Tx,
+    dialect::Mode,
+    writer::{self, Job, Writer},
 };
 
-const MIGRATIONS: EmbeddedMigrations = embed_migrations!("../migrations/sqlite");
 const READERS: u32 = 8;
+/// How long a read waits for a connection.
+const PATIENCE: Duration = Duration::from_secs(10);
 
 /// The database: a pool of readers, and the queue of the one writer.
 #[derive(Clone)]
 pub struct Store {
     pub clock: Clock,
-    readers: Pool<ConnectionManager<Connection>>,
+    readers: Pool<Database>,
+    begin_reading: &'static str,
     writer: mpsc::Sender<Job>,
 }
 
 impl Store {
     /// Opens or creates the database and migrates it. `publish` gets every event, in order, after
     /// its commit and before the write that emitted it returns.
-    pub fn open(file: &Path, publish: impl Fn(Stored) + Send + 'static) -> Result<Self> {
-        let url = file.to_string_lossy();
-        let mut conn = Connection::establish(&url)?;
-        conn.batch_execute(
-            "PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL;
-             PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;",
-        )?;
-        // Holding the write lock lets a command and a server start side by side.
-        conn.immediate_transaction(|conn| {
-            conn.run_pending_migrations(MIGRATIONS).map(drop).map_err(Error::Migrate)
-        })?;
+    pub fn open(database: Database, publish: impl Fn(Stored) + Send + 'static) -> Result<Self> {
+        database.migrate()?;
+        let clock = Clock::default();
+        let (writer, jobs) = mpsc::channel();
+        let writing = Writer::connect(database.clone(), clock.clone())?;
+        thread::Builder::new().name("writer".into()).spawn(|| writing.run(jobs, publish))?;
 
+        let begin_reading = database.begin(Mode::Read);
         let readers = Pool::builder()
             .max_size(READERS)
             .min_idle(Some(1))
             .test_on_check_out(false)
-            .connection_customizer(Box::new(ReadOnly))
-            .build(ConnectionManager::new(url))?;
-        let (writer, jobs) = mpsc::channel();
-        let clock = Clock::default();
-        let write = {
-            let clock = clock.clone();
-            move || writer::run(conn, jobs, &clock, publish)
-        };
-        thread::Builder::new().name("writer".into()).spawn(write)?;
-        Ok(Self { clock, readers, writer })
+            .connection_timeout(PATIENCE)
+            .build(database)?;
+        Ok(Self { clock, readers, begin_reading, writer })
     }
 
     /// Runs `query` on a blocking thread, against one snapshot.
@@ -66,8 +54,23 @@ impl Store {
     }
 
     pub fn blocking_read<T>(&self, query: impl FnOnce(&mut Db) -> Result<T>) -> Result<T, Refusal> {
-        let mut pooled = self.readers.get().map_err(Error::from)?;
-        Ok(Connection::transaction(&mut pooled, |conn| query(&mut Db { conn }))?)
+        let mut reader = self.begin_reading()?;
+        let found = query(&mut Db { conn: &mut reader.conn });
+        reader.is_usable = reader.conn.batch_execute("ROLLBACK").is_ok();
+        Ok(found?)
+    }
+
+    /// After the database has restarted, every pooled connection fails once and is replaced.
+    fn begin_reading(&self) -> Result<r2d2::PooledConnection<Database>> {
+        let mut spare = READERS;
+        loop {
+            let mut reader = self.readers.get()?;
+            reader.is_usable = false;
+            match reader.conn.batch_execute(self.begin_reading) {
+                Err(_) if spare > 0 => spare -= 1,
+                begun => return Ok(begun.map(|()| reader)?),
+            }
+        }
     }
 
     /// Queues `change` at once, and resolves when it is on disk. If it fails, none of it is kept.
@@ -88,12 +91,25 @@ impl Store {
     }
 }
 
-#[derive(Debug)]
-struct ReadOnly;
+pub struct Reader {
+    conn: Connection,
+    /// False from the start of a read to its clean end, so a panic or a failure discards it.
+    is_usable: bool,
+}
 
-impl CustomizeConnection<Connection, diesel::r2d2::Error> for ReadOnly {
-    fn on_acquire(&self, conn: &mut Connection) -> Result<(), diesel::r2d2::Error> {
-        conn.batch_execute("PRAGMA busy_timeout = 5000; PRAGMA query_only = ON;")
-            .map_err(diesel::r2d2::Error::QueryError)
+impl ManageConnection for Database {
+    type Connection = Reader;
+    type Error = Error;
+
+    fn connect(&self) -> Result<Reader> {
+        Ok(Reader { conn: self.connect(Mode::Read)?, is_usable: true })
+    }
+
+    fn is_valid(&self, _: &mut Reader) -> Result<()> {
+        Ok(())
+    }
+
+    fn has_broken(&self, reader: &mut Reader) -> bool {
+        !reader.is_usable
     }
 }

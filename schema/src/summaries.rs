@@ -1,7 +1,7 @@
 use diesel::prelude::*;
 use domain::{id::ThreadId, prompt::compaction::Summary, thread::Usage};
 
-use crate::{Db, Result, Tx, column::Str, tables::summaries};
+use crate::{Db, Result, Tx, column::Str, tables::summaries, upsert};
 
 pub fn find(db: &mut Db, thread: ThreadId) -> Result<Option<Summary>> {
     let row = summaries::table
@@ -22,14 +22,13 @@ pub fn find(db: &mut Db, thread: ThreadId) -> Result<Option<Summary>> {
 }
 
 pub fn save(tx: &mut Tx, thread: ThreadId, summary: &Summary) -> Result<()> {
-    diesel::replace_into(summaries::table)
-        .values((
-            summaries::thread_id.eq(Str(thread)),
-            summaries::until.eq(Str(summary.until)),
-            summaries::text.eq(&summary.text),
-            summaries::input_tokens.eq(summary.usage.input_tokens),
-            summaries::output_tokens.eq(summary.usage.output_tokens),
-        ))
-        .execute(tx.conn)?;
+    upsert!(summaries {
+        thread_id: Str(thread),
+        until: Str(summary.until),
+        text: &summary.text,
+        input_tokens: summary.usage.input_tokens,
+        output_tokens: summary.usage.output_tokens
+    })
+    .execute(tx.conn)?;
     Ok(())
 }

@@ -14,6 +14,7 @@ use crate::{
     column::{At, Str},
     documents, revisions,
     tables::document_texts::{self as texts, table},
+    upsert,
 };
 
 pub fn get(db: &mut Db, document: DocumentId, version: &Version) -> Result<String> {
@@ -29,25 +30,26 @@ pub fn current(db: &mut Db, document: DocumentId) -> Result<Text> {
 }
 
 pub fn keep(tx: &mut Tx, document: DocumentId, text: &Text) -> Result<()> {
-    diesel::insert_or_ignore_into(table)
+    diesel::insert_into(table)
         .values((
             texts::document_id.eq(Str(document)),
             texts::version.eq(Str(&text.version)),
             texts::markdown.eq(&text.markdown),
         ))
+        .on_conflict_do_nothing()
         .execute(tx.conn)?;
     Ok(())
 }
 
 /// Keeps a text whose version a caller is about to be given, so that it works as a base.
 pub fn lend(tx: &mut Tx, document: DocumentId, text: &Text) -> Result<()> {
-    let row = (
-        texts::document_id.eq(Str(document)),
-        texts::version.eq(Str(&text.version)),
-        texts::lent_at.eq(At(tx.now)),
-        texts::markdown.eq(&text.markdown),
-    );
-    diesel::replace_into(table).values(row).execute(tx.conn)?;
+    upsert!(texts {
+        document_id: Str(document),
+        version: Str(&text.version),
+        lent_at: At(tx.now),
+        markdown: &text.markdown
+    })
+    .execute(tx.conn)?;
     Ok(())
 }
 

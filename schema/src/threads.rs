@@ -119,7 +119,9 @@ pub fn about(db: &mut Db, owner: UserId, deal: DealId) -> Result<Option<Thread>>
 pub fn add(tx: &mut Tx, thread: &Thread) -> Result<()> {
     let row = Row::from(thread.clone());
     // The id of a deleted thread stays taken.
-    if diesel::insert_or_ignore_into(threads::table).values(row).execute(tx.conn)? == 0 {
+    if diesel::insert_into(threads::table).values(row).on_conflict_do_nothing().execute(tx.conn)?
+        == 0
+    {
         return Err(Refusal::NotFound("thread").into());
     }
     tx.emit(Topic::Inbox(thread.owner_id), Event::ThreadOpened(thread.clone()))
@@ -175,7 +177,7 @@ pub fn list(
             .bind::<Text, _>(terms.clone())
             .sql(")) OR threads.id IN (SELECT m.thread_id FROM message_search(")
             .bind::<Text, _>(terms)
-            .sql(") s CROSS JOIN messages m ON m.number = s.rowid))");
+            .sql(") s CROSS JOIN messages m WHERE m.number = s.rowid))");
         query = query.filter(matches);
     }
     let offset = window.after.unwrap_or(0);

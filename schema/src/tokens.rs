@@ -61,6 +61,7 @@ pub fn of_member(db: &mut Db, user: UserId, now: Timestamp) -> Result<Vec<Token>
         .filter(tokens::user_id.eq(Str(user)))
         .filter(tokens::kind.ne(Str(TokenKind::Login)))
         .filter(unexpired(At(now)))
+        .order(tokens::id)
         .select((tokens::id, tokens::name, tokens::run_id, tokens::created_at))
         .load(db.conn)?;
     Ok(rows

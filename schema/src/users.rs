@@ -74,7 +74,7 @@ pub fn named(db: &mut Db, name: &str) -> Result<Option<(UserId, Option<String>)>
 pub fn list(db: &mut Db) -> Result<Vec<Member>> {
     let linked: HashSet<_> = identities::linked(db)?.into_iter().map(|(id, _)| id).collect();
     let columns = (users::id, users::name, users::admin, users::deactivated_at.is_null());
-    let rows = users::table.select(columns).load(db.conn)?;
+    let rows = users::table.order(users::id).select(columns).load(db.conn)?;
     let member = |(Str(id), name, admin, active)| Member {
         id,
         name,

@@ -65,7 +65,12 @@ pub fn get(db: &mut Db, id: WebhookId) -> Result<Saved> {
 
 pub fn of_member(db: &mut Db, user: UserId) -> Result<Vec<Webhook>> {
     let own = webhooks::table.filter(webhooks::user_id.eq(Str(user))).select(Row::as_select());
-    Ok(own.load(db.conn)?.into_iter().map(|row| Saved::from(row).webhook).collect())
+    Ok(own
+        .order(webhooks::id)
+        .load(db.conn)?
+        .into_iter()
+        .map(|row| Saved::from(row).webhook)
+        .collect())
 }
 
 /// Its queued calls go with it.
@@ -109,7 +114,7 @@ pub(crate) fn enqueue(tx: &mut Tx, members: &[UserId], notification: &Notificati
 /// Takes the most overdue call. Its next attempt is scheduled now, in case this one never reports.
 pub fn attempt(tx: &mut Tx) -> Result<Option<Delivery>> {
     use deliveries::{attempts, due_at, notification, table, webhook_id};
-    let due = table.filter(due_at.le(At(tx.now))).order(due_at);
+    let due = table.filter(due_at.le(At(tx.now))).order((due_at, deliveries::id));
     let first = due.select((deliveries::id, webhook_id, notification, attempts)).first(tx.conn);
     let Some((Str(id), Str(webhook), Json(about), made)) = first.optional()? else {
         return Ok(None);

@@ -14,7 +14,7 @@ use diesel::connection::SimpleConnection;
 use domain::{Refusal, event::Stored};
 use tokio::sync::oneshot;
 
-use crate::{Clock, Connection, Db, Result, Tx};
+use crate::{Clock, Connection, Database, Db, Result, Tx, dialect::Mode};
 
 const LARGEST_GROUP: usize = 1024;
 
@@ -38,50 +38,67 @@ pub fn submit<T: Send + 'static>(
     outcome
 }
 
-pub fn run(
-    mut conn: Connection,
-    queue: mpsc::Receiver<Job>,
-    clock: &Clock,
-    publish: impl Fn(Stored),
-) {
-    while let Ok(first) = queue.recv() {
-        let group = iter::once(first).chain(queue.try_iter().take(LARGEST_GROUP)).collect();
-        match commit(&mut conn, clock, group) {
-            Ok((events, done)) => {
-                events.into_iter().for_each(&publish);
-                done.into_iter().for_each(|done| (done.answer)());
-            }
-            Err(failure) => {
-                tracing::error!(%failure, "a commit failed");
-                // SQLite has already rolled back after some errors, and then refuses this.
-                let _ = conn.batch_execute("ROLLBACK");
-            }
-        }
-    }
+pub struct Writer {
+    database: Database,
+    conn: Connection,
+    clock: Clock,
 }
 
-/// The transaction is driven by hand because Diesel's manager gives up on a connection for good
-/// when SQLite ends a transaction by itself, as it does on a full disk.
-fn commit(
-    conn: &mut Connection,
-    clock: &Clock,
-    group: Vec<Job>,
-) -> Result<(Vec<Stored>, Vec<Done>)> {
-    conn.batch_execute("BEGIN IMMEDIATE")?;
-    let mut tx = Tx { db: Db { conn }, now: clock.now(), events: Vec::new(), alarms: Vec::new() };
-    let mut finished = Vec::with_capacity(group.len());
-    for job in group {
-        let events_before = tx.events.len();
-        tx.conn.batch_execute("SAVEPOINT job")?;
-        let done = catch_unwind(AssertUnwindSafe(|| job(&mut tx))).ok();
-        if !done.as_ref().is_some_and(|done| done.succeeded) {
-            tx.conn.batch_execute("ROLLBACK TO job")?;
-            tx.events.truncate(events_before);
-        }
-        tx.conn.batch_execute("RELEASE job")?;
-        finished.extend(done);
+impl Writer {
+    pub fn connect(database: Database, clock: Clock) -> Result<Self> {
+        Ok(Self { conn: database.connect(Mode::Write)?, database, clock })
     }
-    tx.conn.batch_execute("COMMIT")?;
-    tx.alarms.into_iter().for_each(|(chore, time)| clock.set_alarm(chore, time));
-    Ok((tx.events, finished))
+
+    pub fn run(mut self, queue: mpsc::Receiver<Job>, publish: impl Fn(Stored)) {
+        while let Ok(first) = queue.recv() {
+            let group = iter::once(first).chain(queue.try_iter().take(LARGEST_GROUP)).collect();
+            match self.commit(group) {
+                Ok((events, done)) => {
+                    events.into_iter().for_each(&publish);
+                    done.into_iter().for_each(|done| (done.answer)());
+                }
+                Err(failure) => {
+                    tracing::error!(%failure, "a commit failed");
+                    // SQLite has already rolled back after some errors, and then refuses this.
+                    let _ = self.conn.batch_execute("ROLLBACK");
+                }
+            }
+        }
+    }
+
+    /// Connects again if the database has restarted.
+    fn begin(&mut self) -> Result<()> {
+        let begin = self.database.begin(Mode::Write);
+        let begun = self.conn.batch_execute(begin);
+        if begun.is_err() && self.conn.batch_execute("SELECT 1").is_err() {
+            self.conn = self.database.connect(Mode::Write)?;
+            return Ok(self.conn.batch_execute(begin)?);
+        }
+        Ok(begun?)
+    }
+
+    /// The transaction is driven by hand because Diesel's manager gives up on a connection for good
+    /// when SQLite ends a transaction by itself, as it does on a full disk.
+    fn commit(&mut self, group: Vec<Job>) -> Result<(Vec<Stored>, Vec<Done>)> {
+        self.begin()?;
+        let (db, now) = (Db { conn: &mut self.conn }, self.clock.now());
+        let mut tx = Tx { db, now, events: Vec::new(), alarms: Vec::new() };
+        let mut finished = Vec::with_capacity(group.len());
+        for (place, job) in group.into_iter().enumerate() {
+            let events_before = tx.events.len();
+            let next = if place == 0 { "SAVEPOINT job" } else { "RELEASE job; SAVEPOINT job" };
+            tx.conn.batch_execute(next)?;
+            let done = catch_unwind(AssertUnwindSafe(|| job(&mut tx))).ok();
+            if !done.as_ref().is_some_and(|done| done.succeeded) {
+                tx.conn.batch_execute("ROLLBACK TO job")?;
+                tx.events.truncate(events_before);
+            }
+            finished.extend(done);
+        }
+        // PostgreSQL answers the COMMIT of a failed transaction by rolling back, with no error.
+        // It does refuse the RELEASE.
+        tx.conn.batch_execute("RELEASE job; COMMIT")?;
+        tx.alarms.into_iter().for_each(|(chore, time)| self.clock.set_alarm(chore, time));
+        Ok((tx.events, finished))
+    }
 }

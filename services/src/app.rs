@@ -7,17 +7,31 @@ use actors::{
 use anyhow::Context;
 use domain::limits::Limits;
 use outbound::mcp::Program;
-use schema::Store;
+use schema::{Database, Store};
 
 use crate::{accounts::Watchers, models, upkeep, vault::Vault};
 
 pub struct Options {
     pub data: PathBuf,
+    /// Without it, the database is a file in `data`.
+    #[cfg(feature = "cluster")]
+    pub postgres: Option<crate::Postgres>,
     pub limits: Limits,
     /// The model given on the command line.
     pub model: Option<models::Connection>,
     /// The MCP servers that the configuration file names.
     pub mcp_programs: BTreeMap<String, Program>,
+}
+
+impl Options {
+    /// With where it is, in words that give away no password.
+    fn database(&self) -> (Database, String) {
+        #[cfg(feature = "cluster")]
+        if let Some(server) = &self.postgres {
+            return (Database::Postgres(server.clone()), "at --database-url".into());
+        }
+        (Database::Sqlite(self.data.join("crewroom.db")), format!("in {}", self.data.display()))
+    }
 }
 
 /// One installation, as this process sees it. Cloning is cheap.
@@ -42,7 +56,9 @@ pub struct Parts {
 
 impl App {
     /// Opens the data folder, creating and migrating it as needed.
-    pub fn open(Options { data, limits, model, mcp_programs }: Options) -> anyhow::Result<Self> {
+    pub fn open(options: Options) -> anyhow::Result<Self> {
+        let (database, place) = options.database();
+        let Options { data, limits, model, mcp_programs, .. } = options;
         let mut folder = DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
@@ -51,8 +67,8 @@ impl App {
 
         let bus = Bus::default();
         let publisher = bus.clone();
-        let store = Store::open(&data.join("crewroom.db"), move |event| publisher.publish(event))
-            .with_context(|| cannot("open the database in"))?;
+        let store = Store::open(database, move |event| publisher.publish(event))
+            .with_context(|| format!("cannot open the database {place}"))?;
         Ok(Self(Arc::new(Parts {
             limits,
             actors: Actors::new(&Env { store: store.clone(), bus, limits }),

@@ -42,3 +42,5 @@ async fn blocking<T: Send + 'static>(
 ) -> Result<T> {
     tokio::task::spawn_blocking(work).await.unwrap_or(Err(Refusal::Unavailable))
 }
+#[cfg(feature = "cluster")]
+pub use schema::{Postgres, Seat};

@@ -4,19 +4,20 @@ use std::{
     process::{ExitStatus, Stdio},
 };
 
-use diesel::{Connection, SqliteConnection, connection::SimpleConnection};
 use tempfile::TempDir;
 use tokio::{
     io::{AsyncBufReadExt, BufReader, Lines},
     process::{Child, ChildStdout, Command},
 };
 
-use super::{User, Value, eventually, model::ScriptedModel, text};
+use super::{User, Value, eventually, model::ScriptedModel, new_schema, test_postgres, text};
 
 /// A server process with a data folder of its own.
 pub struct TestApp {
     pub url: String,
     pub data: TempDir,
+    /// The URL of its database, unless that is SQLite.
+    pub postgres: Option<String>,
     pub(super) flags: Vec<String>,
     /// Variables for the server's next start.
     pub(super) environment: Vec<(&'static str, PathBuf)>,
@@ -33,6 +34,10 @@ impl TestApp {
     }
 
     pub async fn with_flags(flags: &[&str]) -> Self {
+        Self::on(test_postgres().as_deref().map(new_schema), flags).await
+    }
+
+    pub async fn on(postgres: Option<String>, flags: &[&str]) -> Self {
         let data = TempDir::new().unwrap();
         let flags: Vec<String> = flags.iter().map(|flag| flag.to_string()).collect();
         // Each server has a loopback address to itself, so its port is still free after a restart.
@@ -42,8 +47,19 @@ impl TestApp {
         } else {
             "127.0.0.1".into()
         };
-        let (process, stdout, url) = launch(command(&data), &format!("{address}:0"), &flags).await;
-        Self { url, data, flags, environment: Vec::new(), log: None, process, stdout, model: None }
+        let (process, stdout, url) =
+            launch(command(&data, &postgres), &format!("{address}:0"), &flags).await;
+        Self {
+            url,
+            data,
+            postgres,
+            flags,
+            environment: Vec::new(),
+            log: None,
+            process,
+            stdout,
+            model: None,
+        }
     }
 
     /// Connected to a scripted model through the OpenAI API.
@@ -73,7 +89,7 @@ impl TestApp {
 
     /// The binary, set to this app's data folder.
     pub fn command(&self) -> Command {
-        command(&self.data)
+        command(&self.data, &self.postgres)
     }
 
     pub async fn run(&self, args: &[&str]) -> String {
@@ -133,44 +149,29 @@ impl TestApp {
         (self.process, self.stdout, _) = launch(command, address, &self.flags).await;
     }
 
-    /// A connection of the test's own, with which to look into storage or to break it.
-    pub fn database(&self) -> SqliteConnection {
-        let file = self.data.path().join("crewroom.db");
-        let mut database = SqliteConnection::establish(file.to_str().unwrap()).unwrap();
-        database.batch_execute("PRAGMA busy_timeout = 10000").unwrap();
-        database
-    }
-
     /// The installation, opened in the test's own process as a command opens it.
     pub fn open_beside(&self) -> services::App {
-        let (data, limits) = (self.data.path().into(), domain::limits::Limits::DEFAULT);
-        services::App::open(services::Options {
-            data,
-            limits,
+        let options = services::Options {
+            data: self.data.path().into(),
+            #[cfg(feature = "cluster")]
+            postgres: self
+                .postgres
+                .as_ref()
+                .map(|url| services::Postgres::new(url, services::Seat::Guest)),
+            limits: domain::limits::Limits::DEFAULT,
             model: None,
             mcp_programs: Default::default(),
-        })
-        .unwrap()
-    }
-
-    pub fn sql(&self, statements: &str) {
-        self.database().batch_execute(statements).unwrap();
-    }
-
-    /// The number that an SQL expression gives.
-    pub fn number(&self, expression: &str) -> i64 {
-        use diesel::{RunQueryDsl, dsl::sql, sql_types::BigInt};
-        diesel::select(sql::<BigInt>(&format!("({expression})")))
-            .get_result(&mut self.database())
-            .unwrap()
+        };
+        services::App::open(options).unwrap()
     }
 }
 
-fn command(data: &TempDir) -> Command {
+fn command(data: &TempDir, postgres: &Option<String>) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_crewroom"));
     command
         .env_clear()
         .env("CREWROOM_DATA", data.path())
+        .envs(postgres.iter().map(|url| ("CREWROOM_DATABASE_URL", url)))
         .env("CREWROOM_LOG", "warn")
         .kill_on_drop(true);
     command

@@ -5,6 +5,7 @@ mod app;
 mod chat;
 mod cli;
 mod clock;
+mod database;
 mod deal;
 mod editor;
 mod github;
@@ -25,6 +26,9 @@ pub use app::TestApp;
 pub use chat::Chat;
 pub use cli::{Ran, Shell};
 pub use clock::MOVABLE_CLOCK;
+#[cfg(feature = "cluster")]
+pub use database::Database;
+pub use database::{new_schema, test_postgres};
 pub use deal::{Deal, event, fills, ics};
 pub use editor::Editor;
 pub use github::GITHUB_TOKEN;

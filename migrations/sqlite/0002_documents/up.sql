@@ -23,7 +23,7 @@ CREATE TABLE documents (
 ) STRICT;
 CREATE UNIQUE INDEX documents_by_key ON documents (key) WHERE deleted_at IS NULL;
 CREATE INDEX trash_by_scope ON documents (scope) WHERE deleted_at IS NOT NULL;
-CREATE INDEX unindexed_documents ON documents (id) WHERE indexed = 0;
+CREATE INDEX unindexed_documents ON documents (id) WHERE indexed = FALSE;
 
 -- Paths that a move or a delete left. A stale tab that joins one must not create it again.
 CREATE TABLE vacated_paths (

@@ -108,7 +108,12 @@ impl Armed {
 /// Fires what has fallen due, and says when more will. Times that were missed make one firing.
 pub fn fire_due(tx: &mut Tx) -> Result<Option<Timestamp>> {
     let due = triggers::table.filter(triggers::due_at.le(At(tx.now)));
-    for armed in load(tx, due.order(triggers::due_at).limit(BATCH).into_boxed())? {
+    for armed in load(
+        tx,
+        due.order((triggers::due_at, triggers::playbook_id, triggers::position))
+            .limit(BATCH)
+            .into_boxed(),
+    )? {
         let next = match armed.block.trigger.schedule().zip(armed.due_at) {
             Some((schedule, due_at)) => {
                 let data = format!("This run was due at {}.", schedule.local(due_at));
@@ -185,12 +190,13 @@ pub(crate) fn meetings_changed(tx: &mut Tx, deal: &Deal) -> Result<()> {
 
 /// Whether the trigger has yet to answer this delivery or meeting. From now on it has.
 pub fn is_new_occasion(tx: &mut Tx, trigger: TriggerId, key: &str) -> Result<bool> {
-    let added = diesel::insert_or_ignore_into(occasions::table)
+    let added = diesel::insert_into(occasions::table)
         .values((
             occasions::trigger_id.eq(Str(trigger)),
             occasions::key.eq(key),
             occasions::created_at.eq(At(tx.now)),
         ))
+        .on_conflict_do_nothing()
         .execute(tx.conn)?;
     Ok(added > 0)
 }

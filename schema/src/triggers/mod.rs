@@ -177,7 +177,10 @@ fn index_agents(tx: &mut Tx, id: TriggerId, agents: &[DocumentId]) -> Result<()>
     for agent in agents {
         let row =
             (trigger_agents::trigger_id.eq(Str(id)), trigger_agents::document_id.eq(Str(agent)));
-        diesel::insert_or_ignore_into(trigger_agents::table).values(row).execute(tx.conn)?;
+        diesel::insert_into(trigger_agents::table)
+            .values(row)
+            .on_conflict_do_nothing()
+            .execute(tx.conn)?;
     }
     Ok(())
 }

@@ -1,0 +1,76 @@
+//! All that differs between SQLite and PostgreSQL, so that each query is written once.
+//!
+//! The default build hands queries straight to Diesel's SQLite backend. With the `cluster` feature
+//! they go to [`either`], a backend that accepts only what both databases understand.
+//!
+//! A query keeps to three rules that no compiler checks. It orders whatever has an order. It never
+//! carries on after a failed statement, which ends a PostgreSQL transaction. And SQL that is
+//! written out numbers its parameters `$1`, `$2`, … in the order that they first appear.
+
+#[cfg(feature = "cluster")]
+pub mod either;
+#[cfg(feature = "cluster")]
+pub mod postgres;
+mod sqlite;
+
+use std::path::PathBuf;
+
+#[cfg(not(feature = "cluster"))]
+pub use diesel::{SqliteConnection as Connection, sqlite::Sqlite as Backend};
+#[cfg(feature = "cluster")]
+pub use either::{Connection, Either as Backend};
+
+use crate::Result;
+
+#[derive(Clone)]
+pub enum Database {
+    Sqlite(PathBuf),
+    #[cfg(feature = "cluster")]
+    Postgres(postgres::Postgres),
+}
+
+#[derive(Clone, Copy)]
+pub enum Mode {
+    /// A transaction sees one snapshot.
+    Read,
+    /// A transaction waits until it is the only one that writes, in any process.
+    Write,
+}
+
+impl Database {
+    pub(crate) fn migrate(&self) -> Result<()> {
+        match self {
+            Self::Sqlite(file) => sqlite::migrate(file),
+            #[cfg(feature = "cluster")]
+            Self::Postgres(server) => server.migrate(),
+        }
+    }
+
+    pub(crate) fn connect(&self, mode: Mode) -> Result<Connection> {
+        match self {
+            Self::Sqlite(file) => sqlite::connect(file, mode),
+            #[cfg(feature = "cluster")]
+            Self::Postgres(server) => server.connect(mode),
+        }
+    }
+
+    pub(crate) fn begin(&self, mode: Mode) -> &'static str {
+        match self {
+            Self::Sqlite(_) => sqlite::begin(mode),
+            #[cfg(feature = "cluster")]
+            Self::Postgres(_) => postgres::begin(mode),
+        }
+    }
+}
+
+/// The statement that inserts a row, or sets these columns of the one that has its primary key.
+macro_rules! upsert {
+    ($table:ident { $($column:ident: $value:expr),+ $(,)? }) => {
+        diesel::insert_into($table::table)
+            .values(($($table::$column.eq($value),)+))
+            .on_conflict($table::table.primary_key())
+            .do_update()
+            .set(($($table::$column.eq(diesel::upsert::excluded($table::$column)),)+))
+    };
+}
+pub(crate) use upsert;

@@ -1,0 +1,95 @@
+//! Advisory locks stand in for SQLite's write lock and for the lock on the data folder. Their keys
+//! come from the schema's name, so installations in different schemas do not wait for each other.
+
+use diesel::{Connection, PgConnection, connection::SimpleConnection};
+use diesel_migrations::{EmbeddedMigrations, MigrationHarness, embed_migrations};
+
+use super::Mode;
+use crate::{Error, Result};
+
+const MIGRATIONS: EmbeddedMigrations = embed_migrations!("../migrations/postgres");
+
+/// So that a server which stops answering is noticed. The URL's own parameters come later, and win.
+const TIMEOUTS: &str = "connect_timeout=5&tcp_user_timeout=5000\
+    &keepalives_idle=2&keepalives_interval=1&fallback_application_name=crewroom";
+
+/// PostgreSQL ends the session of a process that is paused or cut off while it holds the write lock.
+const WRITER: &str = "
+    SET idle_in_transaction_session_timeout = '4s'; SET tcp_user_timeout = '4s';
+    SET tcp_keepalives_idle = 2; SET tcp_keepalives_interval = 1;
+    SELECT set_config('synchronous_commit', 'on', false)
+    WHERE current_setting('synchronous_commit') = 'off'";
+
+macro_rules! write_lock {
+    () => {
+        "SELECT pg_advisory_xact_lock(hashtext(current_schema()), 1)"
+    };
+}
+
+#[derive(Clone)]
+pub struct Postgres {
+    url: String,
+    seat: Seat,
+}
+
+/// Who else may use the database meanwhile.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Seat {
+    /// A command, which works beside anything.
+    Guest,
+    /// A server with no way to hear of another.
+    Alone,
+    /// One of several servers.
+    Node,
+}
+
+impl Postgres {
+    pub fn new(url: &str, seat: Seat) -> Self {
+        let url = match url.split_once('?') {
+            Some((base, parameters)) => format!("{base}?{TIMEOUTS}&{parameters}"),
+            None => format!("{url}?{TIMEOUTS}"),
+        };
+        Self { url, seat }
+    }
+
+    pub(super) fn connect<C: Connection>(&self, mode: Mode) -> Result<C> {
+        let mut conn = C::establish(&self.url)?;
+        if let Mode::Write = mode {
+            conn.batch_execute(WRITER)?;
+            self.take_seat(&mut conn)?;
+        }
+        Ok(conn)
+    }
+
+    /// The lock lasts as long as the writer's connection. The wait is for a server that just died.
+    fn take_seat(&self, conn: &mut impl SimpleConnection) -> Result<()> {
+        let lock = match self.seat {
+            Seat::Guest => return Ok(()),
+            Seat::Alone => "pg_advisory_lock",
+            Seat::Node => "pg_advisory_lock_shared",
+        };
+        let taken = conn.batch_execute(&format!(
+            "SET LOCAL lock_timeout = '2s'; SELECT {lock}(hashtext(current_schema()), 2)"
+        ));
+        if taken.is_err() {
+            // If the connection still works, it was the wait that failed.
+            conn.batch_execute("SELECT")?;
+            return Err(Error::Occupied);
+        }
+        Ok(())
+    }
+
+    pub(super) fn migrate(&self) -> Result<()> {
+        PgConnection::establish(&self.url)?.transaction(|conn| {
+            conn.batch_execute(concat!("SET client_min_messages = warning;", write_lock!()))?;
+            conn.run_pending_migrations(MIGRATIONS).map(drop).map_err(Error::Migrate)
+        })
+    }
+}
+
+pub(super) fn begin(mode: Mode) -> &'static str {
+    match mode {
+        Mode::Read => "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY",
+        Mode::Write => concat!("BEGIN ISOLATION LEVEL READ COMMITTED;", write_lock!()),
+    }
+}
