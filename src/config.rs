@@ -1,6 +1,7 @@
 //! The server's settings. Each is a flag, a `CREWROOM_` variable and a key of the [`file`].
 
 pub mod file;
+mod operating;
 
 use std::{net::SocketAddr, path::PathBuf};
 
@@ -13,7 +14,7 @@ use services::{
 };
 use url::Url;
 
-use crate::http::TestClock;
+use crate::{http::TestClock, logging};
 
 #[derive(Args)]
 pub struct Config {
@@ -59,8 +60,15 @@ pub struct Config {
     #[arg(long, env = "CREWROOM_LOG", value_name = "LEVEL", default_value = "info")]
     pub log: tracing::Level,
 
+    /// How to write log lines
+    #[arg(long, env = "CREWROOM_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
+    pub log_format: logging::Format,
+
     #[command(flatten)]
     pub test_clock: TestClock,
+
+    #[command(flatten)]
+    pub operating: operating::Operating,
 
     #[command(flatten)]
     limits: LimitFlags,
@@ -149,6 +157,8 @@ limit_flags! {
     agent_depth: "max-agent-depth", "CREWROOM_MAX_AGENT_DEPTH";
     /// Threads in one run
     run_threads: "max-run-threads", "CREWROOM_MAX_RUN_THREADS";
+    /// Seconds that a commit may hang before the server refuses changes and fails /readyz
+    commit_seconds: "max-commit-seconds", "CREWROOM_MAX_COMMIT_SECONDS";
     /// Bytes in one message from an MCP server
     mcp_message: "max-mcp-message", "CREWROOM_MAX_MCP_MESSAGE";
     /// Seconds that a call of an MCP server's tool may take
@@ -170,7 +180,7 @@ impl Config {
         Self { file, ..self }
     }
 
-    pub fn open(&self) -> anyhow::Result<App> {
+    pub fn options(&self) -> anyhow::Result<Options> {
         let model = self.model_url.clone().zip(self.model.clone()).map(|(url, name)| {
             // A key in a flag would show in the process list.
             let key = std::env::var("CREWROOM_MODEL_KEY").ok();
@@ -189,7 +199,7 @@ impl Config {
             Ok((name, program.clone()))
         });
         let mcp_programs = programs.collect::<anyhow::Result<_>>()?;
-        App::open(Options {
+        Ok(Options {
             limits: self.limits.limits(),
             model,
             mcp_programs,
@@ -206,7 +216,11 @@ impl Data {
 
     /// Opens the installation for a command, beside any server that is running.
     pub fn open(&self) -> anyhow::Result<App> {
-        App::open(self.options(false)?)
+        App::open(self.for_command()?)
+    }
+
+    pub fn for_command(&self) -> anyhow::Result<Options> {
+        self.options(false)
     }
 
     #[cfg_attr(not(feature = "cluster"), expect(unused_variables))]

@@ -5,8 +5,10 @@ mod cli;
 mod config;
 mod http;
 mod listener;
+mod logging;
 mod mcp;
 mod server;
+mod upgrade;
 mod ws;
 
 #[global_allocator]

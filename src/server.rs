@@ -1,28 +1,24 @@
 //! Starting and stopping.
 
-use std::{
-    fs::File,
-    io::IsTerminal,
-    net::{Ipv4Addr, SocketAddr},
-    path::Path,
-};
+use std::net::{Ipv4Addr, SocketAddr};
 
 use actix_web::web::Data;
 use anyhow::Context;
-use services::accounts::links;
-use tracing_subscriber::{filter::Targets, prelude::*};
+use services::{App, accounts::links, home::epoch};
 
 use crate::{
     config::Config,
     http::{self, Site, Throttle},
-    listener,
+    listener, logging, upgrade,
 };
 
 pub async fn serve(config: Config) -> anyhow::Result<()> {
-    log_to_stderr(config.log);
+    logging::to_stderr(config.log, config.log_format);
     rlimit::increase_nofile_limit(u64::MAX)?;
-    let app = config.open()?;
-    let _only_server = lock(&config.data.folder()?)?;
+    let options = config.options()?;
+    let home = options.home();
+    let Some((_lock, address)) = upgrade::prepare(&config, &home).await? else { return Ok(()) };
+    let app = App::open(options)?;
 
     let site = Site::new(config.public_url.clone()).allowing(config.allow_origin.clone());
     let (served, site) = (Data::new(app.clone()), Data::new(site));
@@ -30,19 +26,16 @@ pub async fn serve(config: Config) -> anyhow::Result<()> {
     let clock = config.test_clock.routes(&app);
     let application =
         move || http::application(served.clone(), site.clone(), clock).app_data(throttle.clone());
-    let listener = listener::bind(config.listen).with_context(|| {
-        format!("cannot listen on {}; choose another with --listen", config.listen)
-    })?;
+    let listener = listener::bind(address).map_err(|cause| cannot_listen(address, cause))?;
     let bound = listener.local_addr()?;
 
-    let url = match &config.public_url {
-        Some(url) => url.origin().ascii_serialization(),
-        None => format!("http://{}", reachable(bound)),
-    };
+    let url = url(&config, bound);
+    epoch::begin_if_restored(&app).await?;
     links::set_public_url(&app, url.clone()).await?;
     let setup = links::for_setup(&app).await?;
     let stop = stop_signal()?;
     app.resume();
+    actix::spawn(config.operating.nightly().run(app.clone(), home));
     println!("Crewroom is at {url}");
     if let Some(link) = setup {
         println!("Create the first admin: {}", link.url);
@@ -51,36 +44,27 @@ pub async fn serve(config: Config) -> anyhow::Result<()> {
 
     let server = listener::run(listener, application)?;
     let handle = server.handle();
-    actix::spawn(async move {
+    let stopped = actix::spawn(async move {
         stop.await;
         handle.pause().await;
-        app.drain().await;
+        let drained = app.drain().await;
         handle.stop(true).await;
+        drained
     });
-    Ok(server.await?)
+    server.await?;
+    stopped.await?.context("edits that had not been confirmed were not saved")
 }
 
-fn log_to_stderr(level: tracing::Level) {
-    let chatter = level.min(tracing::Level::WARN);
-    // rmcp's reports of failed requests quote URLs, which may hold keys.
-    let private = tracing::level_filters::LevelFilter::OFF;
-    let format = tracing_subscriber::fmt::layer().with_ansi(std::io::stderr().is_terminal());
-    tracing_subscriber::registry()
-        .with(format.with_writer(std::io::stderr))
-        .with(
-            Targets::new()
-                .with_default(level)
-                .with_target("actix", chatter)
-                .with_target("rmcp", private),
-        )
-        .init();
+pub fn url(config: &Config, bound: SocketAddr) -> String {
+    match &config.public_url {
+        Some(url) => url.origin().ascii_serialization(),
+        None => format!("http://{}", reachable(bound)),
+    }
 }
 
-/// Two servers would each hold their own copy of a document, and neither would see the other's edits.
-fn lock(data: &Path) -> anyhow::Result<File> {
-    let file = File::create(data.join("server.lock"))?;
-    file.try_lock().ok().with_context(|| format!("another server is using {}", data.display()))?;
-    Ok(file)
+pub fn cannot_listen(address: SocketAddr, cause: std::io::Error) -> anyhow::Error {
+    anyhow::Error::new(cause)
+        .context(format!("cannot listen on {address}; choose another with --listen"))
 }
 
 fn reachable(mut address: SocketAddr) -> SocketAddr {

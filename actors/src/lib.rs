@@ -13,7 +13,7 @@ pub mod run;
 pub mod runtime;
 pub mod thread;
 
-use runtime::{Env, Registry};
+use runtime::{Census, Env, Registry};
 
 /// Every live actor of this process, by kind and id.
 pub struct Actors {
@@ -35,5 +35,16 @@ impl Actors {
             feeds: Registry::new(env),
             inboxes: Registry::new(env),
         }
+    }
+
+    pub fn census(&self) -> [(&'static str, Census); 6] {
+        [
+            ("document", self.documents.census()),
+            ("thread", self.threads.census()),
+            ("run", self.runs.census()),
+            ("agent", self.agents.census()),
+            ("feed", self.feeds.census()),
+            ("inbox", self.inboxes.census()),
+        ]
     }
 }

@@ -11,10 +11,11 @@ use domain::{
     id::{GateId, RunId},
     once::Once,
     run::{Command, Progress, Run, Step, TurnChange},
+    turn::Failure,
 };
 use schema::{
-    Store, Tx, calls, deadlines, gates, notifications, receipts, records, runs, tasks, troubles,
-    turns,
+    Db, Store, Tx, calls, deadlines, gates, notifications, receipts, records, runs, tasks,
+    troubles, turns,
 };
 use tokio::sync::watch;
 
@@ -33,14 +34,15 @@ impl Resident for RunActor {
     type Id = RunId;
 
     async fn load(id: RunId, Env { store, .. }: Env, _: Addr<Self>) -> Result<Self> {
-        let read = store.read(move |db| {
-            let mut pending = gates::of_run(db, id)?;
-            pending.retain(|gate| gate.state == GateState::Pending);
-            let lease_ends_at = deadlines::lease_end(db, id)?;
-            Ok(Progress { run: runs::get(db, id)?, pending, lease_ends_at })
-        });
-        Ok(Self { progress: watch::Sender::new(read.await?), store })
+        let progress = store.read(move |db| read(db, id)).await?;
+        Ok(Self { progress: watch::Sender::new(progress), store })
     }
+}
+
+fn read(db: &mut Db, id: RunId) -> schema::Result<Progress> {
+    let mut pending = gates::of_run(db, id)?;
+    pending.retain(|gate| gate.state == GateState::Pending);
+    Ok(Progress { run: runs::get(db, id)?, pending, lease_ends_at: deadlines::lease_end(db, id)? })
 }
 
 #[derive(Message)]
@@ -117,6 +119,12 @@ impl Handler<Follow> for RunActor {
 /// Starts a run in the transaction that creates it, when no actor can have loaded it yet.
 pub fn start_new(tx: &mut Tx, run: Run) -> schema::Result<Run> {
     Ok(commit(tx, &Progress::new(run), Command::Start)?.after.run)
+}
+
+/// Gives a run up after a restore, before any actor has been loaded.
+pub fn abandon(tx: &mut Tx, run: RunId, why: Failure) -> schema::Result<()> {
+    let before = read(tx, run)?;
+    commit(tx, &before, Command::Abandon(why)).map(drop)
 }
 
 fn commit(tx: &mut Tx, before: &Progress, command: Command) -> schema::Result<Step> {

@@ -40,6 +40,8 @@ pub struct Limits {
     /// How deep agents may call agents, and how many threads that may give one run.
     pub agent_depth: usize,
     pub run_threads: usize,
+    /// How long a commit may take before storage counts as stalled.
+    pub commit_seconds: usize,
     /// One message from an MCP server, the seconds that its tools get, and how many a model is shown.
     pub mcp_message: usize,
     pub mcp_seconds: usize,
@@ -76,6 +78,7 @@ impl Limits {
         daily_tokens: 5_000_000,
         agent_depth: 4,
         run_threads: 50,
+        commit_seconds: 10,
         mcp_message: 4 * MIB,
         mcp_seconds: 60,
         mcp_tools: 100,

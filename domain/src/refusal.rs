@@ -101,6 +101,14 @@ pub enum Refusal {
     NoModel,
     #[error("{0}")]
     ModelFailed(String),
+    #[error(
+        "The server was restored from a backup. Set this copy aside, and load the document again."
+    )]
+    Restored,
+    #[error(
+        "The database needs an update. Whoever runs this server can run `crewroom migrate apply`."
+    )]
+    DatabaseUpdatePending,
     #[error("The server cannot use its storage just now. Try again shortly.")]
     Unavailable,
 }

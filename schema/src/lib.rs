@@ -7,6 +7,7 @@
 pub mod activities;
 pub mod agents;
 pub mod approvals;
+pub mod backup;
 pub mod calendars;
 pub mod calls;
 pub mod captures;
@@ -19,6 +20,7 @@ pub mod deals;
 mod dialect;
 pub mod documents;
 pub mod editors;
+pub mod epoch;
 pub mod events;
 pub mod firings;
 pub mod gates;
@@ -29,12 +31,15 @@ pub mod log;
 pub mod mcp;
 pub mod meetings;
 pub mod messages;
+mod meter;
+pub mod migrations;
 pub mod models;
 pub mod notices;
 pub mod notifications;
 pub mod playbooks;
 pub mod priorities;
 pub mod projects;
+pub mod queues;
 pub mod receipts;
 pub mod records;
 pub mod repositories;
@@ -64,6 +69,7 @@ pub use dialect::Database;
 pub use dialect::postgres::{Postgres, Seat};
 use dialect::{Backend, Connection, upsert};
 use domain::{Refusal, Timestamp, event::Stored};
+pub use meter::Meter;
 pub use store::Store;
 
 /// One consistent view of the database.
@@ -109,6 +115,13 @@ pub enum Error {
     Migrate(Box<dyn std::error::Error + Send + Sync>),
     #[error("another server is using it. Servers can share a database only if each has --nats-url")]
     Occupied,
+    #[error(
+        "it has schema version {0}, from a newer release. Use that release, or restore a backup \
+         from before it"
+    )]
+    Newer(String),
+    #[error("the database is damaged: {0}")]
+    Damaged(String),
     #[error("a stored log row is damaged: {0}")]
     Log(#[from] postcard::Error),
     #[error(transparent)]

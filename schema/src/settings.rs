@@ -7,6 +7,8 @@ use crate::{Db, Result, Tx, tables::settings, upsert};
 /// The hosts that webhooks may call, one a line.
 pub const ALLOWED_HOSTS: &str = "allowed_hosts";
 pub const DEFAULT_MODEL: &str = "default_model";
+/// Written only to find out whether writing works.
+pub const PROBE: &str = "probe";
 /// Where the server was last reachable, for commands that print links.
 pub const PUBLIC_URL: &str = "public_url";
 

@@ -5,7 +5,7 @@ use domain::{Refusal, event::Stored};
 use r2d2::{ManageConnection, Pool};
 
 use crate::{
-    Clock, Connection, Database, Db, Error, Result, Tx,
+    Clock, Connection, Database, Db, Error, Meter, Result, Tx,
     dialect::Mode,
     writer::{self, Job, Writer},
 };
@@ -18,20 +18,23 @@ const PATIENCE: Duration = Duration::from_secs(10);
 #[derive(Clone)]
 pub struct Store {
     pub clock: Clock,
+    pub meter: Meter,
     readers: Pool<Database>,
     begin_reading: &'static str,
     writer: mpsc::Sender<Job>,
 }
 
 impl Store {
-    /// Opens or creates the database and migrates it. `publish` gets every event, in order, after
+    /// Opens a database that has been migrated. `publish` gets every event, in order, after
     /// its commit and before the write that emitted it returns.
     pub fn open(database: Database, publish: impl Fn(Stored) + Send + 'static) -> Result<Self> {
-        database.migrate()?;
-        let clock = Clock::default();
+        let (clock, meter) = (Clock::default(), Meter::new());
         let (writer, jobs) = mpsc::channel();
         let writing = Writer::connect(database.clone(), clock.clone())?;
-        thread::Builder::new().name("writer".into()).spawn(|| writing.run(jobs, publish))?;
+        let measuring = meter.clone();
+        thread::Builder::new()
+            .name("writer".into())
+            .spawn(|| writing.run(jobs, measuring, publish))?;
 
         let begin_reading = database.begin(Mode::Read);
         let readers = Pool::builder()
@@ -40,7 +43,7 @@ impl Store {
             .test_on_check_out(false)
             .connection_timeout(PATIENCE)
             .build(database)?;
-        Ok(Self { clock, readers, begin_reading, writer })
+        Ok(Self { clock, meter, readers, begin_reading, writer })
     }
 
     /// Runs `query` on a blocking thread, against one snapshot.
@@ -48,8 +51,9 @@ impl Store {
         &self,
         query: impl FnOnce(&mut Db) -> Result<T> + Send + 'static,
     ) -> Result<T, Refusal> {
-        let store = self.clone();
-        let read = tokio::task::spawn_blocking(move || store.blocking_read(query));
+        let (store, span) = (self.clone(), tracing::Span::current());
+        let read =
+            tokio::task::spawn_blocking(move || span.in_scope(|| store.blocking_read(query)));
         read.await.unwrap_or(Err(Refusal::Unavailable))
     }
 
@@ -79,7 +83,7 @@ impl Store {
         T: Send + 'static,
         F: FnOnce(&mut Tx) -> Result<T> + Send + 'static,
     {
-        let outcome = writer::submit(&self.writer, change);
+        let outcome = writer::submit(&self.writer, &self.meter, change);
         async { outcome.await.unwrap_or(Err(Refusal::Unavailable)) }
     }
 
@@ -87,7 +91,9 @@ impl Store {
         &self,
         change: impl FnOnce(&mut Tx) -> Result<T> + Send + 'static,
     ) -> Result<T, Refusal> {
-        writer::submit(&self.writer, change).blocking_recv().unwrap_or(Err(Refusal::Unavailable))
+        writer::submit(&self.writer, &self.meter, change)
+            .blocking_recv()
+            .unwrap_or(Err(Refusal::Unavailable))
     }
 }
 

@@ -14,7 +14,7 @@ use diesel::connection::SimpleConnection;
 use domain::{Refusal, event::Stored};
 use tokio::sync::oneshot;
 
-use crate::{Clock, Connection, Database, Db, Result, Tx, dialect::Mode};
+use crate::{Clock, Connection, Database, Db, Meter, Result, Tx, dialect::Mode};
 
 const LARGEST_GROUP: usize = 1024;
 
@@ -28,11 +28,14 @@ pub struct Done {
 
 pub fn submit<T: Send + 'static>(
     queue: &mpsc::Sender<Job>,
+    meter: &Meter,
     change: impl FnOnce(&mut Tx) -> Result<T> + Send + 'static,
 ) -> oneshot::Receiver<Result<T, Refusal>> {
     let (reply, outcome) = oneshot::channel();
-    let _ = queue.send(Box::new(|tx| {
-        let result = change(tx).map_err(Refusal::from);
+    let span = tracing::Span::current();
+    meter.queued.inc();
+    let _ = queue.send(Box::new(move |tx| {
+        let result = span.in_scope(|| change(tx).map_err(Refusal::from));
         Done { succeeded: result.is_ok(), answer: Box::new(|| drop(reply.send(result))) }
     }));
     outcome
@@ -49,10 +52,11 @@ impl Writer {
         Ok(Self { conn: database.connect(Mode::Write)?, database, clock })
     }
 
-    pub fn run(mut self, queue: mpsc::Receiver<Job>, publish: impl Fn(Stored)) {
+    pub fn run(mut self, queue: mpsc::Receiver<Job>, meter: Meter, publish: impl Fn(Stored)) {
         while let Ok(first) = queue.recv() {
-            let group = iter::once(first).chain(queue.try_iter().take(LARGEST_GROUP)).collect();
-            match self.commit(group) {
+            let group: Vec<_> =
+                iter::once(first).chain(queue.try_iter().take(LARGEST_GROUP)).collect();
+            match meter.measure(group.len(), || self.commit(group)) {
                 Ok((events, done)) => {
                     events.into_iter().for_each(&publish);
                     done.into_iter().for_each(|done| (done.answer)());

@@ -1,4 +1,4 @@
-use std::{collections::BTreeMap, fs::DirBuilder, ops::Deref, path::PathBuf, sync::Arc};
+use std::{collections::BTreeMap, ops::Deref, path::PathBuf, sync::Arc};
 
 use actors::{
     Actors,
@@ -9,7 +9,7 @@ use domain::limits::Limits;
 use outbound::mcp::Program;
 use schema::{Database, Store};
 
-use crate::{accounts::Watchers, models, upkeep, vault::Vault};
+use crate::{accounts::Watchers, metrics::Metrics, models, upkeep, vault::Vault};
 
 pub struct Options {
     pub data: PathBuf,
@@ -25,7 +25,7 @@ pub struct Options {
 
 impl Options {
     /// With where it is, in words that give away no password.
-    fn database(&self) -> (Database, String) {
+    pub(crate) fn database(&self) -> (Database, String) {
         #[cfg(feature = "cluster")]
         if let Some(server) = &self.postgres {
             return (Database::Postgres(server.clone()), "at --database-url".into());
@@ -40,6 +40,7 @@ pub struct App(Arc<Parts>);
 
 pub struct Parts {
     pub limits: Limits,
+    pub metrics: Metrics,
     pub(crate) store: Store,
     pub(crate) actors: Actors,
     pub(crate) watchers: Watchers,
@@ -55,15 +56,12 @@ pub struct Parts {
 }
 
 impl App {
-    /// Opens the data folder, creating and migrating it as needed.
+    /// Opens the data folder, creating it as needed.
     pub fn open(options: Options) -> anyhow::Result<Self> {
         let (database, place) = options.database();
-        let Options { data, limits, model, mcp_programs, .. } = options;
-        let mut folder = DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
-        let cannot = |verb: &str| format!("cannot {verb} {}", data.display());
-        folder.recursive(true).create(&data).with_context(|| cannot("create"))?;
+        let home = options.home();
+        home.prepare()?;
+        let Options { limits, model, mcp_programs, .. } = options;
 
         let bus = Bus::default();
         let publisher = bus.clone();
@@ -74,8 +72,8 @@ impl App {
             actors: Actors::new(&Env { store: store.clone(), bus, limits }),
             store,
             watchers: Watchers::default(),
-            vault: Vault::open(&data.join("secret.key"))
-                .with_context(|| cannot("use the key in"))?,
+            vault: home.vault()?,
+            metrics: Metrics::new(),
             model_client: outbound::model::Client::new()?,
             github_client: outbound::github::Client::new().map_err(anyhow::Error::from_boxed)?,
             webhook_client: outbound::webhook::Client::new().map_err(anyhow::Error::from_boxed)?,
@@ -97,22 +95,6 @@ impl App {
     #[cfg(debug_assertions)]
     pub fn advance_clock(&self, seconds: u32) {
         self.store.clock.advance(jiff::SignedDuration::from_secs(seconds.into()));
-    }
-
-    /// Disconnects every editor, and saves what they sent.
-    pub async fn drain(&self) {
-        for id in self.actors.documents.live_ids() {
-            if let Some(document) = self.actors.documents.if_live(id).await
-                && let Err(cause) = document.drain().await
-            {
-                tracing::error!(%id, %cause, "unconfirmed edits were not saved");
-            }
-        }
-    }
-
-    /// Whether the database takes writes.
-    pub async fn is_ready(&self) -> bool {
-        self.store.write(|_| Ok(())).await.is_ok()
     }
 }
 

@@ -9,7 +9,10 @@ use domain::{Refusal, Result};
 
 const NONCE: usize = 24;
 
-pub struct Vault(XChaCha20Poly1305);
+pub struct Vault {
+    cipher: XChaCha20Poly1305,
+    fingerprint: String,
+}
 
 impl Vault {
     pub fn open(file: &Path) -> anyhow::Result<Self> {
@@ -21,19 +24,27 @@ impl Vault {
             // Failing means that another process made one first, or else the read below says why.
             let _ = draft.persist_noclobber(file);
         }
-        let cipher = XChaCha20Poly1305::new_from_slice(&fs::read(file)?);
-        cipher.ok().map(Self).context("secret.key is not 32 bytes long")
+        let key = fs::read(file)?;
+        let cipher = XChaCha20Poly1305::new_from_slice(&key).ok();
+        let cipher = cipher.context("secret.key is not 32 bytes long")?;
+        Ok(Self { cipher, fingerprint: domain::digest(key) })
+    }
+
+    /// Tells this key from others, and gives nothing of it away.
+    pub fn fingerprint(&self) -> &str {
+        &self.fingerprint
     }
 
     pub fn seal(&self, secret: &str) -> Result<Vec<u8>> {
         let nonce: [u8; NONCE] = rand::random();
-        let sealed = self.0.encrypt(&nonce.into(), secret.as_bytes()).map_err(Refusal::invalid)?;
+        let sealed =
+            self.cipher.encrypt(&nonce.into(), secret.as_bytes()).map_err(Refusal::invalid)?;
         Ok([&nonce[..], &sealed].concat())
     }
 
     /// `None` if another key sealed it.
     pub fn unseal(&self, sealed: &[u8]) -> Option<String> {
         let (nonce, sealed) = sealed.split_first_chunk::<NONCE>()?;
-        String::from_utf8(self.0.decrypt(&(*nonce).into(), sealed).ok()?).ok()
+        String::from_utf8(self.cipher.decrypt(&(*nonce).into(), sealed).ok()?).ok()
     }
 }

@@ -1,6 +1,7 @@
 //! The command line. Client commands reach a server through [`client`], and end through [`exit`].
 
 mod agent;
+mod backup;
 mod batch;
 mod client;
 mod doc;
@@ -12,6 +13,7 @@ mod gate;
 mod input;
 mod live;
 mod lookup;
+mod migrate;
 mod output;
 mod run;
 mod sync;
@@ -51,6 +53,13 @@ enum Command {
     Gate(gate::Command),
     /// Print a script that completes these commands in a shell
     Completions { shell: clap_complete::Shell },
+    /// Copy all data into one file, whether or not the server is running
+    Backup(backup::Backup),
+    /// Replace the data of a stopped server with a backup
+    Restore(backup::Restore),
+    /// Look at or update the database's schema, and print the result as JSON
+    #[command(subcommand)]
+    Migrate(migrate::Command),
     /// Print the OpenAPI description of the HTTP API
     Openapi,
 }
@@ -70,6 +79,9 @@ impl Cli {
                 clap_complete::generate(shell, &mut Self::command(), "crewroom", &mut script);
                 output::text(str::from_utf8(&script)?)
             }
+            Some(Command::Backup(command)) => command.run(),
+            Some(Command::Restore(command)) => command.run().await,
+            Some(Command::Migrate(command)) => command.run(),
             Some(Command::Openapi) => {
                 println!("{:#}", http::openapi::describe());
                 Ok(())

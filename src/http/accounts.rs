@@ -11,6 +11,7 @@ use services::{
         links::{self, LinkInfo},
         sso,
     },
+    home::epoch,
 };
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
@@ -35,6 +36,8 @@ struct Status {
     needs_setup: bool,
     /// The name of the single sign-on provider.
     provider: Option<String>,
+    /// Changes when the server is restored from a backup.
+    epoch: String,
 }
 
 /// What the sign-in page needs to know.
@@ -42,7 +45,11 @@ struct Status {
 #[get("/status")]
 async fn get_status(app: Data<App>) -> ApiResult<Json<Status>> {
     let needs_setup = accounts::needs_setup(&app).await?;
-    Ok(Json(Status { needs_setup, provider: sso::provider_name(&app).await? }))
+    Ok(Json(Status {
+        needs_setup,
+        provider: sso::provider_name(&app).await?,
+        epoch: epoch::current(&app).await?,
+    }))
 }
 
 /// The caller.

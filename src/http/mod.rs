@@ -23,6 +23,7 @@ mod mcp_servers;
 mod members;
 mod models;
 mod notifications;
+mod observe;
 pub mod openapi;
 mod playbooks;
 mod priorities;
@@ -52,10 +53,12 @@ pub use auth::{bearer, cookie};
 pub use body::bytes as read_body;
 pub use clock::TestClock;
 use domain::Refusal;
+pub use health::alive;
 pub use problem::{ApiResult, Problem};
 use services::App;
 pub use site::Site;
 pub use throttle::Throttle;
+use tracing::Instrument;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::ws;
@@ -138,8 +141,10 @@ pub fn application(
         .service(hooks::receive)
         .service(api)
         .service(pages)
+        .wrap(from_fn(health::refuse_changes_while_stalled))
         .wrap(from_fn(site::check_host))
         .wrap(headers)
+        .wrap(from_fn(observe::observe))
 }
 
 /// Runs each request as a task, so that a client that hangs up cannot stop an operation between
@@ -148,7 +153,7 @@ async fn see_through(
     request: ServiceRequest,
     next: Next<impl MessageBody + 'static>,
 ) -> Result<ServiceResponse<impl MessageBody>, Error> {
-    let task = actix::spawn(async move { next.call(request).await });
+    let task = actix::spawn(async move { next.call(request).await }.in_current_span());
     task.await.unwrap_or_else(|_| Err(Problem::from(Refusal::Unavailable).into()))
 }
 

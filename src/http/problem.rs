@@ -63,10 +63,11 @@ impl From<Refusal> for Problem {
             | PlaybookChanged
             | TurnEnded
             | TooManySteps(_)
+            | Restored
             | NoModel => StatusCode::CONFLICT,
             TooLarge { .. } => StatusCode::PAYLOAD_TOO_LARGE,
             ModelFailed(_) | ProviderFailed(_) | OutcomeUnknown(_) => StatusCode::BAD_GATEWAY,
-            Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+            Unavailable | DatabaseUpdatePending => StatusCode::SERVICE_UNAVAILABLE,
         };
         let problem = Self::new(status, refusal.code(), refusal.to_string());
         match refusal {

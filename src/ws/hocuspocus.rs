@@ -40,9 +40,13 @@ pub async fn connect(
     request: HttpRequest,
 ) -> ApiResult<HttpResponse> {
     let (fallback, schema) = (params.secret(&site, &request), params.schema);
-    socket::upgrade(&request, room::settings(&app.limits), move |frames, outbox| {
+    socket::upgrade(&request, room::settings(&app.limits), move |frames, outbox| async move {
+        let _open = app.metrics.socket("hocuspocus");
+        // After the upgrade, because a browser is not told why one was refused.
+        params.check_epoch(&app).await?;
         Session { app: App::clone(&app), outbox, fallback, schema, rooms: HashMap::new() }
             .run(frames)
+            .await
     })
 }
 

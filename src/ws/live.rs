@@ -60,6 +60,7 @@ struct Session {
 
 impl Session {
     async fn run(mut self, mut frames: Frames) -> Result<(), Close> {
+        let _open = self.app.metrics.socket("live");
         loop {
             tokio::select! {
                 biased;

@@ -13,7 +13,7 @@ use actix_web::{HttpRequest, web};
 pub use connection::{Connection, Workers};
 use domain::Refusal;
 use serde::Deserialize;
-use services::{App, accounts::Watch};
+use services::{App, accounts::Watch, home::epoch};
 
 use crate::http::{self, ApiResult, Site};
 
@@ -26,6 +26,8 @@ struct Params {
     token: Option<String>,
     /// The version of the editor schema that the client has.
     schema: Option<u32>,
+    /// The epoch that the client's copies of documents come from.
+    epoch: Option<String>,
 }
 
 impl Params {
@@ -37,8 +39,14 @@ impl Params {
         }
     }
 
+    /// Asked before the login, which a restore ends too, so that a tab learns the real cause.
+    async fn check_epoch(&self, app: &App) -> domain::Result<()> {
+        epoch::check(app, self.epoch.as_deref()).await
+    }
+
     /// Done before the upgrade, because accepting and then closing resets a client's backoff.
     async fn sign_in(&self, app: &App, site: &Site, request: &HttpRequest) -> ApiResult<Watch> {
+        self.check_epoch(app).await?;
         Ok(Watch::open(app, self.secret(site, request)?).await?)
     }
 }

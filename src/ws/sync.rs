@@ -30,5 +30,9 @@ pub async fn connect(
     let voice = Voice { dialect: Dialect::YWebsocket, room: String::new() };
     // A document starts on its first socket's thread, so its keystrokes then never change threads.
     let settings = Settings { thread: Some(visit.document_key()), ..room::settings(&app.limits) };
-    socket::upgrade(&request, settings, |frames, outbox| visit.attend(voice, frames, outbox))
+    let open = app.metrics.socket("sync");
+    socket::upgrade(&request, settings, move |frames, outbox| async move {
+        let _open = open;
+        visit.attend(voice, frames, outbox).await
+    })
 }

@@ -1,4 +1,4 @@
-use super::{Reply, TestApp, http, json, uuid};
+use super::{Reply, TestApp, User, http, json, uuid};
 
 /// The flags of a server whose clock a test can move.
 pub const MOVABLE_CLOCK: [&str; 2] = ["--test-clock", "0"];
@@ -7,7 +7,12 @@ impl TestApp {
     /// Moves the clock on. Whatever falls due then happens by itself, shortly after.
     pub async fn pass(&mut self, seconds: u32) {
         let admin = self.admin(&uuid()).await;
-        let request = http().post(format!("{}/clock", self.url)).bearer_auth(admin.token);
+        self.pass_as(&admin, seconds).await;
+    }
+
+    /// The same, for when nothing can be written.
+    pub async fn pass_as(&mut self, admin: &User, seconds: u32) {
+        let request = http().post(format!("{}/clock", self.url)).bearer_auth(&admin.token);
         Reply::to(request.json(&json!({ "seconds": seconds }))).await.ok();
         self.start_later_by(seconds);
     }
@@ -24,7 +29,7 @@ impl TestApp {
         (time.as_second() - jiff::Timestamp::now().as_second()) as u32 - self.ahead().1
     }
 
-    fn start_later_by(&mut self, seconds: u32) {
+    pub fn start_later_by(&mut self, seconds: u32) {
         let (at, ahead) = self.ahead();
         self.flags[at] = (ahead + seconds).to_string();
     }

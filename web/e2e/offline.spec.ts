@@ -50,7 +50,7 @@ test("offline typing survives a reload and an API write to its paragraph", async
   await page.reload();
   await expect(editor(page)).toHaveText("We ship the beta build on Friday.");
   await expect(saveMark(page)).toHaveText("Offline");
-  expect(await offlineCopies(page)).toEqual([`crewroom:document:${ada.id}:${id}`]);
+  expect(await offlineCopies(page)).toEqual([`crewroom:document:${ada.id}:0:${id}`]);
 
   line.mend();
   expect(await saved(page, ada, id)).toBe("They release the beta build on Monday.\n");

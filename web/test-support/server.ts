@@ -16,6 +16,8 @@ const ENV = { CREWROOM_RATE_LIMIT: "off", CREWROOM_LOG: "warn" };
 export class TestServer {
   /** Such as `http://127.0.0.1:41234`. It stays the same across restarts. */
   url = "";
+  /** Further variables, for the next start. */
+  environment: Record<string, string> = {};
   private child?: ChildProcess;
   private output?: AsyncIterator<string>;
 
@@ -87,7 +89,8 @@ export class TestServer {
 
   private async launch(address: string) {
     const args = ["--listen", address, "--data", this.dataDir, ...this.args];
-    const child = spawn(BINARY, args, { env: ENV, stdio: ["ignore", "pipe", "inherit"] });
+    const env = { ...ENV, ...this.environment };
+    const child = spawn(BINARY, args, { env, stdio: ["ignore", "pipe", "inherit"] });
     this.child = child;
     this.output = createInterface(child.stdout)[Symbol.asyncIterator]();
     await once(child, "spawn");

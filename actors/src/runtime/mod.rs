@@ -10,7 +10,7 @@ pub use bus::Bus;
 pub(crate) use bus::{Listening, Published};
 use domain::{Result, limits::Limits};
 pub use outbox::{Close, Mail, Outbox};
-pub use registry::{Handle, Registry, Resident};
+pub use registry::{Census, Handle, Registry, Resident};
 use schema::Store;
 pub use subscribers::{Reader, Subscription, frame};
 pub(crate) use subscribers::{Subscribe, Subscribers};

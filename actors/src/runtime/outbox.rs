@@ -40,6 +40,7 @@ impl From<Refusal> for Close {
             Refusal::Unauthenticated => 4401,
             Refusal::Forbidden(_) => 4403,
             Refusal::NotFound(_) => 4404,
+            Refusal::Restored => 4409,
             Refusal::TooLarge { .. } => 4413,
             _ => 4400,
         };

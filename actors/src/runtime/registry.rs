@@ -7,7 +7,10 @@
 use std::{
     collections::HashMap,
     hash::Hash,
-    sync::{Arc, Weak},
+    sync::{
+        Arc, Weak,
+        atomic::{AtomicU64, Ordering},
+    },
     time::Duration,
 };
 
@@ -39,6 +42,13 @@ type Slots<A> = Arc<Mutex<HashMap<<A as Resident>::Id, Weak<Slot<A>>>>>;
 pub struct Registry<A: Resident> {
     env: Env,
     slots: Slots<A>,
+    loads: AtomicU64,
+}
+
+pub struct Census {
+    pub live: usize,
+    /// Since the process started.
+    pub loads: u64,
 }
 
 struct Slot<A: Resident> {
@@ -55,7 +65,7 @@ pub struct Handle<A: Resident> {
 
 impl<A: Resident> Registry<A> {
     pub(crate) fn new(env: &Env) -> Self {
-        Self { env: env.clone(), slots: Slots::<A>::default() }
+        Self { env: env.clone(), slots: Slots::<A>::default(), loads: AtomicU64::new(0) }
     }
 
     pub async fn open(&self, id: A::Id) -> Result<Handle<A>> {
@@ -82,10 +92,15 @@ impl<A: Resident> Registry<A> {
         self.slots.lock().keys().copied().collect()
     }
 
+    pub(crate) fn census(&self) -> Census {
+        Census { live: self.slots.lock().len(), loads: self.loads.load(Ordering::Relaxed) }
+    }
+
     async fn start(&self, slot: &Arc<Slot<A>>) -> Result<Addr<A>> {
         let mut ctx = Context::new();
         ctx.set_mailbox_capacity(MAILBOX);
         let actor = A::load(slot.id, self.env.clone(), ctx.address()).await?;
+        self.loads.fetch_add(1, Ordering::Relaxed);
         let tenancy = Tenancy(slot.clone());
         ctx.run_interval(LINGER, move |actor, ctx| {
             if actor.is_idle() && tenancy.0.vacate(|holders| holders == 1) {

@@ -44,6 +44,8 @@ pub enum Command {
     Ask(GateId, Ask),
     /// An external run's program gives up.
     Fail(Failure),
+    /// How the work went on can no longer be known, so none of it is carried on.
+    Abandon(Failure),
     /// An external run's program is alive, and will be for this much longer.
     Renew(SignedDuration),
     Rename(String),
@@ -119,6 +121,10 @@ impl Progress {
             Cancel | Ask(..) | Renew(_) if run.has_ended() => return Err(Refusal::RunEnded),
             Stop if run.executor == Executor::External => {
                 return Err(Refusal::invalid("This run's agent is elsewhere. Cancel the run."));
+            }
+            Abandon(why) => {
+                step.turns = TurnChange::StopAll;
+                step.fail(Indeterminate, why)
             }
             Stop => step.halt(Idle),
             Cancel => step.halt(Cancelled),

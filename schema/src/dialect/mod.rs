@@ -13,12 +13,14 @@ pub mod either;
 pub mod postgres;
 mod sqlite;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[cfg(not(feature = "cluster"))]
 pub use diesel::{SqliteConnection as Connection, sqlite::Sqlite as Backend};
+use diesel_migrations::EmbeddedMigrations;
 #[cfg(feature = "cluster")]
 pub use either::{Connection, Either as Backend};
+pub(crate) use sqlite::read_only;
 
 use crate::Result;
 
@@ -38,7 +40,39 @@ pub enum Mode {
 }
 
 impl Database {
-    pub(crate) fn migrate(&self) -> Result<()> {
+    pub fn file(&self) -> Option<&Path> {
+        match self {
+            Self::Sqlite(file) => Some(file),
+            #[cfg(feature = "cluster")]
+            Self::Postgres(_) => None,
+        }
+    }
+
+    pub(crate) fn migrations(&self) -> EmbeddedMigrations {
+        match self {
+            Self::Sqlite(_) => sqlite::MIGRATIONS,
+            #[cfg(feature = "cluster")]
+            Self::Postgres(_) => postgres::MIGRATIONS,
+        }
+    }
+
+    /// A connection that changes nothing, not even by creating the database.
+    pub(crate) fn inspect(&self) -> Result<Option<Connection>> {
+        match self.file() {
+            Some(file) => file.exists().then(|| read_only(file)).transpose(),
+            None => self.connect(Mode::Read).map(Some),
+        }
+    }
+
+    /// An SQL expression.
+    pub(crate) fn count_tables_named(&self, name: &str) -> String {
+        match self.file() {
+            Some(_) => format!("(SELECT count(*) FROM sqlite_schema WHERE name = '{name}')"),
+            None => format!("count(to_regclass('{name}'))"),
+        }
+    }
+
+    pub fn migrate(&self) -> Result<()> {
         match self {
             Self::Sqlite(file) => sqlite::migrate(file),
             #[cfg(feature = "cluster")]

@@ -7,7 +7,7 @@ use diesel_migrations::{EmbeddedMigrations, MigrationHarness, embed_migrations};
 use super::Mode;
 use crate::{Error, Result};
 
-const MIGRATIONS: EmbeddedMigrations = embed_migrations!("../migrations/postgres");
+pub(super) const MIGRATIONS: EmbeddedMigrations = embed_migrations!("../migrations/postgres");
 
 /// So that a server which stops answering is noticed. The URL's own parameters come later, and win.
 const TIMEOUTS: &str = "connect_timeout=5&tcp_user_timeout=5000\

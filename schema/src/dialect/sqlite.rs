@@ -1,4 +1,4 @@
-use std::path::Path;
+use std::path::{Path, absolute};
 
 use diesel::{Connection, SqliteConnection};
 use diesel_migrations::{EmbeddedMigrations, MigrationHarness, embed_migrations};
@@ -6,7 +6,7 @@ use diesel_migrations::{EmbeddedMigrations, MigrationHarness, embed_migrations};
 use super::Mode;
 use crate::{Error, Result};
 
-const MIGRATIONS: EmbeddedMigrations = embed_migrations!("../migrations/sqlite");
+pub const MIGRATIONS: EmbeddedMigrations = embed_migrations!("../migrations/sqlite");
 
 pub fn connect<C: Connection>(file: &Path, mode: Mode) -> Result<C> {
     let mut conn = C::establish(&file.to_string_lossy())?;
@@ -17,6 +17,15 @@ pub fn connect<C: Connection>(file: &Path, mode: Mode) -> Result<C> {
              PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
         }
     })?;
+    Ok(conn)
+}
+
+/// An ordinary connection, even one that only reads, folds the log into the file as it closes.
+pub fn read_only<C: Connection>(file: &Path) -> Result<C> {
+    let path = absolute(file)?.to_string_lossy().replace('%', "%25");
+    let mut conn =
+        C::establish(&format!("file:{}?mode=ro", path.replace('?', "%3F").replace('#', "%23")))?;
+    conn.batch_execute("PRAGMA busy_timeout = 5000")?;
     Ok(conn)
 }
 

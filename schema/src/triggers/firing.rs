@@ -128,6 +128,16 @@ pub fn fire_due(tx: &mut Tx) -> Result<Option<Timestamp>> {
     Ok(waiting.select(min(triggers::due_at)).first::<Option<At>>(tx.conn)?.map(|at| at.0))
 }
 
+/// Moves each schedule to its next time, without firing for those that it has missed.
+pub(crate) fn resume_from_now(tx: &mut Tx) -> Result<()> {
+    for armed in load(tx, triggers::table.filter(triggers::due_at.is_not_null()).into_boxed())? {
+        if let Some(schedule) = armed.block.trigger.schedule() {
+            set_due(tx, armed.id, schedule.after(tx.now))?;
+        }
+    }
+    Ok(())
+}
+
 /// Fires what watches a document that `author` has changed, or with `None` that was moved.
 pub(crate) fn on_document(
     tx: &mut Tx,

@@ -12,7 +12,7 @@ use domain::{
     playbook::{Block, Seat, Trigger, WebhookSetup},
 };
 pub use firing::{Cause, fire_due, is_new_occasion};
-pub(crate) use firing::{meetings_changed, on_deal, on_document};
+pub(crate) use firing::{meetings_changed, on_deal, on_document, resume_from_now};
 
 use crate::{
     Backend, Chore, Db, Result, Tx,

@@ -118,7 +118,7 @@ impl Driver {
             let streamed = tokio::select! {
                 biased;
                 () = self.permit.interrupted(turn) => None,
-                streamed = streamed => Some(streamed),
+                streamed = self.app.metrics.model_call(streamed) => Some(streamed),
             };
             let pause = match streamed {
                 Some(Ok(reply)) if reply.text.trim().is_empty() && reply.calls.is_empty() => {

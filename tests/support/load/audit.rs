@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::{Errand, Load, clients::poll};
-use crate::support::{Editor, User, Value, chat::run_path, each, eventually, json, text};
+use crate::support::{
+    Editor, PRIORITIES, User, Value, chat::run_path, each, eventually, json, text,
+};
 
 impl Load {
     pub async fn audit(&self, user: &User) {
@@ -21,6 +23,11 @@ impl Load {
                 "{xml}\n{markdown}"
             );
             stored += &markdown;
+        }
+        for priority in user.get(PRIORITIES).await.ok()["items"].as_array().unwrap() {
+            let words = format!(" {} {}", text(&priority["outcome"]), text(&priority["notes"]));
+            assert_eq!(priority["revision"], words.split_whitespace().count(), "{priority}");
+            stored += &words;
         }
         self.ledger.check(&stored);
         eventually("the scheduled runs", self.audit_schedule(user)).await;

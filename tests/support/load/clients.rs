@@ -6,10 +6,15 @@ use rand::{RngExt, SeedableRng, rngs::StdRng};
 use reqwest::Method;
 
 use super::{Errand, Load, appends, replies};
-use crate::support::{Editor, User, Value, calls, chat::run_path, json, says, text, uuid};
+use crate::support::{
+    Editor, PRIORITIES, User, Value, calls, chat::run_path, json, says, text, uuid,
+};
 
 /// Enough updates for the log to be compacted when their typist leaves.
 const LONG_LOG: usize = 510;
+
+/// Few enough for their words to fit in its notes.
+const EDITS_PER_PRIORITY: usize = 200;
 
 impl Load {
     pub(super) async fn type_along(&self, user: &User, block: u32, seed: u64) -> Option<()> {
@@ -49,6 +54,23 @@ impl Load {
             let word = self.ledger.send("API edit");
             post(user, &path, json!({ "find": "END", "replace": format!("{word} END") })).await?;
             self.ledger.confirm(&word);
+        }
+    }
+
+    pub(super) async fn prioritise(&self, user: &User) -> Option<()> {
+        loop {
+            let outcome = self.ledger.send("Priority");
+            let mut priority = post(user, PRIORITIES, json!({ "outcome": outcome })).await?;
+            self.ledger.confirm(&outcome);
+            let path = format!("{PRIORITIES}/{}", text(&priority["priorityId"]));
+            let mut notes = String::new();
+            for _ in 0..EDITS_PER_PRIORITY {
+                let word = self.ledger.send("Priority edit");
+                notes = format!("{notes} {word}");
+                let edit = json!({ "expectedRevision": priority["revision"], "notes": notes });
+                priority = answer(user.request(Method::PATCH, &path).json(&edit)).await?;
+                self.ledger.confirm(&word);
+            }
         }
     }
 

@@ -75,6 +75,7 @@ impl Load {
             self.type_along(node(), 1, !seed).boxed_local(),
             self.type_and_leave(node()).boxed_local(),
             self.edit(node()).boxed_local(),
+            self.prioritise(node()).boxed_local(),
             self.chat(node(), false).boxed_local(),
             self.chat(node(), true).boxed_local(),
         ]);

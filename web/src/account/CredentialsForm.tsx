@@ -1,7 +1,7 @@
 import { Button, PasswordInput, Stack, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
-import { meQuery, queryClient, type Me } from "../api";
+import { meQuery, queryClient, serverEpoch, type Me } from "../api";
 import { InlineError } from "../ui";
 
 interface Props {
@@ -17,7 +17,10 @@ export function CredentialsForm({ action, knownName, newPassword, submit, onSign
   const [name, setName] = useInputState(knownName ?? "");
   const [password, setPassword] = useInputState("");
   const signIn = useMutation({
-    mutationFn: submit,
+    mutationFn: async (credentials: Parameters<Props["submit"]>[0]) => ({
+      ...(await submit(credentials)),
+      epoch: await serverEpoch(),
+    }),
     meta: { inlineError: true },
     onSuccess(me) {
       onSignedIn?.();

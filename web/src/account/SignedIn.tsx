@@ -15,7 +15,7 @@ export function SignedIn({ children }: { children: ReactNode }) {
       <Loaded query={useQuery(meQuery)}>
         {(me) =>
           me ? (
-            <MeContext key={me.id} value={me}>
+            <MeContext key={`${me.id} ${me.epoch}`} value={me}>
               {children}
             </MeContext>
           ) : (

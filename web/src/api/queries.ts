@@ -5,14 +5,21 @@ import { api, listAll, unwrap } from "./client";
 import { hasCode } from "./problem";
 import type { AgentSummary, Me, Project } from "./schema";
 
+/** The signed-in member, and the epoch in which they signed in. A restore begins a new one. */
+export type Login = Me & { epoch: string };
+
+export const serverEpoch = async () => (await unwrap(api.GET("/status"))).epoch;
+
 /** The signed-in member, or null. */
 export const meQuery = queryOptions({
   queryKey: ["me"],
   queryFn: () =>
-    unwrap(api.GET("/me")).catch((error: unknown) => {
-      if (hasCode(error, "unauthenticated")) return null;
-      throw error;
-    }),
+    Promise.all([unwrap(api.GET("/me")), serverEpoch()])
+      .then(([me, epoch]): Login => ({ ...me, epoch }))
+      .catch((error: unknown) => {
+        if (hasCode(error, "unauthenticated")) return null;
+        throw error;
+      }),
 });
 
 export const projectsQuery = queryOptions({
@@ -64,9 +71,9 @@ export const dealQuery = (dealId: string) =>
     queryFn: () => unwrap(api.GET("/deals/{dealId}", { params: { path: { dealId } } })),
   });
 
-export const MeContext = createContext<Me | null>(null);
+export const MeContext = createContext<Login | null>(null);
 
-export function useMe(): Me {
+export function useMe(): Login {
   const me = use(MeContext);
   if (!me) throw new Error("useMe is only for screens behind sign-in");
   return me;

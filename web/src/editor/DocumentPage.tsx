@@ -90,7 +90,8 @@ function Joined(props: ComponentProps<typeof OpenDocument>) {
   const { ending, unsent } = useSessionState(session);
   useEffect(() => {
     if (!ending) return;
-    const affected = ending === "signedOut" ? meQuery : documentQuery(session.documentId);
+    const aboutLogin = ending === "signedOut" || ending === "restored";
+    const affected = aboutLogin ? meQuery : documentQuery(session.documentId);
     void queryClient.invalidateQueries({ queryKey: affected.queryKey });
   }, [ending, session]);
 

@@ -1,12 +1,18 @@
 /**
  * Each document that a member opens has a copy in IndexedDB, and a mark in localStorage while that
  * copy holds edits that the server has not confirmed. This file names and removes them. It imports
- * nothing, so that signing out does not load the editor.
+ * no code, so that signing out does not load the editor.
+ *
+ * A name includes the server's epoch. So after a restore no copy is opened, or uploaded, again.
  */
+import type { Login } from "../api";
+
 const PREFIX = "crewroom:document:";
 
-export const copyName = (memberId: string, documentId: string) =>
-  `${PREFIX}${memberId}:${documentId}`;
+export type Owner = Pick<Login, "id" | "epoch">;
+
+export const copyName = ({ id, epoch }: Owner, documentId: string) =>
+  `${PREFIX}${id}:${epoch}:${documentId}`;
 
 export const hasUnsentEdits = (name: string) => localStorage.getItem(name) !== null;
 
@@ -25,9 +31,17 @@ async function copyNames(prefix: string): Promise<string[]> {
 }
 
 /** The ids of the documents that this browser holds for a member. */
-export async function offlineDocumentIds(memberId: string): Promise<string[]> {
-  const prefix = copyName(memberId, "");
+export async function offlineDocumentIds(owner: Owner): Promise<string[]> {
+  const prefix = copyName(owner, "");
   return (await copyNames(prefix)).map((name) => name.slice(prefix.length));
+}
+
+/** The member's copies from before the server was restored from a backup. */
+export async function earlierCopies(owner: Owner) {
+  const names = await copyNames(`${PREFIX}${owner.id}:`);
+  return names
+    .filter((name) => !name.startsWith(copyName(owner, "")))
+    .map((name) => ({ name, documentId: name.slice(name.lastIndexOf(":") + 1) }));
 }
 
 /** Leaves no document's text in this browser. */

@@ -13,7 +13,7 @@ import { copyName, hasUnsentEdits, offlineDocumentIds, removeCopy } from "./offl
  * whenever their scopes change. A copy with unsent edits stays, and the member is led to it.
  */
 export function useOfflineSweep(scopes: Scope[]) {
-  const memberId = useMe().id;
+  const me = useMe();
   const openId = useOpenDocumentId();
   const open = useOpenDocument();
   const paths = scopes.map(({ path }) => path);
@@ -35,16 +35,16 @@ export function useOfflineSweep(scopes: Scope[]) {
   };
 
   useQuery({
-    queryKey: ["offline-sweep", memberId, paths],
+    queryKey: ["offline-sweep", me, paths],
     gcTime: 0,
     async queryFn() {
       const lists = await Promise.all(
         paths.map((path) => queryClient.fetchQuery(scopeQuery(path))),
       );
       const listed = new Map(lists.flat().map(({ id, path }) => [id, path]));
-      for (const id of await offlineDocumentIds(memberId)) {
+      for (const id of await offlineDocumentIds(me)) {
         if (id === openId) continue;
-        const name = copyName(memberId, id);
+        const name = copyName(me, id);
         if (hasUnsentEdits(name)) offer(id, listed.get(id));
         else if (!listed.has(id) && (await isGone(id))) await removeCopy(name);
       }

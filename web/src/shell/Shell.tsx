@@ -3,6 +3,7 @@ import { useDisclosure, useDocumentTitle, useMediaQuery } from "@mantine/hooks";
 import { IconMenu2 } from "@tabler/icons-react";
 import { Outlet, useRouter } from "@tanstack/react-router";
 import { useEffect } from "react";
+import { AfterRestore } from "../editor/restored/AfterRestore";
 import { Bell } from "../inbox/Bell";
 import { useDesktopNotifications } from "../inbox/desktop";
 import { useInbox, useReconnecting } from "../live";
@@ -26,6 +27,7 @@ export function Shell() {
           <Outlet />
         </HeaderStart>
       </main>
+      <AfterRestore />
       <div role="status">
         {useReconnecting() && (
           <div className={classes.reconnecting}>

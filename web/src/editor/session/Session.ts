@@ -3,14 +3,15 @@
  *
  * The copy loads first, so that the handshake carries any edits from an earlier visit. A dropped
  * socket reconnects for ever. A refusal ends the session, and the copy goes with it, unless it
- * holds unsent edits: those stay until the member has been offered them and lets them go.
+ * holds unsent edits: those stay until the member has been offered them and lets them go. After
+ * a restore the copy stays as well, since even what the server confirmed may now be only here.
  */
 import { HocuspocusProviderWebsocket } from "@hocuspocus/provider";
 
 import { Awareness } from "y-protocols/awareness";
 import * as Y from "yjs";
 import { socketUrl } from "../../api";
-import { copyName, hasUnsentEdits } from "../offline";
+import { copyName, hasUnsentEdits, type Owner } from "../offline";
 import { SCHEMA_VERSION } from "../schema";
 import { OfflineCopy } from "./OfflineCopy";
 import { Provider } from "./Provider";
@@ -20,8 +21,12 @@ const ENDINGS = {
   4401: "signedOut",
   4403: "accessLost",
   4404: "gone",
+  4409: "restored",
   4413: "tooLarge",
 } as const;
+
+/** Edits that have waited this long for a confirmation are not being saved. */
+const PATIENCE_MS = 5000;
 
 export type Ending = (typeof ENDINGS)[keyof typeof ENDINGS];
 
@@ -34,10 +39,17 @@ export interface SessionState {
   readOnly: boolean;
   outdated: boolean;
   storageFailing: boolean;
+  /** The server has gone quiet about edits that it was sent. */
+  overdue: boolean;
   /** What the member typed into parts that someone else had deleted. */
   recovered: string[];
   ending?: Ending;
 }
+
+/** Whether the server is there, and is not saving. */
+export const cannotSave = (state: SessionState) =>
+  state.storageFailing ||
+  (state.overdue && state.unsent && state.connection === "online" && !state.readOnly);
 
 type ServerNotice =
   | { crewroom: "outdated" }
@@ -54,12 +66,14 @@ export class Session {
   private readonly socket: HocuspocusProviderWebsocket;
   private readonly provider: Provider;
   private readonly listeners = new Set<() => void>();
+  private overdueTimer?: ReturnType<typeof setTimeout>;
+  private unconfirmed = 0;
 
   constructor(
-    memberId: string,
+    readonly owner: Owner,
     readonly documentId: string,
   ) {
-    const name = copyName(memberId, documentId);
+    const name = copyName(owner, documentId);
     this.state = {
       loaded: false,
       connection: "connecting",
@@ -67,10 +81,11 @@ export class Session {
       readOnly: false,
       outdated: false,
       storageFailing: false,
+      overdue: false,
       recovered: [],
     };
     this.socket = new HocuspocusProviderWebsocket({
-      url: socketUrl(`/hocuspocus?schema=${SCHEMA_VERSION}`),
+      url: socketUrl(`/hocuspocus?schema=${SCHEMA_VERSION}&epoch=${owner.epoch}`),
       autoConnect: false,
       delay: 500,
       minDelay: 250,
@@ -84,7 +99,10 @@ export class Session {
       onAuthenticated: ({ scope }) => this.set({ readOnly: scope === "readonly" }),
       onAuthenticationFailed: () => this.end("gone"),
       onSynced: () => this.onSynced(),
-      onUnsyncedChanges: () => this.onAcknowledged(),
+      onUnsyncedChanges: ({ number }) => {
+        this.watchForSilence(number);
+        this.onAcknowledged();
+      },
       onStateless: ({ payload }) => this.onNotice(payload),
       onClose: ({ event }) => this.onClose(event.code),
     });
@@ -128,6 +146,7 @@ export class Session {
 
   destroy() {
     this.listeners.clear();
+    clearTimeout(this.overdueTimer);
     this.provider.destroy();
     this.socket.destroy();
     this.doc.destroy();
@@ -165,8 +184,20 @@ export class Session {
   private end(ending: Ending) {
     if (this.state.ending) return;
     this.socket.disconnect();
-    if (!this.state.unsent) void this.discard();
+    if (!this.state.unsent && ending !== "restored") void this.discard();
     this.set({ ending, connection: "offline" });
+  }
+
+  /** A disk that hangs reports no error, so the server has no notice to send. */
+  private watchForSilence(unconfirmed: number) {
+    if (unconfirmed < this.unconfirmed) {
+      clearTimeout(this.overdueTimer);
+      this.overdueTimer = undefined;
+      if (this.state.overdue) this.set({ overdue: false });
+    }
+    this.unconfirmed = unconfirmed;
+    if (unconfirmed === 0) return;
+    this.overdueTimer ??= setTimeout(() => this.set({ overdue: true }), PATIENCE_MS);
   }
 
   private onAcknowledged() {

@@ -3,7 +3,7 @@ import { useMutation } from "@tanstack/react-query";
 import { KeepText } from "../KeepText";
 import { Notice } from "../Notice";
 import { plainText } from "./plainText";
-import type { Ending, Session } from "./Session";
+import { cannotSave, type Ending, type Session } from "./Session";
 import { useSessionState } from "./useSession";
 
 const CAUSES: Record<Ending, string> = {
@@ -11,6 +11,7 @@ const CAUSES: Record<Ending, string> = {
   signedOut: "You have been signed out.",
   accessLost: "Your access to this document has changed.",
   gone: "This document was deleted or moved, or you may no longer read it.",
+  restored: "The server was restored from a backup.",
   tooLarge: "An edit made this document larger than the server allows.",
 };
 
@@ -22,11 +23,13 @@ interface Props {
 }
 
 export function SessionNotices({ session, unreadable, onReopen }: Props) {
-  const { ending, unsent, outdated, storageFailing, recovered } = useSessionState(session);
+  const state = useSessionState(session);
+  const { ending, unsent, outdated, recovered } = state;
   const recoveredText = recovered.join("\n\n");
   return (
     <>
-      {ending && (
+      {ending === "restored" && <Notice title={CAUSES.restored}>This text is set aside.</Notice>}
+      {ending && ending !== "restored" && (
         <Ended session={session} cause={CAUSES[ending]} unsent={unsent} onReopen={onReopen} />
       )}
       {(outdated || unreadable) && (
@@ -37,7 +40,7 @@ export function SessionNotices({ session, unreadable, onReopen }: Props) {
           It is read-only so that nothing gets lost. Reload to edit again.
         </Notice>
       )}
-      {storageFailing && (
+      {cannotSave(state) && (
         <Notice title="The server cannot save right now.">
           Your edits are kept in this browser, and will be saved when it recovers.
         </Notice>

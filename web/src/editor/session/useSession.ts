@@ -1,30 +1,34 @@
 import { useEffect, useState, useSyncExternalStore } from "react";
-import { useMe } from "../../api";
-import { isSignedOut, offerAfterSignOut } from "../offerAfterSignOut";
+import { serverEpoch, useMe } from "../../api";
+import { isSignedOut, offerAfterRestore, offerAfterSignOut } from "../offerAfterSignOut";
 import { plainText } from "./plainText";
 import { Session } from "./Session";
 
 /** Holds a session on the document while the component is mounted. */
 export function useSession(documentId: string): Session | undefined {
-  const memberId = useMe().id;
+  const { id, epoch } = useMe();
   const [session, setSession] = useState<Session>();
   useEffect(() => {
-    const opened = new Session(memberId, documentId);
+    const opened = new Session({ id, epoch }, documentId);
     // eslint-disable-next-line react-hooks/set-state-in-effect -- a socket must not open in a render
     setSession(opened);
-    return () => leave(opened);
-  }, [memberId, documentId]);
+    return () => void leave(opened);
+  }, [id, epoch, documentId]);
   return session;
 }
 
 export const useSessionState = (session: Session) =>
   useSyncExternalStore(session.subscribe, () => session.state);
 
-function leave(session: Session) {
+async function leave(session: Session) {
   // The last keystrokes may still be on their way.
-  if (!isSignedOut()) return void session.settled().then(() => session.destroy());
-  const discard = () => void session.discard();
-  if (session.state.unsent) offerAfterSignOut(plainText(session.fragment), discard);
-  else discard();
+  if (!isSignedOut()) return session.settled().then(() => session.destroy());
+  const [text, { unsent }] = [plainText(session.fragment), session.state];
   session.destroy();
+  // A restore ends logins too, and this copy may then hold text that the server has lost.
+  const epoch = await serverEpoch().catch(() => undefined);
+  const discard = () => void (epoch && session.discard());
+  if (epoch && epoch !== session.owner.epoch) offerAfterRestore(text);
+  else if (unsent) offerAfterSignOut(text, discard);
+  else discard();
 }

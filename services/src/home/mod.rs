@@ -1,0 +1,108 @@
+//! What is done to an installation as a whole, by whoever runs it: locking, migrating, backing up
+//! and restoring. None of it needs a database that this program can already serve.
+
+mod backup;
+pub mod epoch;
+mod nightly;
+mod restore;
+
+use std::{
+    fs::{DirBuilder, File},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, ensure};
+use domain::Timestamp;
+pub use nightly::Nightly;
+pub use restore::{Restored, restore};
+use schema::Database;
+pub use schema::migrations::Plan;
+
+use crate::{Options, vault::Vault};
+
+/// Where an installation keeps its data.
+#[derive(Clone)]
+pub struct Home {
+    data: PathBuf,
+    database: Database,
+    /// Where the database is, for messages.
+    place: String,
+}
+
+/// The sole right to serve, migrate or replace an installation's data.
+pub struct Lock {
+    _file: File,
+}
+
+impl Options {
+    pub fn home(&self) -> Home {
+        let (database, place) = self.database();
+        Home { data: self.data.clone(), database, place }
+    }
+}
+
+impl Home {
+    /// Two servers would each hold their own copy of a document, and miss the other's edits.
+    pub fn lock(&self) -> Result<Lock> {
+        create_private(&self.data)?;
+        let file = File::create(self.data.join("server.lock"))
+            .with_context(|| format!("cannot write in {}", self.data.display()))?;
+        ensure!(file.try_lock().is_ok(), "another server is using {}", self.data.display());
+        Ok(Lock { _file: file })
+    }
+
+    pub fn known_versions(&self) -> Result<Vec<String>> {
+        Ok(self.database.known_versions()?)
+    }
+
+    pub fn plan(&self) -> Result<Plan> {
+        self.database.plan().with_context(|| format!("cannot use the database {}", self.place))
+    }
+
+    /// Applies all that is pending, or none of it. Returns what that was, and the backup before it.
+    pub fn migrate(&self, _: &Lock) -> Result<(Vec<String>, Option<PathBuf>)> {
+        let Plan { applied, pending } = self.plan()?;
+        if pending.is_empty() {
+            return Ok((pending, None));
+        }
+        // Named by the day, so that a server which keeps failing here does not fill the disk.
+        let backup = applied.last().filter(|_| self.database.file().is_some()).map(|version| {
+            let name = format!("schema-{version}-{}.db", Timestamp::now().strftime("%F"));
+            self.back_up_as(&name).context("nothing was migrated, because its backup failed")
+        });
+        let backup = backup.transpose()?;
+        self.database.migrate()?;
+        Ok((pending, backup))
+    }
+
+    /// Creates the database if there is none. One that has data is migrated only under the lock,
+    /// since an older server may be using it.
+    pub(crate) fn prepare(&self) -> Result<()> {
+        create_private(&self.data)?;
+        let Plan { applied, pending } = self.plan()?;
+        if applied.is_empty() {
+            return Ok(self.database.migrate()?);
+        }
+        ensure!(pending.is_empty(), "the database is out of date. Run `crewroom migrate apply`");
+        Ok(())
+    }
+
+    pub fn key_file(&self) -> PathBuf {
+        self.data.join("secret.key")
+    }
+
+    pub(crate) fn vault(&self) -> Result<Vault> {
+        Vault::open(&self.key_file())
+            .with_context(|| format!("cannot use the key in {}", self.data.display()))
+    }
+}
+
+fn create_private(folder: &Path) -> Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder
+        .recursive(true)
+        .create(folder)
+        .with_context(|| format!("cannot create {}", folder.display()))
+}

@@ -1,0 +1,42 @@
+use clap::Subcommand;
+use serde_json::json;
+use services::home::Plan;
+
+use crate::config::Data;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Show the database's schema version and the migrations that are pending. Changes nothing
+    Plan(Data),
+    /// Back up the database, and apply the pending migrations
+    Apply(Data),
+    /// List the schema versions that this program accepts
+    Versions(Data),
+}
+
+impl Command {
+    pub fn run(self) -> anyhow::Result<()> {
+        let (Self::Plan(data) | Self::Apply(data) | Self::Versions(data)) = &self;
+        let home = data.for_command()?.home();
+        let result = match self {
+            Self::Plan(_) => {
+                let Plan { applied, pending } = home.plan()?;
+                json!({ "current": applied.last(), "pending": pending })
+            }
+            // With nothing to do it succeeds beside a running server too, as a deploy script expects.
+            Self::Apply(_) if home.plan()?.pending.is_empty() => {
+                json!({ "applied": [], "backup": null })
+            }
+            Self::Apply(_) => {
+                let (applied, backup) = home.migrate(&home.lock()?)?;
+                json!({ "applied": applied, "backup": backup })
+            }
+            Self::Versions(_) => {
+                let known = home.known_versions()?;
+                json!({ "serves": known.last(), "accepts": known })
+            }
+        };
+        println!("{result}");
+        Ok(())
+    }
+}
