@@ -25,6 +25,16 @@ pub struct Config {
     #[command(flatten)]
     pub data: Data,
 
+    /// Run as one of several servers on --database-url, joined by the NATS servers at these nats:// URLs
+    #[arg(
+        long,
+        env = "CREWROOM_NATS_URL",
+        value_name = "URL,…",
+        requires = "database_url",
+        hide_env_values = true
+    )]
+    nats_url: Option<String>,
+
     /// The address at which people reach the server, if it is not localhost or an IP address
     #[arg(long, env = "CREWROOM_PUBLIC_URL", value_name = "URL", value_parser = origin)]
     pub public_url: Option<Url>,
@@ -203,7 +213,7 @@ impl Config {
             limits: self.limits.limits(),
             model,
             mcp_programs,
-            ..self.data.options(true)?
+            ..self.data.options(true, self.nats_url.clone())?
         })
     }
 }
@@ -220,11 +230,16 @@ impl Data {
     }
 
     pub fn for_command(&self) -> anyhow::Result<Options> {
-        self.options(false)
+        self.options(false, None)
+    }
+
+    /// For a command that must not run beside a server, on any machine.
+    pub fn for_sole_use(&self) -> anyhow::Result<Options> {
+        self.options(true, None)
     }
 
     #[cfg_attr(not(feature = "cluster"), expect(unused_variables))]
-    fn options(&self, serves: bool) -> anyhow::Result<Options> {
+    fn options(&self, serves: bool, nats: Option<String>) -> anyhow::Result<Options> {
         if let Some(url) = &self.database_url {
             ensure!(
                 cfg!(feature = "cluster"),
@@ -238,8 +253,11 @@ impl Data {
             #[cfg(feature = "cluster")]
             postgres: self.database_url.as_ref().map(|url| {
                 use services::{Postgres, Seat};
-                Postgres::new(url, if serves { Seat::Alone } else { Seat::Guest })
+                let server = if nats.is_some() { Seat::Node } else { Seat::Alone };
+                Postgres::new(url, if serves { server } else { Seat::Guest })
             }),
+            #[cfg(feature = "cluster")]
+            nats,
             limits: Limits::DEFAULT,
             model: None,
             mcp_programs: Default::default(),

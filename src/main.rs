@@ -7,6 +7,8 @@ mod http;
 mod listener;
 mod logging;
 mod mcp;
+#[cfg(feature = "cluster")]
+mod rejoin;
 mod server;
 mod upgrade;
 mod ws;

@@ -45,6 +45,8 @@ pub async fn serve(config: Config) -> anyhow::Result<()> {
     let server = listener::run(listener, application)?;
     let handle = server.handle();
     let stopped = actix::spawn(async move {
+        #[cfg(feature = "cluster")]
+        let stop = crate::rejoin::if_ousted_before(stop, &app);
         stop.await;
         handle.pause().await;
         let drained = app.drain().await;

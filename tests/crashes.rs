@@ -12,7 +12,7 @@ use crate::support::*;
 /// Each member's documents and schedule live through this many crashes.
 const ROUNDS_PER_MEMBER: u64 = 10;
 
-fn setting(name: &str, default: u64) -> u64 {
+pub fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |value| value.parse().expect(name))
 }
 

@@ -63,9 +63,9 @@ mod postgres {
             WHEN data_type IN ('bigint', 'boolean') THEN 'INTEGER' ELSE data_type
           END || CASE is_nullable WHEN 'YES' THEN '?' ELSE '' END AS it
         FROM information_schema.columns
-        WHERE table_schema = current_schema() AND table_name !~ '^__|_search$'
+        WHERE table_schema = current_schema() AND table_name !~ '^__|^cluster_|_search$'
         UNION SELECT indexname FROM pg_indexes
-        WHERE schemaname = current_schema() AND indexname !~ '_(pkey|words)$'
+        WHERE schemaname = current_schema() AND indexname !~ '_words$' AND tablename !~ '^cluster_'
           AND indexname NOT IN (SELECT conname FROM pg_constraint)) AS parts)";
 
     #[tokio::test]

@@ -51,6 +51,8 @@ mod meetings;
 mod members;
 mod memory;
 mod models;
+#[cfg(feature = "cluster")]
+mod nodes;
 mod observing;
 mod outside_agents;
 mod playbooks;

@@ -92,12 +92,12 @@ struct List(Scope);
 
 impl Handle<AgentActor> {
     pub async fn get(&self) -> Result<Arc<Agent>> {
-        self.ask(Get).await
+        self.caught_up().await?.ask(Get).await
     }
 
     /// The agent's folder in `scope`.
     pub async fn list(&self, scope: Scope) -> Result<Listing> {
-        self.ask(List(scope)).await
+        self.caught_up().await?.ask(List(scope)).await
     }
 }
 

@@ -17,7 +17,7 @@ use runtime::{Census, Env, Registry};
 
 /// Every live actor of this process, by kind and id.
 pub struct Actors {
-    pub documents: Registry<document::DocumentActor>,
+    pub documents: document::Documents,
     pub threads: Registry<thread::ThreadActor>,
     pub runs: Registry<run::RunActor>,
     pub agents: Registry<agent::AgentActor>,
@@ -28,7 +28,7 @@ pub struct Actors {
 impl Actors {
     pub fn new(env: &Env) -> Self {
         Self {
-            documents: Registry::new(env),
+            documents: document::Documents::new(env),
             threads: Registry::new(env),
             runs: Registry::new(env),
             agents: Registry::new(env),

@@ -3,10 +3,13 @@
 //! It takes one command at a time, so of many racing answers exactly one wins, and a gate commits
 //! together with the state that it causes and the bells that it rings. It stops when unused, also
 //! while its run waits at a gate.
+//!
+//! Among several nodes, each command starts from storage, where commits take turns.
 
-use actix::{Actor, Addr, AtomicResponse, Context, Handler, Message};
+use actix::{Actor, Addr, AsyncContext, AtomicResponse, Context, Handler, Message};
 use domain::{
     Result,
+    event::{Event, Topic},
     gate::{Ask, GateState},
     id::{GateId, RunId},
     once::Once,
@@ -19,11 +22,14 @@ use schema::{
 };
 use tokio::sync::watch;
 
-use crate::runtime::{Env, Handle, Resident, then_apply};
+use crate::runtime::{Bus, Env, Handle, Listening, Published, Resident, then_apply};
 
 pub struct RunActor {
     store: Store,
+    bus: Bus,
     progress: watch::Sender<Progress>,
+    /// Tells of gates that other nodes close, once someone is waiting for one.
+    listening: Option<Listening>,
 }
 
 impl Actor for RunActor {
@@ -33,9 +39,9 @@ impl Actor for RunActor {
 impl Resident for RunActor {
     type Id = RunId;
 
-    async fn load(id: RunId, Env { store, .. }: Env, _: Addr<Self>) -> Result<Self> {
+    async fn load(id: RunId, Env { store, bus, .. }: Env, _: Addr<Self>) -> Result<Self> {
         let progress = store.read(move |db| read(db, id)).await?;
-        Ok(Self { progress: watch::Sender::new(progress), store })
+        Ok(Self { progress: watch::Sender::new(progress), store, bus, listening: None })
     }
 }
 
@@ -75,12 +81,20 @@ impl Handle<RunActor> {
     }
 }
 
+impl RunActor {
+    fn current(&self) -> impl FnOnce(&mut Db) -> schema::Result<Progress> + Send + use<> {
+        let (known, is_shared) = (self.progress.borrow().clone(), self.store.is_shared());
+        move |db: &mut Db| if is_shared { read(db, known.run.id) } else { Ok(known) }
+    }
+}
+
 impl Handler<Execute> for RunActor {
     type Result = AtomicResponse<Self, Result<Step>>;
 
     fn handle(&mut self, Execute(command): Execute, _: &mut Context<Self>) -> Self::Result {
-        let before = self.progress.borrow().clone();
-        let committed = self.store.write(move |tx| commit(tx, &before, command));
+        let current = self.current();
+        let committed =
+            self.store.write(move |tx| current(&mut **tx).and_then(|it| commit(tx, &it, command)));
         then_apply(committed, |actor: &mut Self, step: Step| {
             actor.progress.send_replace(step.after.clone());
             step
@@ -92,8 +106,9 @@ impl Handler<OpenOnce> for RunActor {
     type Result = AtomicResponse<Self, Result<GateId>>;
 
     fn handle(&mut self, OpenOnce(ask, once): OpenOnce, _: &mut Context<Self>) -> Self::Result {
-        let mut progress = self.progress.borrow().clone();
+        let current = self.current();
         let committed = self.store.write(move |tx| {
+            let mut progress = current(&mut **tx)?;
             let gate = receipts::once(tx, &once, |tx| {
                 let id = GateId::generate();
                 progress = commit(tx, &progress, Command::Ask(id, ask))?.after;
@@ -109,10 +124,34 @@ impl Handler<OpenOnce> for RunActor {
 }
 
 impl Handler<Follow> for RunActor {
-    type Result = Result<watch::Receiver<Progress>>;
+    type Result = AtomicResponse<Self, Result<watch::Receiver<Progress>>>;
 
-    fn handle(&mut self, _: Follow, _: &mut Context<Self>) -> Self::Result {
-        Ok(self.progress.subscribe())
+    fn handle(&mut self, _: Follow, ctx: &mut Context<Self>) -> Self::Result {
+        let (store, known) = (self.store.clone(), self.progress.borrow().clone());
+        if store.is_shared() && self.listening.is_none() {
+            let flow = Topic::Flow(known.run.project_id);
+            self.listening = Some(self.bus.listen(flow, ctx.address().recipient()));
+        }
+        let current = async move {
+            let id = known.run.id;
+            if store.is_shared() { store.read(move |db| read(db, id)).await } else { Ok(known) }
+        };
+        then_apply(current, |actor: &mut Self, progress| {
+            actor.progress.send_replace(progress);
+            actor.progress.subscribe()
+        })
+    }
+}
+
+impl Handler<Published> for RunActor {
+    type Result = ();
+
+    fn handle(&mut self, Published(stored): Published, _: &mut Context<Self>) {
+        if let Event::GateClosed(closed) = &stored.event {
+            self.progress.send_if_modified(|now| {
+                now.pending.extract_if(.., |gate| gate.id == closed.id).count() > 0
+            });
+        }
     }
 }
 

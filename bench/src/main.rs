@@ -6,6 +6,7 @@
 mod api;
 mod client;
 mod contest;
+mod fleet;
 mod report;
 mod scenarios;
 mod server;

@@ -19,7 +19,7 @@ use crate::Settings;
 use crate::api::{Api, field};
 use crate::client::{Room, in_time};
 
-const HOST: &str = "127.0.0.1";
+pub const HOST: &str = "127.0.0.1";
 /// Linux reports CPU time in hundredths of a second, whatever the kernel's own tick.
 const TICKS_PER_SECOND: f64 = 100.0;
 
@@ -204,10 +204,7 @@ impl Server {
 
     /// User and system time, over all of the server's threads.
     pub fn cpu_seconds(&self) -> Result<f64> {
-        let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.id()?))?;
-        let (_, after_name) = stat.rsplit_once(") ").context("/proc has an unknown format")?;
-        let times = after_name.split(' ').skip(11).take(2).map(str::parse::<f64>);
-        Ok(times.sum::<Result<f64, _>>()? / TICKS_PER_SECOND)
+        cpu_seconds(self.id()?)
     }
 
     pub fn resident_mib(&self) -> Result<f64> {
@@ -221,7 +218,14 @@ impl Server {
     }
 }
 
-async fn launch(command: &mut Command, address: &str) -> Result<Child> {
+pub fn cpu_seconds(process: u32) -> Result<f64> {
+    let stat = std::fs::read_to_string(format!("/proc/{process}/stat"))?;
+    let (_, after_name) = stat.rsplit_once(") ").context("/proc has an unknown format")?;
+    let times = after_name.split(' ').skip(11).take(2).map(str::parse::<f64>);
+    Ok(times.sum::<Result<f64, _>>()? / TICKS_PER_SECOND)
+}
+
+pub async fn launch(command: &mut Command, address: &str) -> Result<Child> {
     let program = command.as_std().get_program().display().to_string();
     let mut process = command.spawn().with_context(|| format!("{program} cannot be run"))?;
     while TcpStream::connect(address).await.is_err() {
@@ -248,6 +252,6 @@ async fn add_member(settings: &Settings, data: &TempDir, name: &str) -> Result<S
 }
 
 /// Below the range that outgoing connections draw from, where thousands of ours could take it.
-fn free_port() -> Result<u16> {
+pub fn free_port() -> Result<u16> {
     (21000..32768).find(|port| TcpListener::bind((HOST, *port)).is_ok()).context("no free port")
 }

@@ -39,7 +39,7 @@ impl FromStr for Version {
 }
 
 /// A Markdown text with its name.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Text {
     pub version: Version,
     pub markdown: String,
@@ -107,7 +107,7 @@ pub struct SnippetPart {
     pub matched: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Change {
     /// Applies the difference between the text named `base` and `markdown`.
     Replace { base: Version, markdown: String },
@@ -124,7 +124,7 @@ pub enum Change {
 }
 
 /// A change that needs no base, because it says where it goes.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Patch {
     Edit { find: String, replace: String },
     Append(String),

@@ -22,7 +22,7 @@ use crate::{
     webhook::Webhook,
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Topic {
     Inbox(UserId),
     Flow(ProjectId),
@@ -201,7 +201,7 @@ pub enum Snapshot {
 }
 
 /// An event that has been committed, with its place in its topic.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Stored {
     pub topic: Topic,
     pub number: i64,

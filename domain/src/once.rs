@@ -1,9 +1,9 @@
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Result, digest, id::UserId, limits::label};
 
 /// A request that must take effect once, however often it is sent.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Once {
     pub user: UserId,
     pub key: String,

@@ -12,7 +12,7 @@ use crate::{
 
 const LONGEST: usize = 1024;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Scope {
     Organisation,
     Project(ProjectId),

@@ -1,3 +1,10 @@
+use std::{
+    collections::BTreeSet,
+    sync::{Mutex, PoisonError},
+};
+
+use serde::{Deserialize, Deserializer, Serialize};
+
 use crate::document::Version;
 
 pub type Result<T, E = Refusal> = std::result::Result<T, E>;
@@ -6,7 +13,9 @@ pub type Result<T, E = Refusal> = std::result::Result<T, E>;
 ///
 /// The variant's name is the stable `code` that programs see; the message tells a person, or a
 /// model, what to do next.
-#[derive(Clone, Debug, PartialEq, thiserror::Error, strum::IntoStaticStr)]
+#[derive(
+    Clone, Debug, PartialEq, thiserror::Error, strum::IntoStaticStr, Serialize, Deserialize,
+)]
 #[strum(serialize_all = "snake_case")]
 pub enum Refusal {
     #[error("{0}")]
@@ -19,15 +28,19 @@ pub enum Refusal {
     #[strum(serialize = "not_utf8")]
     NotUtf8(usize),
     #[error("{what} is over the limit of {limit} bytes.")]
-    TooLarge { what: &'static str, limit: usize },
+    TooLarge {
+        #[serde(deserialize_with = "phrase")]
+        what: Phrase,
+        limit: usize,
+    },
     #[error("Sign in, or send a valid token.")]
     Unauthenticated,
     #[error("The name or the password is wrong.")]
     WrongPassword,
     #[error("{0}")]
-    Forbidden(&'static str),
+    Forbidden(#[serde(deserialize_with = "phrase")] Phrase),
     #[error("There is no such {0}, or you do not have access to it.")]
-    NotFound(&'static str),
+    NotFound(#[serde(deserialize_with = "phrase")] Phrase),
     #[error("A member named {0} already exists. Choose another name.")]
     NameTaken(String),
     #[error("A project needs an owner. Make someone else an owner first.")]
@@ -69,7 +82,11 @@ pub enum Refusal {
     #[error("This run has already ended.")]
     RunEnded,
     #[error("{what} are at the limit of {limit}.")]
-    LimitReached { what: &'static str, limit: usize },
+    LimitReached {
+        #[serde(deserialize_with = "phrase")]
+        what: Phrase,
+        limit: usize,
+    },
     #[error("The Board changed meanwhile. Move the task again.")]
     BoardChanged,
     #[error("This Priority changed. Review the current values and try again.")]
@@ -79,7 +96,11 @@ pub enum Refusal {
     #[error("An order must name each of your Priorities exactly once.")]
     PriorityOrderInvalid,
     #[error("{what} are at the limit of {limit}. Delete one to make room.")]
-    PriorityLimitReached { what: &'static str, limit: usize },
+    PriorityLimitReached {
+        #[serde(deserialize_with = "phrase")]
+        what: Phrase,
+        limit: usize,
+    },
     #[error("This Priority's links are at the limit of {0}. Remove one to make room.")]
     PriorityLinkLimitReached(usize),
     #[error("This Priority already has that link.")]
@@ -111,6 +132,19 @@ pub enum Refusal {
     DatabaseUpdatePending,
     #[error("The server cannot use its storage just now. Try again shortly.")]
     Unavailable,
+}
+
+/// Words of ours, and never a user's. Under this name serde does not try to borrow them.
+type Phrase = &'static str;
+
+/// Reads a phrase from another server. There are only so many, so each is kept for good.
+fn phrase<'de, D: Deserializer<'de>>(from: D) -> Result<Phrase, D::Error> {
+    static KNOWN: Mutex<BTreeSet<Phrase>> = Mutex::new(BTreeSet::new());
+    let text = String::deserialize(from)?;
+    let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    let phrase = known.get(text.as_str()).copied().unwrap_or_else(|| text.leak());
+    known.insert(phrase);
+    Ok(phrase)
 }
 
 impl Refusal {

@@ -9,9 +9,9 @@ use domain::Timestamp;
 use jiff::SignedDuration;
 use tokio::sync::watch;
 
-use crate::Tx;
+use crate::{News, Tx};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub enum Chore {
     Calendars,
     Deadlines,
@@ -81,6 +81,6 @@ impl Clock {
 
 impl Tx<'_> {
     pub(crate) fn set_alarm(&mut self, chore: Chore, time: Timestamp) {
-        self.alarms.push((chore, time));
+        self.news.push(News::Alarm(chore, time));
     }
 }

@@ -41,6 +41,7 @@ pub(crate) fn add(tx: &mut Tx, document: DocumentId, user: UserId) -> Result<()>
 
 /// Makes `named` the editors, with the publisher.
 pub fn set(tx: &mut Tx, entry: &Entry, named: &[UserId]) -> Result<()> {
+    of(tx, entry.id)?.iter().chain(named).for_each(|member| tx.access_changed(*member));
     diesel::delete(editors::table.filter(editors::document_id.eq(Str(entry.id))))
         .execute(tx.conn)?;
     for user in named.iter().chain([&entry.created_by]) {

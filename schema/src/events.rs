@@ -11,7 +11,7 @@ use domain::{
 };
 
 use crate::{
-    Db, Result, Tx,
+    Db, News, Result, Tx,
     column::{At, Json, Str, some},
     tables::{events, topics},
     upsert,
@@ -52,7 +52,7 @@ impl Tx<'_> {
                 events::created_at.eq(At(self.now)),
             ))
             .execute(self.conn)?;
-        self.events.push(Stored { topic, number, audience, event });
+        self.news.push(News::Event(Stored { topic, number, audience, event }));
         Ok(())
     }
 }

@@ -13,8 +13,12 @@ pub mod calls;
 pub mod captures;
 pub mod children;
 mod clock;
+#[cfg(feature = "cluster")]
+pub mod cluster;
 mod column;
 pub mod conversations;
+#[cfg(feature = "cluster")]
+pub mod copy;
 pub mod deadlines;
 pub mod deals;
 mod dialect;
@@ -34,6 +38,7 @@ pub mod messages;
 mod meter;
 pub mod migrations;
 pub mod models;
+mod news;
 pub mod notices;
 pub mod notifications;
 pub mod playbooks;
@@ -68,8 +73,9 @@ pub use dialect::Database;
 #[cfg(feature = "cluster")]
 pub use dialect::postgres::{Postgres, Seat};
 use dialect::{Backend, Connection, upsert};
-use domain::{Refusal, Timestamp, event::Stored};
+use domain::{Refusal, Timestamp};
 pub use meter::Meter;
+pub use news::News;
 pub use store::Store;
 
 /// One consistent view of the database.
@@ -77,12 +83,11 @@ pub struct Db<'a> {
     conn: &'a mut Connection,
 }
 
-/// A change in progress. Its events are published once it is on disk.
+/// A change in progress. Its news is published once it is on disk.
 pub struct Tx<'a> {
     db: Db<'a>,
     pub now: Timestamp,
-    events: Vec<Stored>,
-    alarms: Vec<(Chore, Timestamp)>,
+    news: Vec<News>,
 }
 
 impl<'a> Deref for Tx<'a> {
@@ -115,6 +120,14 @@ pub enum Error {
     Migrate(Box<dyn std::error::Error + Send + Sync>),
     #[error("another server is using it. Servers can share a database only if each has --nats-url")]
     Occupied,
+    #[error("this server is no longer one of its nodes")]
+    Ousted,
+    #[error("the nodes that use it have another secret.key. Copy theirs into this data folder")]
+    OtherKey,
+    #[error("it already holds an installation. Give an empty database")]
+    NotEmpty,
+    #[error("the copy of the table {0} differs from its original")]
+    BadCopy(String),
     #[error(
         "it has schema version {0}, from a newer release. Use that release, or restore a backup \
          from before it"

@@ -1,5 +1,7 @@
 //! A document's CRDT on disk: a snapshot, and an append-only log of the updates since.
 
+use std::sync::Arc;
+
 use bytes::Bytes;
 use diesel::{
     dsl::{exists, max, not},
@@ -10,8 +12,9 @@ use domain::id::{DocumentId, UserId};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Db, Result, Tx,
+    Db, Result, Store, Tx,
     column::{Str, all},
+    store::outcome,
     tables::{document_log, document_snapshots, documents},
     upsert,
 };
@@ -48,6 +51,21 @@ pub fn append(tx: &mut Tx, document: DocumentId, source: Source, updates: &[Upda
         .into_columns((document_log::document_id, document_log::typed, document_log::updates))
         .execute(tx.conn)?;
     Ok(())
+}
+
+impl Store {
+    /// Logs what clients have sent, and resolves when it is on disk.
+    pub fn save_typing(
+        &self,
+        document: DocumentId,
+        updates: Arc<[Update]>,
+    ) -> impl Future<Output = domain::Result<()>> + use<> {
+        #[cfg(feature = "cluster")]
+        if self.member.is_some() {
+            return outcome(self.submit_typing(document, updates));
+        }
+        outcome(self.submit(move |tx| append(tx, document, Source::Clients, &updates)))
+    }
 }
 
 pub fn after(db: &mut Db, document: DocumentId, row: i64) -> Result<Vec<Row>> {

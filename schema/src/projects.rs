@@ -55,6 +55,7 @@ pub fn set_role(tx: &mut Tx, project: ProjectId, user: UserId, role: Option<Role
                 .execute(tx.conn)
         }
     }?;
+    tx.access_changed(user);
     crate::playbooks::follow_access(tx, user, project)?;
     crate::conversations::follow_access(tx, user, project)?;
     crate::priorities::links::follow_access(tx, user, project)?;

@@ -1,13 +1,18 @@
-use std::{sync::mpsc, thread, time::Duration};
+use std::{
+    sync::{Arc, mpsc},
+    thread,
+    time::Duration,
+};
 
 use diesel::connection::SimpleConnection;
-use domain::{Refusal, event::Stored};
+use domain::Refusal;
 use r2d2::{ManageConnection, Pool};
+use tokio::sync::oneshot;
 
 use crate::{
-    Clock, Connection, Database, Db, Error, Meter, Result, Tx,
+    Clock, Connection, Database, Db, Error, Meter, News, Result, Tx,
     dialect::Mode,
-    writer::{self, Job, Writer},
+    writer::{Job, Writer},
 };
 
 const READERS: u32 = 8;
@@ -19,22 +24,29 @@ const PATIENCE: Duration = Duration::from_secs(10);
 pub struct Store {
     pub clock: Clock,
     pub meter: Meter,
+    /// Set in a server on PostgreSQL.
+    #[cfg(feature = "cluster")]
+    pub member: Option<Arc<crate::cluster::Member>>,
     readers: Pool<Database>,
     begin_reading: &'static str,
     writer: mpsc::Sender<Job>,
 }
 
 impl Store {
-    /// Opens a database that has been migrated. `publish` gets every event, in order, after
-    /// its commit and before the write that emitted it returns.
-    pub fn open(database: Database, publish: impl Fn(Stored) + Send + 'static) -> Result<Self> {
+    /// Opens a database that has been migrated. `publish` gets all news, in order, after its commit
+    /// and before the write that made it returns.
+    pub fn open(
+        database: Database,
+        publish: impl Fn(News) + Send + Sync + 'static,
+    ) -> Result<Self> {
         let (clock, meter) = (Clock::default(), Meter::new());
+        let alarms = clock.clone();
+        let publish = Arc::new(move |news| match news {
+            News::Alarm(chore, time) => alarms.set_alarm(chore, time),
+            other => publish(other),
+        });
+        let writing = Writer::connect(database.clone(), clock.clone(), meter.clone(), publish)?;
         let (writer, jobs) = mpsc::channel();
-        let writing = Writer::connect(database.clone(), clock.clone())?;
-        let measuring = meter.clone();
-        thread::Builder::new()
-            .name("writer".into())
-            .spawn(|| writing.run(jobs, measuring, publish))?;
 
         let begin_reading = database.begin(Mode::Read);
         let readers = Pool::builder()
@@ -42,8 +54,20 @@ impl Store {
             .min_idle(Some(1))
             .test_on_check_out(false)
             .connection_timeout(PATIENCE)
-            .build(database)?;
-        Ok(Self { clock, meter, readers, begin_reading, writer })
+            .build(database.clone())?;
+        let store = Self {
+            clock,
+            meter,
+            #[cfg(feature = "cluster")]
+            member: writing.member.clone(),
+            readers,
+            begin_reading,
+            writer,
+        };
+        thread::Builder::new().name("writer".into()).spawn(|| writing.run(jobs))?;
+        #[cfg(feature = "cluster")]
+        store.start_pulse(database)?;
+        Ok(store)
     }
 
     /// Runs `query` on a blocking thread, against one snapshot.
@@ -52,9 +76,37 @@ impl Store {
         query: impl FnOnce(&mut Db) -> Result<T> + Send + 'static,
     ) -> Result<T, Refusal> {
         let (store, span) = (self.clone(), tracing::Span::current());
-        let read =
-            tokio::task::spawn_blocking(move || span.in_scope(|| store.blocking_read(query)));
-        read.await.unwrap_or(Err(Refusal::Unavailable))
+        let read = async {
+            let read = move || span.in_scope(|| store.blocking_read(query));
+            tokio::task::spawn_blocking(read).await.unwrap_or(Err(Refusal::Unavailable))
+        };
+        #[cfg(feature = "cluster")]
+        if let Some(node) = self.node() {
+            return tokio::select! {
+                biased;
+                () = node.cut_off() => Err(Refusal::Unavailable),
+                found = read => found,
+            };
+        }
+        read.await
+    }
+
+    /// Whether other servers may be writing too.
+    pub fn is_shared(&self) -> bool {
+        #[cfg(feature = "cluster")]
+        if self.node().is_some() {
+            return true;
+        }
+        false
+    }
+
+    /// Resolves once all that any server has committed so far has been published here.
+    pub async fn catch_up(&self) -> Result<(), Refusal> {
+        #[cfg(feature = "cluster")]
+        if let Some(node) = self.node().cloned() {
+            return self.read(move |db| node.catch_up(db.conn)).await;
+        }
+        Ok(())
     }
 
     pub fn blocking_read<T>(&self, query: impl FnOnce(&mut Db) -> Result<T>) -> Result<T, Refusal> {
@@ -83,18 +135,35 @@ impl Store {
         T: Send + 'static,
         F: FnOnce(&mut Tx) -> Result<T> + Send + 'static,
     {
-        let outcome = writer::submit(&self.writer, &self.meter, change);
-        async { outcome.await.unwrap_or(Err(Refusal::Unavailable)) }
+        outcome(self.submit(change))
     }
 
     pub fn blocking_write<T: Send + 'static>(
         &self,
         change: impl FnOnce(&mut Tx) -> Result<T> + Send + 'static,
     ) -> Result<T, Refusal> {
-        writer::submit(&self.writer, &self.meter, change)
-            .blocking_recv()
-            .unwrap_or(Err(Refusal::Unavailable))
+        self.submit(change).blocking_recv().unwrap_or(Err(Refusal::Unavailable))
     }
+
+    pub(crate) fn submit<T: Send + 'static>(
+        &self,
+        change: impl FnOnce(&mut Tx) -> Result<T> + Send + 'static,
+    ) -> Outcome<T> {
+        let (job, outcome) = Job::new(change);
+        self.queue(job);
+        outcome
+    }
+
+    pub(crate) fn queue(&self, job: Job) {
+        self.meter.queued.inc();
+        let _ = self.writer.send(job);
+    }
+}
+
+pub(crate) type Outcome<T> = oneshot::Receiver<Result<T, Refusal>>;
+
+pub(crate) async fn outcome<T>(queued: Outcome<T>) -> Result<T, Refusal> {
+    queued.await.unwrap_or(Err(Refusal::Unavailable))
 }
 
 pub struct Reader {

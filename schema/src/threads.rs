@@ -207,5 +207,6 @@ pub fn delete(tx: &mut Tx, Thread { id, owner_id, run_id, .. }: &Thread) -> Resu
     diesel::update(threads::table.find(Str(id)))
         .set((threads::deleted.eq(true), threads::title.eq(None::<String>)))
         .execute(tx.conn)?;
+    tx.access_changed(*owner_id);
     tx.emit(Topic::Inbox(*owner_id), Event::ThreadRemoved { id: *id })
 }

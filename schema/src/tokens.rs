@@ -76,6 +76,7 @@ pub fn of_member(db: &mut Db, user: UserId, now: Timestamp) -> Result<Vec<Token>
 }
 
 pub fn revoke(tx: &mut Tx, user: UserId, id: TokenId) -> Result<()> {
+    tx.access_changed(user);
     let token = tokens::table.find(Str(id)).filter(tokens::user_id.eq(Str(user)));
     match diesel::delete(token).execute(tx.conn)? {
         0 => Err(Refusal::NotFound("token").into()),
@@ -84,12 +85,14 @@ pub fn revoke(tx: &mut Tx, user: UserId, id: TokenId) -> Result<()> {
 }
 
 pub fn end_logins(tx: &mut Tx, user: UserId) -> Result<()> {
+    tx.access_changed(user);
     let own = tokens::table.filter(tokens::user_id.eq(Str(user)));
     diesel::delete(own.filter(tokens::kind.eq(Str(TokenKind::Login)))).execute(tx.conn)?;
     Ok(())
 }
 
 pub fn end_all(tx: &mut Tx, user: UserId) -> Result<()> {
+    tx.access_changed(user);
     diesel::delete(tokens::table.filter(tokens::user_id.eq(Str(user)))).execute(tx.conn)?;
     Ok(())
 }

@@ -95,6 +95,7 @@ pub fn is_active(db: &mut Db, id: UserId) -> Result<bool> {
 }
 
 pub fn set_active(tx: &mut Tx, id: UserId, active: bool) -> Result<()> {
+    tx.access_changed(id);
     let since = users::deactivated_at.eq((!active).then_some(At(tx.now)));
     diesel::update(users::table.find(Str(id))).set(since).execute(tx.conn)?;
     for project in projects::of_member(tx, id)? {
@@ -104,6 +105,7 @@ pub fn set_active(tx: &mut Tx, id: UserId, active: bool) -> Result<()> {
 }
 
 pub fn set_admin(tx: &mut Tx, id: UserId, admin: bool) -> Result<()> {
+    tx.access_changed(id);
     diesel::update(users::table.find(Str(id))).set(users::admin.eq(admin)).execute(tx.conn)?;
     Ok(())
 }

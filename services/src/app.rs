@@ -7,7 +7,7 @@ use actors::{
 use anyhow::Context;
 use domain::limits::Limits;
 use outbound::mcp::Program;
-use schema::{Database, Store};
+use schema::{Database, News, Store};
 
 use crate::{accounts::Watchers, metrics::Metrics, models, upkeep, vault::Vault};
 
@@ -16,6 +16,9 @@ pub struct Options {
     /// Without it, the database is a file in `data`.
     #[cfg(feature = "cluster")]
     pub postgres: Option<crate::Postgres>,
+    /// With it, this server is one of several.
+    #[cfg(feature = "cluster")]
+    pub nats: Option<String>,
     pub limits: Limits,
     /// The model given on the command line.
     pub model: Option<models::Connection>,
@@ -43,7 +46,9 @@ pub struct Parts {
     pub metrics: Metrics,
     pub(crate) store: Store,
     pub(crate) actors: Actors,
-    pub(crate) watchers: Watchers,
+    pub(crate) watchers: Arc<Watchers>,
+    #[cfg(feature = "cluster")]
+    pub(crate) cluster: Option<Arc<actors::runtime::cluster::Cluster>>,
     pub(crate) vault: Vault,
     pub(crate) model_client: outbound::model::Client,
     pub(crate) webhook_client: outbound::webhook::Client,
@@ -58,21 +63,36 @@ pub struct Parts {
 impl App {
     /// Opens the data folder, creating it as needed.
     pub fn open(options: Options) -> anyhow::Result<Self> {
-        let (database, place) = options.database();
         let home = options.home();
         home.prepare()?;
+        let vault = home.vault()?;
+        #[cfg(feature = "cluster")]
+        let (options, nats) = crate::nodes::connect(options, &vault)?;
+        let (database, place) = options.database();
         let Options { limits, model, mcp_programs, .. } = options;
 
-        let bus = Bus::default();
-        let publisher = bus.clone();
-        let store = Store::open(database, move |event| publisher.publish(event))
+        let (bus, watchers) = (Bus::default(), Arc::<Watchers>::default());
+        let (listeners, sockets) = (bus.clone(), watchers.clone());
+        let publish = move |news| match news {
+            News::Event(event) => listeners.publish(event),
+            News::Access(member) => sockets.tell(member),
+            News::Alarm(..) => {}
+        };
+        let store = Store::open(database, publish)
             .with_context(|| format!("cannot open the database {place}"))?;
+        let env = Env::new(store.clone(), bus, limits);
+        #[cfg(feature = "cluster")]
+        let (actors, cluster) = actors::runtime::cluster::start(env, nats);
+        #[cfg(not(feature = "cluster"))]
+        let actors = Actors::new(&env);
         Ok(Self(Arc::new(Parts {
             limits,
-            actors: Actors::new(&Env { store: store.clone(), bus, limits }),
+            actors,
+            #[cfg(feature = "cluster")]
+            cluster,
             store,
-            watchers: Watchers::default(),
-            vault: home.vault()?,
+            watchers,
+            vault,
             metrics: Metrics::new(),
             model_client: outbound::model::Client::new()?,
             github_client: outbound::github::Client::new().map_err(anyhow::Error::from_boxed)?,
@@ -89,6 +109,10 @@ impl App {
 
     /// Finishes what the last stop interrupted, and keeps house from then on. Only a server does.
     pub fn resume(&self) {
+        #[cfg(feature = "cluster")]
+        if let Some(cluster) = self.cluster.clone() {
+            return crate::nodes::take_part(self, cluster);
+        }
         actix::spawn(upkeep::run(self.clone()));
     }
 

@@ -17,6 +17,7 @@ impl App {
     /// Succeeds if a write reaches the disk now, and none has just failed to.
     pub async fn check_ready(&self) -> Result<()> {
         self.check_not_stalled()?;
+        self.store.catch_up().await?;
         if self.store.meter.failed_within(SETTLING) {
             return Err(Refusal::Unavailable);
         }
@@ -32,8 +33,20 @@ impl App {
         if is_stalled { Err(Refusal::Unavailable) } else { Ok(()) }
     }
 
-    /// Disconnects every editor, and saves what they sent.
+    /// Disconnects every editor, and saves what they sent. A node then hands over all that it has.
     pub async fn drain(&self) -> Result<()> {
+        #[cfg(feature = "cluster")]
+        if let Some(cluster) = &self.cluster {
+            cluster.begin_leaving();
+            let drained = self.drain_documents().await;
+            // If this fails, its leases run out by themselves.
+            let _ = timeout(self.patience(), cluster.leave()).await;
+            return drained;
+        }
+        self.drain_documents().await
+    }
+
+    async fn drain_documents(&self) -> Result<()> {
         let documents = &self.actors.documents;
         let drained = join_all(documents.live_ids().into_iter().map(|id| async move {
             let Some(document) = documents.if_live(id).await else { return Ok(()) };

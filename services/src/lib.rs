@@ -19,6 +19,8 @@ pub mod live;
 pub mod mcp;
 pub mod metrics;
 pub mod models;
+#[cfg(feature = "cluster")]
+mod nodes;
 pub mod notifications;
 pub mod playbooks;
 pub mod priorities;

@@ -57,7 +57,5 @@ pub async fn set_role(
         }
         Ok(owned.then_some(()).ok_or(Refusal::LastOwner)?)
     });
-    changed.await?;
-    app.watchers.access_changed(user);
-    Ok(())
+    changed.await
 }

@@ -91,6 +91,11 @@ async fn thin_daily(app: &App) {
 async fn finish_interrupted_work(app: &App) -> Result<()> {
     app.store.write(schema::mcp::stop_unanswered).await?;
     deadlines::renew_leases(app).await?;
+    resume_turns_and_documents(app).await
+}
+
+/// Does no harm to those that are under way.
+pub(crate) async fn resume_turns_and_documents(app: &App) -> Result<()> {
     for thread in app.store.read(turns::threads_with_open_turns).await? {
         turn::wake(app, thread).await;
     }

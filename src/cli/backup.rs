@@ -40,7 +40,7 @@ impl Backup {
 
 impl Restore {
     pub async fn run(self) -> anyhow::Result<()> {
-        let options = self.data.for_command()?;
+        let options = self.data.for_sole_use()?;
         let key_file = options.home().key_file();
         let Restored { taken_at, replaced, abandoned, has_key } =
             home::restore(options, self.file.as_deref()).await?;

@@ -12,12 +12,20 @@ pub enum Command {
     Apply(Data),
     /// List the schema versions that this program accepts
     Versions(Data),
+    /// Copy the SQLite database in --data into the empty one at --database-url, and check the copy
+    #[cfg(feature = "cluster")]
+    Copy(Data),
 }
 
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
-        let (Self::Plan(data) | Self::Apply(data) | Self::Versions(data)) = &self;
-        let home = data.for_command()?.home();
+        let home = match &self {
+            Self::Plan(data) | Self::Apply(data) | Self::Versions(data) => {
+                data.for_command()?.home()
+            }
+            #[cfg(feature = "cluster")]
+            Self::Copy(data) => data.for_sole_use()?.home(),
+        };
         let result = match self {
             Self::Plan(_) => {
                 let Plan { applied, pending } = home.plan()?;
@@ -34,6 +42,10 @@ impl Command {
             Self::Versions(_) => {
                 let known = home.known_versions()?;
                 json!({ "serves": known.last(), "accepts": known })
+            }
+            #[cfg(feature = "cluster")]
+            Self::Copy(_) => {
+                json!({ "copied": std::collections::BTreeMap::from_iter(home.copy_from_sqlite()?) })
             }
         };
         println!("{result}");

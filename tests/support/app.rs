@@ -18,7 +18,7 @@ pub struct TestApp {
     pub data: TempDir,
     /// The URL of its database, unless that is SQLite.
     pub postgres: Option<String>,
-    pub(super) flags: Vec<String>,
+    pub flags: Vec<String>,
     /// Variables for the server's next start.
     pub(super) environment: Vec<(&'static str, PathBuf)>,
     /// Where its next start logs to, in place of the test's standard error.
@@ -38,7 +38,10 @@ impl TestApp {
     }
 
     pub async fn on(postgres: Option<String>, flags: &[&str]) -> Self {
-        let data = TempDir::new().unwrap();
+        Self::in_folder(TempDir::new().unwrap(), postgres, flags).await
+    }
+
+    pub async fn in_folder(data: TempDir, postgres: Option<String>, flags: &[&str]) -> Self {
         let flags: Vec<String> = flags.iter().map(|flag| flag.to_string()).collect();
         // Each server has a loopback address to itself, so its port is still free after a restart.
         let [a, b, c, ..] = uuid::Uuid::new_v4().into_bytes();
@@ -158,6 +161,8 @@ impl TestApp {
                 .postgres
                 .as_ref()
                 .map(|url| services::Postgres::new(url, services::Seat::Guest)),
+            #[cfg(feature = "cluster")]
+            nats: None,
             limits: domain::limits::Limits::DEFAULT,
             model: None,
             mcp_programs: Default::default(),

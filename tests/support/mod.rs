@@ -5,6 +5,8 @@ mod app;
 mod chat;
 mod cli;
 mod clock;
+#[cfg(feature = "cluster")]
+mod cluster;
 mod database;
 mod deal;
 #[cfg(target_os = "linux")]
@@ -30,6 +32,8 @@ pub use app::TestApp;
 pub use chat::Chat;
 pub use cli::{Ran, Shell};
 pub use clock::MOVABLE_CLOCK;
+#[cfg(feature = "cluster")]
+pub use cluster::{Cluster, Way};
 #[cfg(feature = "cluster")]
 pub use database::Database;
 pub use database::{new_schema, test_postgres};

@@ -15,6 +15,7 @@ import {
   typeAtEnd,
   usesDocument,
 } from "../test-support/screens";
+import { CAN_CLUSTER } from "../test-support/server";
 
 const CORPUS = process.env.CREWROOM_CORPUS;
 const header = (text: string) => /^---\r?\n.*?\n---\r?\n/s.exec(text)?.[0] ?? "";
@@ -40,11 +41,19 @@ const EDITS = [
   "Added by the agent.",
 ] as const;
 
-for (const [label, file] of Object.entries(FILES)) {
+for (const [label, file] of Object.entries(FILES)) tellTheStory(label, file);
+
+test.describe("with the tabs on different nodes", () => {
+  test.skip(!CAN_CLUSTER, "needs the servers that scripts/test starts");
+  test.use({ nodeCount: 2 });
+  tellTheStory("an agent file", FILES["an agent file"]);
+});
+
+function tellTheStory(label: string, file: string | undefined) {
   const story = file ? test : test.skip;
   story(
     `a person and an agent share ${label}, and a gate outlives a crash`,
-    async ({ page, server, model, ada }) => {
+    async ({ page, nodes, model, ada }) => {
       const original = readFileSync(file as string, "utf8");
 
       await test.step("sign in and import the file", async () => {
@@ -57,7 +66,7 @@ for (const [label, file] of Object.entries(FILES)) {
         await expect(editor(page)).toBeEditable();
       });
       const { documentId: id } = await ada.call<Agent>("GET", new URL(page.url()).pathname);
-      const other = await secondTab(page);
+      const other = await secondTab(page, nodes[1]);
       const tabs = [page, other];
       const inBoth = (check: (tab: typeof page) => Promise<unknown>) =>
         Promise.all(tabs.map(check));
@@ -102,9 +111,9 @@ for (const [label, file] of Object.entries(FILES)) {
       });
 
       await test.step("the server is killed and started again, and the tabs reconnect", async () => {
-        await server.kill();
+        for (const node of nodes) await node.kill();
         await inBoth((tab) => expect(tab.getByText("Reconnecting")).toBeVisible());
-        await server.restart();
+        for (const node of nodes) await node.restart();
         await inBoth((tab) => expect(tab.getByText("Reconnecting")).toBeHidden());
       });
 

@@ -7,6 +7,10 @@ export { expect };
 export const PASSWORD = "correct horse battery";
 
 interface Fixtures {
+  /** An option: with more than one, the servers are the nodes of a cluster. */
+  nodeCount: number;
+  nodes: TestServer[];
+  /** The first of them. */
   server: TestServer;
   /** The admin. `page` is signed in as her, and has not opened anything yet. */
   ada: TestUser;
@@ -17,11 +21,14 @@ interface Fixtures {
 }
 
 export const test = base.extend<Fixtures>({
-  server: async ({}, use) => {
-    const server = await TestServer.start();
-    await use(server);
-    await server.stop();
+  nodeCount: [1, { option: true }],
+  nodes: async ({ nodeCount }, use) => {
+    const nodes =
+      nodeCount > 1 ? await TestServer.startNodes(nodeCount) : [await TestServer.start()];
+    await use(nodes);
+    await Promise.all(nodes.map((node) => node.stop()));
   },
+  server: ({ nodes }, use) => use(nodes[0] as TestServer),
   baseURL: ({ server }, use) => use(server.url),
   ada: async ({ server }, use) => use(await server.addUser("Ada", { admin: true })),
   unconnectedModel: async ({}, use) => {
@@ -56,9 +63,9 @@ export async function pageOf(browser: Browser, server: TestServer, user: TestUse
   return page;
 }
 
-/** Another tab on the same address, in the same browser. */
-export async function secondTab(page: Page) {
+/** Another tab on the same page, in the same browser, and perhaps from another node. */
+export async function secondTab(page: Page, node?: TestServer) {
   const tab = await page.context().newPage();
-  await tab.goto(page.url());
+  await tab.goto(node ? page.url().replace(new URL(page.url()).origin, node.url) : page.url());
   return tab;
 }

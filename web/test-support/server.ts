@@ -1,5 +1,6 @@
 /** Runs the real `crewroom` binary on a free loopback port, with a data folder of its own. */
 import { execFile, spawn, type ChildProcess } from "node:child_process";
+import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -13,11 +14,17 @@ export const BINARY =
 // Only what a test passes may configure its server, not the developer's own CREWROOM_ variables.
 const ENV = { CREWROOM_RATE_LIMIT: "off", CREWROOM_LOG: "warn" };
 
+const { CREWROOM_TEST_POSTGRES: POSTGRES = "", CREWROOM_TEST_NATS: NATS = "" } = process.env;
+export const CAN_CLUSTER = Boolean(POSTGRES && NATS);
+
+const newFolder = () => mkdtemp(join(tmpdir(), "crewroom-"));
+
 export class TestServer {
   /** Such as `http://127.0.0.1:41234`. It stays the same across restarts. */
   url = "";
   /** Further variables, for the next start. */
   environment: Record<string, string> = {};
+  private storage: Record<string, string> = {};
   private child?: ChildProcess;
   private output?: AsyncIterator<string>;
 
@@ -28,9 +35,24 @@ export class TestServer {
 
   /** `args` are further flags, such as `--model-url`. */
   static async start(args: string[] = []): Promise<TestServer> {
-    const server = new TestServer(await mkdtemp(join(tmpdir(), "crewroom-")), args);
+    const server = new TestServer(await newFolder(), args);
     await server.launch("127.0.0.1:0");
     return server;
+  }
+
+  /** The nodes of a new cluster, on the PostgreSQL and NATS servers that `scripts/test` starts. */
+  static async startNodes(count: number): Promise<TestServer[]> {
+    const [schema, key] = [`test_${randomBytes(8).toString("hex")}`, randomBytes(32)];
+    await promisify(execFile)("psql", ["-X", POSTGRES, "-c", `CREATE SCHEMA ${schema}`]);
+    const nodes = [];
+    while (nodes.length < count) {
+      const node = new TestServer(await newFolder(), ["--nats-url", NATS]);
+      node.storage = { CREWROOM_DATABASE_URL: `${POSTGRES}?options=-csearch_path%3D${schema}` };
+      await writeFile(join(node.dataDir, "secret.key"), key);
+      await node.launch("127.0.0.1:0");
+      nodes.push(node);
+    }
+    return nodes;
   }
 
   get socketUrl(): string {
@@ -51,7 +73,9 @@ export class TestServer {
   /** Runs a subcommand on this server's data and returns what it printed. */
   async command(...args: string[]): Promise<string> {
     const run = promisify(execFile);
-    const { stdout } = await run(BINARY, [...args, "--data", this.dataDir], { env: ENV });
+    const { stdout } = await run(BINARY, [...args, "--data", this.dataDir], {
+      env: { ...ENV, ...this.storage },
+    });
     return stdout.trim();
   }
 
@@ -89,7 +113,7 @@ export class TestServer {
 
   private async launch(address: string) {
     const args = ["--listen", address, "--data", this.dataDir, ...this.args];
-    const env = { ...ENV, ...this.environment };
+    const env = { ...ENV, ...this.storage, ...this.environment };
     const child = spawn(BINARY, args, { env, stdio: ["ignore", "pipe", "inherit"] });
     this.child = child;
     this.output = createInterface(child.stdout)[Symbol.asyncIterator]();

@@ -149,3 +149,33 @@ impl Handler<Drain> for DocumentActor {
         self.enqueue(ctx, |_| Ok(()))
     }
 }
+
+#[cfg(feature = "cluster")]
+mod for_other_nodes {
+    use super::*;
+
+    impl Seat {
+        /// Never waits. The socket's own node slows a flood, by [`Handle::ping`].
+        pub(crate) fn force(&self, bytes: Bytes) {
+            self.document.address.do_send(Frame(self.peer, bytes));
+        }
+    }
+
+    impl Handle<DocumentActor> {
+        pub(crate) async fn ping(&self) -> Result<()> {
+            self.ask(Ping).await
+        }
+    }
+
+    #[derive(Message)]
+    #[rtype("Result<()>")]
+    struct Ping;
+
+    impl Handler<Ping> for DocumentActor {
+        type Result = Result<()>;
+
+        fn handle(&mut self, _: Ping, _: &mut Context<Self>) -> Result<()> {
+            Ok(())
+        }
+    }
+}

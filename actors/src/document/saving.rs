@@ -12,7 +12,7 @@ use actix::{ActorFutureExt, AsyncContext, Context, WrapFuture};
 use bytes::Bytes;
 use domain::Result;
 use markdoc::wire::Dialect;
-use schema::log::{self, Source, Update};
+use schema::log::Update;
 use serde_json::json;
 
 use super::{
@@ -96,8 +96,7 @@ impl DocumentActor {
         }
         let batch: Arc<[Update]> = std::mem::take(&mut self.unsaved.waiting).into();
         self.unsaved.in_flight = Some(batch.clone());
-        let id = self.id;
-        let saved = self.env.store.write(move |tx| log::append(tx, id, Source::Clients, &batch));
+        let saved = self.env.store.save_typing(self.id, batch);
         ctx.spawn(
             saved.into_actor(self).map(|outcome, document, ctx| document.saved(outcome, ctx)),
         );

@@ -16,7 +16,7 @@ use domain::Refusal;
 use parking_lot::Mutex;
 
 /// Why a socket is closed. A client should not retry unchanged after a code from 4400 to 4499.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Close {
     pub code: u16,
     pub reason: String,
@@ -61,6 +61,14 @@ struct Shared {
     limit: usize,
     /// Cuts the connection of a peer that is not reading, and so would never see a close frame.
     hang_up: Box<dyn Fn() + Send + Sync>,
+    #[cfg(feature = "cluster")]
+    forward: Option<Box<dyn Fn(Forwarded) + Send + Sync>>,
+}
+
+#[cfg(feature = "cluster")]
+pub enum Forwarded {
+    Frame { bytes: Bytes, is_opening: bool },
+    Closed(Close),
 }
 
 #[derive(Default)]
@@ -73,7 +81,20 @@ struct State {
 
 impl Outbox {
     pub fn new(limit: usize, hang_up: impl Fn() + Send + Sync + 'static) -> Self {
-        Self(Arc::new(Shared { state: Mutex::default(), limit, hang_up: Box::new(hang_up) }))
+        Self(Arc::new(Shared {
+            state: Mutex::default(),
+            limit,
+            hang_up: Box::new(hang_up),
+            #[cfg(feature = "cluster")]
+            forward: None,
+        }))
+    }
+
+    /// Stands for a socket of another node, whose own outbox does the holding and counting.
+    #[cfg(feature = "cluster")]
+    pub(crate) fn forwarding(forward: impl Fn(Forwarded) + Send + Sync + 'static) -> Self {
+        let (state, hang_up) = (Mutex::default(), Box::new(|| {}));
+        Self(Arc::new(Shared { state, limit: 0, hang_up, forward: Some(Box::new(forward)) }))
     }
 
     pub fn push(&self, frame: Bytes) {
@@ -86,6 +107,10 @@ impl Outbox {
     }
 
     fn enqueue(&self, cost: usize, frame: Bytes) {
+        #[cfg(feature = "cluster")]
+        if let Some(forward) = &self.0.forward {
+            return forward(Forwarded::Frame { is_opening: cost < frame.len(), bytes: frame });
+        }
         let mut state = self.0.state.lock();
         if state.closed.is_some() {
             return;
@@ -104,6 +129,10 @@ impl Outbox {
 
     /// Discards what is unsent, since the reason may be that the reader has lost access to it.
     pub fn close(&self, close: Close) {
+        #[cfg(feature = "cluster")]
+        if let Some(forward) = &self.0.forward {
+            forward(Forwarded::Closed(close.clone()));
+        }
         let mut state = self.0.state.lock();
         state.frames = Vec::new();
         state.closed.get_or_insert(close);

@@ -17,6 +17,7 @@ use std::{
 use actix::{Actor, ActorContext, Addr, AsyncContext, Context, Handler, Message};
 use domain::{Refusal, Result};
 use parking_lot::Mutex;
+use schema::Store;
 use tokio::sync::OnceCell;
 
 use super::Env;
@@ -31,6 +32,11 @@ pub trait Resident: Actor<Context = Context<Self>> {
     /// Messages sent to `address` meanwhile wait until this returns.
     fn load(id: Self::Id, env: Env, address: Addr<Self>) -> impl Future<Output = Result<Self>>;
 
+    /// The object's name, if only one node at a time may have its actor.
+    fn lease(_: Self::Id) -> Option<String> {
+        None
+    }
+
     /// Whether stopping now would lose nothing.
     fn is_idle(&self) -> bool {
         true
@@ -42,7 +48,7 @@ type Slots<A> = Arc<Mutex<HashMap<<A as Resident>::Id, Weak<Slot<A>>>>>;
 pub struct Registry<A: Resident> {
     env: Env,
     slots: Slots<A>,
-    loads: AtomicU64,
+    loads: Arc<AtomicU64>,
 }
 
 pub struct Census {
@@ -55,6 +61,7 @@ struct Slot<A: Resident> {
     id: A::Id,
     address: OnceCell<Addr<A>>,
     slots: Slots<A>,
+    store: Store,
 }
 
 /// The way to an actor, which stays alive for as long as this does.
@@ -65,15 +72,15 @@ pub struct Handle<A: Resident> {
 
 impl<A: Resident> Registry<A> {
     pub(crate) fn new(env: &Env) -> Self {
-        Self { env: env.clone(), slots: Slots::<A>::default(), loads: AtomicU64::new(0) }
+        Self { env: env.clone(), slots: Slots::<A>::default(), loads: Arc::default() }
     }
 
     pub async fn open(&self, id: A::Id) -> Result<Handle<A>> {
         let slot = {
             let mut slots = self.slots.lock();
             slots.get(&id).and_then(Weak::upgrade).unwrap_or_else(|| {
-                let slot =
-                    Arc::new(Slot { id, address: OnceCell::new(), slots: self.slots.clone() });
+                let (all, store) = (self.slots.clone(), self.env.store.clone());
+                let slot = Arc::new(Slot { id, address: OnceCell::new(), slots: all, store });
                 slots.insert(id, Arc::downgrade(&slot));
                 slot
             })
@@ -88,6 +95,13 @@ impl<A: Resident> Registry<A> {
         self.open(id).await.ok()
     }
 
+    /// The actor, only if it has finished loading.
+    #[cfg(feature = "cluster")]
+    pub(crate) fn running(&self, id: A::Id) -> Option<Handle<A>> {
+        let slot = self.slots.lock().get(&id)?.upgrade()?;
+        Some(Handle { address: slot.address.get()?.clone(), _slot: slot })
+    }
+
     pub fn live_ids(&self) -> Vec<A::Id> {
         self.slots.lock().keys().copied().collect()
     }
@@ -99,7 +113,8 @@ impl<A: Resident> Registry<A> {
     async fn start(&self, slot: &Arc<Slot<A>>) -> Result<Addr<A>> {
         let mut ctx = Context::new();
         ctx.set_mailbox_capacity(MAILBOX);
-        let actor = A::load(slot.id, self.env.clone(), ctx.address()).await?;
+        let env = self.env.holding(A::lease(slot.id)).await?;
+        let actor = A::load(slot.id, env, ctx.address()).await?;
         self.loads.fetch_add(1, Ordering::Relaxed);
         let tenancy = Tenancy(slot.clone());
         ctx.run_interval(LINGER, move |actor, ctx| {
@@ -108,6 +123,12 @@ impl<A: Resident> Registry<A> {
             }
         });
         Ok(ctx.run(actor))
+    }
+}
+
+impl<A: Resident> Clone for Registry<A> {
+    fn clone(&self) -> Self {
+        Self { env: self.env.clone(), slots: self.slots.clone(), loads: self.loads.clone() }
     }
 }
 
@@ -137,6 +158,11 @@ impl<A: Resident> Drop for Tenancy<A> {
 }
 
 impl<A: Resident> Handle<A> {
+    /// For an actor that follows events: it has then had those of every node's commits so far.
+    pub(crate) async fn caught_up(&self) -> Result<&Self> {
+        self._slot.store.catch_up().await.map(|()| self)
+    }
+
     pub(crate) async fn ask<M, T>(&self, message: M) -> Result<T>
     where
         A: Handler<M>,

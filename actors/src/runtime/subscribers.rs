@@ -44,7 +44,8 @@ impl Drop for Subscription {
 
 impl<A: Resident + Handler<Subscribe>> Handle<A> {
     pub async fn subscribe(self, reader: Reader) -> Result<Subscription> {
-        Ok(Subscription { tap: self.ask(Subscribe(reader)).await?, _actor: Box::new(self) })
+        let tap = self.caught_up().await?.ask(Subscribe(reader)).await?;
+        Ok(Subscription { tap, _actor: Box::new(self) })
     }
 }
 

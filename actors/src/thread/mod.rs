@@ -5,6 +5,8 @@
 //! that joins or resumes at any token shows the same text as the others. It stops when no turn is
 //! running and nobody is subscribed.
 
+#[cfg(feature = "cluster")]
+mod echo;
 mod permit;
 mod posting;
 
@@ -16,6 +18,8 @@ use domain::{
     id::ThreadId,
     thread::{SNAPSHOT_MESSAGES, ThreadSnapshot},
 };
+#[cfg(feature = "cluster")]
+pub use echo::{Echo, Recite};
 pub use permit::Permit;
 pub use posting::{Post, ask, post};
 use schema::{Store, events, messages, threads, turns};
@@ -32,16 +36,24 @@ pub struct ThreadActor {
     subscribers: Subscribers,
     driver: permit::Driver,
     _listening: Listening,
+    #[cfg(feature = "cluster")]
+    elsewhere: echo::Elsewhere,
 }
 
 impl Actor for ThreadActor {
     type Context = Context<Self>;
+
+    #[cfg(feature = "cluster")]
+    fn started(&mut self, _: &mut Context<Self>) {
+        self.ask_for_the_reply();
+    }
 }
 
 impl Resident for ThreadActor {
     type Id = ThreadId;
 
-    async fn load(id: ThreadId, Env { store, bus, .. }: Env, address: Addr<Self>) -> Result<Self> {
+    async fn load(id: ThreadId, env: Env, address: Addr<Self>) -> Result<Self> {
+        let Env { store, bus, .. } = env;
         let topic = Topic::Thread(id);
         let _listening = bus.listen(topic, address.recipient());
         let read = store.read(move |db| {
@@ -51,7 +63,16 @@ impl Resident for ThreadActor {
         });
         let (view, head) = read.await?;
         let (subscribers, driver) = (Subscribers::new(topic), permit::Driver::default());
-        Ok(Self { store, view, head, subscribers, driver, _listening })
+        Ok(Self {
+            store,
+            view,
+            head,
+            subscribers,
+            driver,
+            _listening,
+            #[cfg(feature = "cluster")]
+            elsewhere: echo::Elsewhere::new(env.cluster),
+        })
     }
 }
 
@@ -112,5 +133,7 @@ impl Handler<Published> for ThreadActor {
         if matches!(stored.event, Event::TurnEnded(_)) {
             self.driver.interrupt();
         }
+        #[cfg(feature = "cluster")]
+        self.ask_if_now_level();
     }
 }

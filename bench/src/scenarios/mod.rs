@@ -14,7 +14,7 @@ use crate::Settings;
 use crate::report::Table;
 use crate::server::Disk;
 use crate::yjs::busy_document::{self, Kind};
-use crate::yjs::{crash, idle_sockets, joining, many_documents, replay};
+use crate::yjs::{crash, idle_sockets, joining, many_documents, replay, several_nodes};
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum Scenario {
@@ -42,6 +42,8 @@ pub enum Scenario {
     Crash,
     /// The same, with a 5 ms fsync
     CrashSlowDisk,
+    /// One, two and three nodes, beside Hocuspocus on Redis. It needs PostgreSQL, NATS and Redis
+    SeveralNodes,
     /// A one-word write over HTTP into a large document
     MarkdownWrite,
     /// The prompt of an agent with 2,000 files
@@ -86,6 +88,7 @@ impl Scenario {
             Self::IdleSockets => idle_sockets::run(settings).await,
             Self::Crash => crash::run(settings, Disk::Own).await,
             Self::CrashSlowDisk => crash::run(settings, Disk::Slow).await,
+            Self::SeveralNodes => several_nodes::run(settings).await,
             Self::MarkdownWrite => markdown_write::run(settings).await,
             Self::AgentPrompt => agent_prompt::run(settings).await,
             Self::LargeFlow => large_flow::run(settings).await,

@@ -7,6 +7,7 @@ pub mod joining;
 pub mod many_documents;
 pub mod replay;
 mod script;
+pub mod several_nodes;
 
 use std::time::Duration;
 

@@ -13,10 +13,10 @@ use crate::{
 macro_rules! form {
     ($($key:ident: $type:ty,)*) => {
         /// A key that is absent stays as it is, and one that is null is removed.
-        #[derive(Clone, Debug, Default, Deserialize, ToSchema)]
+        #[derive(Clone, Debug, Default, serde::Serialize, Deserialize, ToSchema)]
         #[serde(rename_all = "camelCase", deny_unknown_fields)]
         pub struct HeaderChanges {$(
-            #[serde(default, deserialize_with = "present")]
+            #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
             pub $key: Option<Option<$type>>,
         )*}
 

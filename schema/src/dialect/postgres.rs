@@ -29,7 +29,9 @@ macro_rules! write_lock {
 #[derive(Clone)]
 pub struct Postgres {
     url: String,
-    seat: Seat,
+    pub(crate) seat: Seat,
+    /// The fingerprint of this server's key, which all nodes must share.
+    pub key: String,
 }
 
 /// Who else may use the database meanwhile.
@@ -49,7 +51,7 @@ impl Postgres {
             Some((base, parameters)) => format!("{base}?{TIMEOUTS}&{parameters}"),
             None => format!("{url}?{TIMEOUTS}"),
         };
-        Self { url, seat }
+        Self { url, seat, key: String::new() }
     }
 
     pub(super) fn connect<C: Connection>(&self, mode: Mode) -> Result<C> {

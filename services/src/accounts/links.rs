@@ -120,9 +120,7 @@ pub async fn redeem(
         schema::tokens::end_logins(tx, user)?;
         log_in(tx, user)
     });
-    let login = redeemed.await?;
-    app.watchers.access_changed(login.me.id);
-    Ok(login)
+    redeemed.await
 }
 
 fn draft(app: &App, kind: LinkKind, by: Option<&Caller>) -> Link {

@@ -47,7 +47,5 @@ pub async fn change(
         }
         Ok(Member { admin, active, ..before })
     });
-    let member = changed.await?;
-    app.watchers.access_changed(id);
-    Ok(member)
+    changed.await
 }

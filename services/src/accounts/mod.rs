@@ -55,10 +55,9 @@ pub async fn sign_out(app: &App, secret: String) -> Result<()> {
         if login.kind == TokenKind::Login {
             schema::tokens::revoke(tx, login.user, login.id)?;
         }
-        Ok(login.user)
+        Ok(())
     });
-    app.watchers.access_changed(ended.await?);
-    Ok(())
+    ended.await
 }
 
 /// Adds a member with an API token. For whoever runs the server, who needs no permission.

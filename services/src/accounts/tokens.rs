@@ -53,9 +53,7 @@ pub async fn list(app: &App, caller: &Caller, paging: Paging) -> Result<Page<Tok
 
 pub async fn revoke(app: &App, caller: &Caller, id: TokenId) -> Result<()> {
     let user = caller.id();
-    app.store.write(move |tx| tokens::revoke(tx, user, id)).await?;
-    app.watchers.access_changed(user);
-    Ok(())
+    app.store.write(move |tx| tokens::revoke(tx, user, id)).await
 }
 
 pub(super) fn issue(

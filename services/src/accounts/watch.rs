@@ -13,20 +13,17 @@ use crate::App;
 pub(crate) struct Watchers(Mutex<HashMap<UserId, watch::Sender<()>>>);
 
 impl Watchers {
-    /// Call this after committing any change to the member's roles or credentials.
-    pub fn access_changed(&self, user: UserId) {
-        if let Some(sockets) = self.0.lock().get(&user) {
-            sockets.send_replace(());
+    /// Has one member's sockets ask again, or with `None` everyone's.
+    pub fn tell(&self, member: Option<UserId>) {
+        let all = self.0.lock();
+        match member {
+            Some(member) => all.get(&member).into_iter().for_each(|it| it.send_replace(())),
+            None => all.values().for_each(|sockets| sockets.send_replace(())),
         }
     }
 
     pub fn subscribe(&self, user: UserId) -> watch::Receiver<()> {
         self.0.lock().entry(user).or_default().subscribe()
-    }
-
-    /// For when something that sockets may follow gets another audience.
-    pub fn everyones_access_changed(&self) {
-        self.0.lock().values().for_each(|sockets| sockets.send_replace(()));
     }
 }
 

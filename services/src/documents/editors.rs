@@ -50,12 +50,7 @@ pub async fn set(
     if !caller.names_editors(&entry) {
         return Err(Refusal::Forbidden("Only the publisher or an admin can name the editors."));
     }
-    let changed = app.store.write(move |tx| {
-        let former = editors::of(tx, id)?;
-        editors::set(tx, &entry, &named)?;
-        Ok([former, named].concat())
-    });
-    changed.await?.into_iter().for_each(|member| app.watchers.access_changed(member));
+    app.store.write(move |tx| editors::set(tx, &entry, &named)).await?;
     get(app, caller, id).await
 }
 

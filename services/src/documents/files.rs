@@ -150,9 +150,6 @@ async fn move_all(app: &App, caller: &Caller, moves: Vec<(Entry, DocPath)>) -> R
         let type_changed = from.path.document_type() != to.path.document_type();
         tell_sockets(app, from.id, from.id != to.id, type_changed).await?;
         if from.id != to.id {
-            if from.agent_id.is_some() {
-                app.watchers.everyones_access_changed();
-            }
             // People could type until just now.
             let last = super::current_text(app, from.id).await?;
             if last.version != to.version {
@@ -181,6 +178,9 @@ fn transplant(
 ) -> schema::Result<Entry> {
     let (old, now) = (documents::get(tx, id)?, tx.now);
     let grants = if old.agent_id.is_some() { agents::grants(tx, id)? } else { Grants::NOTHING };
+    if old.agent_id.is_some() {
+        tx.everyones_access_changed();
+    }
     amend(tx, id, |entry| (entry.deleted_at, entry.agent_id) = (Some(now), None))?;
     let (new, _) =
         copy.copy_of(id).with_agent_id(old.agent_id).within(grants).plant(tx, to, by, None)?;

@@ -42,7 +42,8 @@ impl Home {
     }
 
     pub(super) fn sqlite_file(&self) -> Result<&Path> {
-        self.database.file().context("PostgreSQL is backed up and restored with its own tools")
+        self.database.file().context("back PostgreSQL up with pg_dump. To restore, stop every node, run pg_restore, and then \
+             `crewroom restore --in-place`")
     }
 }
 

@@ -2,6 +2,8 @@
 //! and restoring. None of it needs a database that this program can already serve.
 
 mod backup;
+#[cfg(feature = "cluster")]
+mod copy;
 pub mod epoch;
 mod nightly;
 mod restore;

@@ -64,7 +64,5 @@ pub async fn delete(app: &App, caller: &Caller, id: ThreadId) -> Result<()> {
             threads::delete(tx, thread)
         })
     });
-    deleted.await?;
-    app.watchers.access_changed(caller.id());
-    Ok(())
+    deleted.await
 }

@@ -11,11 +11,12 @@ use domain::{
     turn::Outcome,
 };
 use schema::{calls, captures, documents, log::Update, receipts, revisions, texts};
+use serde::{Deserialize, Serialize};
 
 use super::{Effect, Scribe};
 use crate::playbook;
 
-#[derive(Message)]
+#[derive(Message, Serialize, Deserialize)]
 #[rtype("Result<Written>")]
 pub struct Write {
     pub change: Change,
@@ -27,6 +28,7 @@ pub struct Write {
 }
 
 /// The tool call that makes a write. Its result commits with the edit.
+#[derive(Serialize, Deserialize)]
 pub struct ToolWrite {
     pub turn: TurnId,
     pub call: CallId,

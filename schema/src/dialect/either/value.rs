@@ -61,13 +61,14 @@ impl Decode for Pg {
         const INT4: u32 = 23;
         const TEXT: u32 = 25;
         const FLOAT8: u32 = 701;
+        const VARCHAR: u32 = 1043;
         let bytes = raw.as_bytes();
         Ok(match raw.get_oid().get() {
             BOOL => (bytes != [0]).into(),
             BYTEA => bytes.to_vec().into(),
             INT8 => i64::from_be_bytes(bytes.try_into()?).into(),
             INT4 => i32::from_be_bytes(bytes.try_into()?).into(),
-            TEXT => unescape_nul(str::from_utf8(bytes)?).into(),
+            TEXT | VARCHAR => unescape_nul(str::from_utf8(bytes)?).into(),
             FLOAT8 => f64::from_be_bytes(bytes.try_into()?).into(),
             other => Err(format!("SQLite has nothing like PostgreSQL's type {other}"))?,
         })

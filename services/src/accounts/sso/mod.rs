@@ -124,9 +124,7 @@ pub async fn unlink(app: &App, caller: &Caller, user: UserId) -> Result<()> {
         }
         identities::unlink(tx, user)
     });
-    unlinked.await?;
-    app.watchers.access_changed(user);
-    Ok(())
+    unlinked.await
 }
 
 fn keep_a_way_in(db: &mut schema::Db, user: UserId) -> schema::Result<()> {

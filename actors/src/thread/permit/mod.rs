@@ -1,4 +1,8 @@
-//! The right to run a thread's turns, which one task holds at a time.
+//! The right to run a thread's turns, which one task holds at a time. Among several nodes it
+//! comes with the thread's lease.
+
+#[cfg(feature = "cluster")]
+mod leased;
 
 use std::sync::{Arc, Weak};
 
@@ -17,6 +21,8 @@ use crate::runtime::Handle;
 pub struct Permit {
     thread: Handle<ThreadActor>,
     _held: Arc<()>,
+    #[cfg(feature = "cluster")]
+    turf: Option<leased::Turf>,
 }
 
 /// The actor's side of the permit.
@@ -30,6 +36,10 @@ pub(super) struct Driver {
 }
 
 impl Driver {
+    pub(super) fn is_held(&self) -> bool {
+        self.holder.strong_count() > 0
+    }
+
     pub(super) fn interrupt(&mut self) {
         self.running = None;
     }
@@ -38,14 +48,27 @@ impl Driver {
 impl Handle<ThreadActor> {
     /// The permit, or `None` if it is held. Its holder then looks for work once more.
     pub async fn claim(self) -> Result<Option<Permit>> {
-        Ok(self.ask(Claim).await?.map(|_held| Permit { thread: self, _held }))
+        let Some(_held) = self.ask(Claim).await? else { return Ok(None) };
+        #[cfg(feature = "cluster")]
+        return leased::permit(self, _held).await;
+        #[cfg(not(feature = "cluster"))]
+        Ok(Some(Permit { thread: self, _held }))
     }
 }
 
 impl Permit {
     /// Gives the permit up, unless there may be new work: then it comes back.
     pub async fn release(self) -> Option<Self> {
-        self.thread.ask(Release).await.is_ok_and(|wanted| wanted).then_some(self)
+        #[cfg(feature = "cluster")]
+        if self.turf.is_some() {
+            return self.release_with_lease().await;
+        }
+        self.is_wanted_here().await.then_some(self)
+    }
+
+    /// If it is not, the actor no longer counts it as held.
+    async fn is_wanted_here(&self) -> bool {
+        self.thread.ask(Release).await.is_ok_and(|wanted| wanted)
     }
 
     /// Resolves when someone else ends `turn`, which has begun.
@@ -75,7 +98,7 @@ impl Handler<Claim> for ThreadActor {
     type Result = Result<Option<Arc<()>>>;
 
     fn handle(&mut self, _: Claim, _: &mut Context<Self>) -> Self::Result {
-        self.driver.wanted = self.driver.holder.strong_count() > 0;
+        self.driver.wanted = self.driver.is_held();
         if self.driver.wanted {
             return Ok(None);
         }
@@ -129,6 +152,8 @@ impl Handler<Delta> for ThreadActor {
 
     fn handle(&mut self, Delta(turn, text): Delta, _: &mut Context<Self>) {
         if self.is_running(turn) {
+            #[cfg(feature = "cluster")]
+            self.echo(self.view.reply().len(), &text);
             let delta = Event::TurnDelta { text };
             self.view.apply(&delta);
             self.subscribers.announce(self.cursor(), &delta);

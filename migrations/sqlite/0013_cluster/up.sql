@@ -1,0 +1,1 @@
+-- Only PostgreSQL is shared by several servers, and so needs these tables.

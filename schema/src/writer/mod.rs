@@ -1,0 +1,162 @@
+//! The group-commit writer: one thread, with its own connection.
+//!
+//! It takes whatever is queued, runs each change in a savepoint, and commits them all with one
+//! fsync. A refused change costs the others nothing. Only after the commit is their news published
+//! and callers answered, so nothing that anyone has seen can be lost.
+
+#[cfg(feature = "cluster")]
+mod shared;
+
+use std::{
+    iter,
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::mpsc,
+};
+
+use diesel::connection::SimpleConnection;
+use domain::Refusal;
+use tokio::sync::oneshot;
+
+#[cfg(feature = "cluster")]
+use crate::cluster::{self, Member};
+use crate::{
+    Clock, Connection, Database, Db, Error, Meter, News, Result, Tx, dialect::Mode, news::Publish,
+    store::Outcome,
+};
+
+const LARGEST_GROUP: usize = 1024;
+/// PostgreSQL answers the COMMIT of a failed transaction by rolling back, with no error. It does
+/// refuse the RELEASE.
+const COMMIT: &str = "RELEASE job; COMMIT";
+
+type Change = Box<dyn FnOnce(&mut Tx) -> Done + Send>;
+
+pub enum Job {
+    Change(Change),
+    #[cfg(feature = "cluster")]
+    Typing(cluster::typing::Typing),
+}
+
+pub struct Done {
+    succeeded: bool,
+    /// Dropping this uncalled tells the caller that storage failed.
+    answer: Box<dyn FnOnce()>,
+}
+
+impl Job {
+    pub fn new<T: Send + 'static>(
+        change: impl FnOnce(&mut Tx) -> Result<T> + Send + 'static,
+    ) -> (Self, Outcome<T>) {
+        let (reply, outcome) = oneshot::channel();
+        let span = tracing::Span::current();
+        let job = Self::Change(Box::new(move |tx| {
+            let result = span.in_scope(|| change(tx).map_err(Refusal::from));
+            Done { succeeded: result.is_ok(), answer: Box::new(|| drop(reply.send(result))) }
+        }));
+        (job, outcome)
+    }
+}
+
+pub struct Writer {
+    database: Database,
+    conn: Connection,
+    clock: Clock,
+    meter: Meter,
+    publish: Publish,
+    /// A server on PostgreSQL publishes through the journal.
+    #[cfg(feature = "cluster")]
+    pub member: Option<std::sync::Arc<Member>>,
+}
+
+impl Writer {
+    pub fn connect(
+        database: Database,
+        clock: Clock,
+        meter: Meter,
+        publish: Publish,
+    ) -> Result<Self> {
+        let writer = Self {
+            conn: database.connect(Mode::Write)?,
+            database,
+            clock,
+            meter,
+            publish,
+            #[cfg(feature = "cluster")]
+            member: None,
+        };
+        #[cfg(feature = "cluster")]
+        let writer = writer.join()?;
+        Ok(writer)
+    }
+
+    pub fn run(mut self, queue: mpsc::Receiver<Job>) {
+        let meter = self.meter.clone();
+        while let Ok(first) = queue.recv() {
+            let group: Vec<_> =
+                iter::once(first).chain(queue.try_iter().take(LARGEST_GROUP)).collect();
+            match meter.measure(group.len(), || self.commit(group)) {
+                Ok(done) => done.into_iter().for_each(|done| (done.answer)()),
+                // It has left, or is about to start again.
+                Err(Error::Ousted) => self.roll_back(),
+                Err(failure) => {
+                    tracing::error!(%failure, "a commit failed");
+                    self.roll_back();
+                }
+            }
+        }
+    }
+
+    fn roll_back(&mut self) {
+        // SQLite has already rolled back after some errors, and then refuses this.
+        let _ = self.conn.batch_execute("ROLLBACK");
+    }
+
+    /// Connects again if the database has restarted.
+    fn connected(&mut self, act: impl Fn(&mut Connection) -> Result<()>) -> Result<()> {
+        let acted = act(&mut self.conn);
+        if acted.is_err() && self.conn.batch_execute("SELECT 1").is_err() {
+            self.conn = self.database.connect(Mode::Write)?;
+            return act(&mut self.conn);
+        }
+        acted
+    }
+
+    fn begin(&mut self) -> Result<()> {
+        let begin = self.database.begin(Mode::Write);
+        self.connected(|conn| Ok(conn.batch_execute(begin)?))
+    }
+
+    /// The transaction is driven by hand because Diesel's manager gives up on a connection for good
+    /// when SQLite ends a transaction by itself, as it does on a full disk.
+    fn commit(&mut self, group: Vec<Job>) -> Result<Vec<Done>> {
+        #[cfg(feature = "cluster")]
+        if let Some(member) = self.member.clone() {
+            return self.commit_as(&member, group);
+        }
+        self.begin()?;
+        let (news, done) = self.make_changes(group)?;
+        self.conn.batch_execute(COMMIT)?;
+        news.into_iter().for_each(&*self.publish);
+        Ok(done)
+    }
+
+    fn make_changes(&mut self, group: Vec<Job>) -> Result<(Vec<News>, Vec<Done>)> {
+        let mut tx =
+            Tx { db: Db { conn: &mut self.conn }, now: self.clock.now(), news: Vec::new() };
+        let mut finished = Vec::with_capacity(group.len());
+        for (place, job) in group.into_iter().enumerate() {
+            #[cfg_attr(not(feature = "cluster"), expect(irrefutable_let_patterns))]
+            let Job::Change(change) = job else { continue };
+            let news_before = tx.news.len();
+            let next = if place == 0 { "SAVEPOINT job" } else { "RELEASE job; SAVEPOINT job" };
+            tx.conn.batch_execute(next)?;
+            let done = catch_unwind(AssertUnwindSafe(|| change(&mut tx))).ok();
+            if !done.as_ref().is_some_and(|done| done.succeeded) {
+                tx.conn.batch_execute("ROLLBACK TO job")?;
+                tx.news.truncate(news_before);
+            }
+            finished.extend(done);
+        }
+        Ok((tx.news, finished))
+    }
+}
