@@ -22,6 +22,8 @@ use crate::ws::{Connection, Workers};
 const BACKLOG: u32 = 4096;
 /// How long a client may go on sending a request that has already been refused.
 const LINGER: Duration = Duration::from_secs(1);
+/// Longer than a proxy's usual minute, so that it does not send a request on a closing connection.
+const KEEP_ALIVE: Duration = Duration::from_secs(75);
 
 pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
@@ -52,6 +54,7 @@ where
         let (workers, stopping) = (workers.clone(), stopping.clone());
         let http = HttpService::build()
             .client_disconnect_timeout(LINGER)
+            .keep_alive(KEEP_ALIVE)
             .graceful_shutdown_signal(move || {
                 let stopping = stopping.clone();
                 async move { stopping.notified().await }
