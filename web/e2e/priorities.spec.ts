@@ -115,7 +115,14 @@ test("picked links show their state live, until their target or project goes", a
 
   await deploy.complete();
   await expect(links(page)).toHaveText(["Secret deployDone", "Draft the notesNot started"]);
+  await press(page, "Ship", "Add link");
+  await choice(page, "Kind").selectOption("Conversation");
+  await choice(page, "Conversation").selectOption("Draft the notes · Not started");
   await grace.call("DELETE", `/threads/${chat.rootSessionId}`);
+  await expect(button(page, "Link conversation")).toBeDisabled();
+  await choice(page, "Kind").selectOption("Run");
+  await expect(choice(page, "Run")).toHaveText("No runs");
+  await page.getByRole("dialog").getByRole("button", { name: "Cancel" }).click();
   await expect(links(page).last()).toHaveText("ConversationNot found");
   await ada.call("DELETE", `${project}/members/${grace.id}`);
   await expect(links(page).first()).toHaveText("RunUnavailable");

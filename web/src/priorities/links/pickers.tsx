@@ -10,6 +10,7 @@ import { Fragment, useState, type ReactNode } from "react";
 import { api, projectsQuery, unwrap, useMe, type Run, type Target } from "../../api";
 import { conversationsQuery } from "../../conversations/queries";
 import { paging } from "../../files/Paged";
+import { hasEnded } from "../../runs/stages";
 import { labelOf } from "../../runs/state";
 import { ErrorState } from "../../ui";
 
@@ -78,6 +79,10 @@ export function InProject({ onChange, children }: InProjectProps) {
   );
 }
 
+/** Only its title marks the run that a deleted chat leaves behind, which cannot be linked. */
+const isDeleted = (run: Run) =>
+  run.title === "Deleted chat" && run.visibility === "private" && hasEnded(run);
+
 export function RunSelect(props: { projectId: string; onChange: (run?: Run) => void }) {
   const path = { projectId: props.projectId };
   const query = useInfiniteQuery({
@@ -92,7 +97,9 @@ export function RunSelect(props: { projectId: string; onChange: (run?: Run) => v
       label="Run"
       plural="runs"
       query={query}
-      option={(run) => ({ value: run.runId, label: `${run.title} · ${labelOf(run)}` })}
+      option={(run) =>
+        isDeleted(run) ? undefined : { value: run.runId, label: `${run.title} · ${labelOf(run)}` }
+      }
       onChange={props.onChange}
     />
   );
@@ -108,16 +115,27 @@ interface PagedSelectProps<T> {
 }
 
 export function PagedSelect<T>({ label, plural, query, option, onChange }: PagedSelectProps<T>) {
-  if (query.error) return <ErrorState error={query.error} onRetry={() => void query.refetch()} />;
+  const [value, setValue] = useState("");
   const items = query.data?.pages.flatMap((page) => page.items);
   const options = items?.flatMap((item) => option(item) ?? []) ?? [];
+  function choose(next: string) {
+    setValue(next);
+    onChange(items?.find((it) => option(it)?.value === next));
+  }
+  // A choice that is no longer on screen must not be what gets linked.
+  const isLost = value !== "" && (query.isError || !options.some((it) => it.value === value));
+  useDidUpdate(() => {
+    if (isLost) choose("");
+  }, [isLost]);
+  if (query.error) return <ErrorState error={query.error} onRetry={() => void query.refetch()} />;
   const prompt = !items ? "Loading…" : options.length > 0 ? "Choose…" : `No ${plural}`;
   return (
     <div>
       <NativeSelect
         label={label}
         data={[{ value: "", label: prompt }, ...options]}
-        onChange={({ target }) => onChange(items?.find((it) => option(it)?.value === target.value))}
+        value={value}
+        onChange={({ target }) => choose(target.value)}
       />
       {query.hasNextPage && (
         <Anchor component="button" type="button" fz="xs" onClick={() => void query.fetchNextPage()}>
