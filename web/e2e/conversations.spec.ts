@@ -146,3 +146,20 @@ test("a sign-in before or after the run is created loses nothing", async ({ page
   await expect(conversations(page)).toContainText(["Plan the week"]);
   await expectRuns(ada, 1);
 });
+
+test("a lost answer and then a sign-in still end in one run", async ({ page, ada, model }) => {
+  await model.script({ text: "Done at last." });
+  await page.goto("/sessions");
+  await expect(region(page, "My conversations")).toContainText("No conversations yet");
+  await loseAnswer(page, "**/runs");
+  await say(page, "Plan the week");
+  await expect(page.getByRole("alert")).toContainText("cannot be reached");
+  await page.context().clearCookies();
+  await button(page, "Send").click();
+  await fillCredentials(page, "Ada");
+  await expect(composer(page)).toHaveValue("Plan the week");
+  await expect(region(page, "My conversations")).toContainText("No conversations yet");
+  await button(page, "Send").click();
+  await expect(messages(page)).toContainText("Done at last.");
+  await expectRuns(ada, 1);
+});

@@ -12,7 +12,7 @@ import { Callout } from "../ui";
 import { Start } from "./starting";
 
 /** By member, the draft whose sending met the sign-in form, which takes the whole page's place. */
-const unsent = new Map<string, { text: string; projectId: string }>();
+const unsent = new Map<string, Pick<Run, "projectId" | "visibility"> & { text: string }>();
 
 /** Starts a run with the coordinator, and opens it. It first finishes a start that was interrupted. */
 export function StartChat({ firstProjectId }: { firstProjectId?: string }) {
@@ -23,7 +23,7 @@ export function StartChat({ firstProjectId }: { firstProjectId?: string }) {
   const [wanted, setProjectId] = useState(kept?.projectId ?? firstProjectId);
   const offered = wanted && (projects?.some(({ id }) => id === wanted) ?? true);
   const projectId = offered ? wanted : me.personalProjectId;
-  const [chosen, setChosen] = useState<Run["visibility"]>("private");
+  const [chosen, setChosen] = useState<Run["visibility"]>(kept?.visibility ?? "private");
   const project = useProject(projectId);
   const visibility = project?.personal ? "private" : chosen;
   const navigate = useNavigate();
@@ -32,8 +32,9 @@ export function StartChat({ firstProjectId }: { firstProjectId?: string }) {
 
   useEffect(() => {
     unsent.delete(me.id);
-    if (start.interrupted) finish();
-  }, [me.id, start, finish]);
+    // A draft that is back in the composer keeps its key, or sending it would make a second run.
+    if (start.interrupted && !kept) finish();
+  }, [me.id, start, kept, finish]);
 
   function finishAndOpen() {
     finish(undefined, {
@@ -44,7 +45,7 @@ export function StartChat({ firstProjectId }: { firstProjectId?: string }) {
 
   async function send(text: string) {
     await start.create(projectId, { firstMessage: text, visibility }).catch((cause: unknown) => {
-      if (hasCode(cause, "unauthenticated")) unsent.set(me.id, { text, projectId });
+      if (hasCode(cause, "unauthenticated")) unsent.set(me.id, { text, projectId, visibility });
       throw cause;
     });
     finishAndOpen();
