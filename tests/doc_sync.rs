@@ -208,6 +208,26 @@ async fn a_base_that_the_server_does_not_have_still_merges() {
 }
 
 #[tokio::test]
+async fn a_server_that_was_restored_takes_no_newer_file_back() {
+    let mut app = TestApp::on(None, &[]).await;
+    let (mut shell, _, _) = in_step(&app, PLAN).await;
+    let backup = shell.path("crewroom.backup").display().to_string();
+    app.run(&["backup", &backup]).await;
+    let newer = PLAN.replace("Monday", "Friday");
+    shell.write("dir/plan.md", &newer);
+    shell.write("dir/new.md", "New\n");
+    sync(&shell, &[]).await.ok();
+
+    app.kill().await;
+    app.run(&["restore", &backup]).await;
+    app.relaunch().await;
+    shell.user = app.log_in("Ada").await;
+    assert_eq!(sync(&shell, &["--delete"]).await.report(3), ["pushed new.md", "conflict plan.md"]);
+    assert_eq!(shell.read("dir/plan.md"), newer);
+    assert_eq!(shell.read("dir/plan.md.conflict"), PLAN);
+}
+
+#[tokio::test]
 async fn a_sync_that_is_killed_is_finished_by_the_next() {
     let app = TestApp::start().await;
     let ada = app.member("Ada").await;

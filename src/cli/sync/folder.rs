@@ -70,6 +70,19 @@ impl Folder {
         Ok(folder)
     }
 
+    /// A restored server has gone back in time. Against the old bases that would read as its edits
+    /// and deletions, and the files may be the only copy of what it lost.
+    pub fn enter_epoch(&self, epoch: &str) -> anyhow::Result<()> {
+        let note = format!("{RECORDS}/epoch");
+        if self.read(&note)?.is_some_and(|known| known.markdown == epoch) {
+            return Ok(());
+        }
+        for base in self.bases()? {
+            self.forget(&base.name)?;
+        }
+        self.store(&note, epoch)
+    }
+
     pub fn names(&self) -> anyhow::Result<Vec<String>> {
         let name = |path: PathBuf| {
             let parts = path.strip_prefix(&self.root)?.iter().map(|it| it.to_string_lossy());

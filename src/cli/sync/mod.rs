@@ -60,11 +60,18 @@ pub async fn run(server: &Client, output: Output, options: Options) -> anyhow::R
     struct Me {
         id: UserId,
     }
+    #[derive(Deserialize)]
+    struct Status {
+        epoch: String,
+    }
     let me: Me = server.get("/me").await?;
     let prefix = format!("{}/", options.path.trim_end_matches('/'));
     let scope = DocPath::parse(&format!("{prefix}file"), me.id)?.scope();
     // A member's id also tells one server from another, whatever its address is today.
     let folder = Folder::open(&options.dir, &format!("{} as member {}", fold(&prefix), me.id))?;
+    // Once will do, since a restore also ends the token.
+    let status: Status = server.get("/status").await?;
+    folder.enter_epoch(&status.epoch)?;
     let pair = Pair { server, folder, prefix, scope, options, listed: RefCell::default() };
     if pair.options.watch {
         return interruptible(watch::run(&pair, output)).await;
