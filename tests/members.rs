@@ -136,6 +136,36 @@ async fn a_deactivated_members_playbooks_pause_until_they_are_back() {
 }
 
 #[tokio::test]
+async fn contributors_take_over_from_a_deactivated_last_owner_and_viewers_can_still_leave() {
+    let app = TestApp::start().await;
+    let (ada, bob) = (app.admin("Ada").await, app.member("Bob").await);
+    let (cy, di) = (app.member("Cy").await, app.member("Di").await);
+    let shared = bob.project(&[(&cy, "contributor"), (&di, "viewer")]).await;
+    let watched = bob.project(&[(&di, "viewer")]).await;
+    ada.change(&bob, json!({ "active": false })).await.ok();
+
+    let members = format!("/projects/{shared}/members");
+    assert_eq!(each(&cy.get(&members).await.ok(), "role"), ["owner", "owner", "viewer"]);
+    cy.delete(&format!("{members}/{}", bob.id)).await.ok();
+    ada.get(&members).await.refused(404, "not_found");
+    di.delete(&format!("/projects/{watched}/members/{}", di.id)).await.ok();
+}
+
+#[tokio::test]
+async fn a_flood_of_single_sign_on_attempts_is_throttled() {
+    let app = TestApp::start().await;
+    let (client, url) = (http(), format!("{}/api/v1/sso/attempts", app.url));
+    let mut reply = Reply::to(client.post(&url).json(&json!({}))).await;
+    reply.refused(404, "not_found");
+    for _ in 0..2000 {
+        if reply.status == 404 {
+            reply = Reply::to(client.post(&url).json(&json!({}))).await;
+        }
+    }
+    reply.refused(429, "rate_limited");
+}
+
+#[tokio::test]
 async fn a_deactivated_members_agent_does_no_more() {
     let app = TestApp::with_model().await;
     let (ada, bob) = (app.admin("Ada").await, app.member("Bob").await);

@@ -7,7 +7,7 @@ use domain::{
     page::{Page, Paging},
     path::fold,
 };
-use schema::{projects, users};
+use schema::{Tx, projects, users};
 
 use crate::App;
 
@@ -50,12 +50,34 @@ pub async fn set_role(
     caller.manage_member(id, role.is_none().then_some(user))?;
     let changed = app.store.write(move |tx| {
         users::get(tx, user)?;
+        let was_owned = !active_as(tx, id, Role::Owner)?.is_empty();
         projects::set_role(tx, id, user, role)?;
-        let mut owned = false;
-        for owner in projects::members(tx, id)?.iter().filter(|it| it.role == Role::Owner) {
-            owned |= users::is_active(tx, owner.user_id)?;
+        if was_owned && active_as(tx, id, Role::Owner)?.is_empty() {
+            return Err(Refusal::LastOwner.into());
         }
-        Ok(owned.then_some(()).ok_or(Refusal::LastOwner)?)
+        Ok(())
     });
     changed.await
+}
+
+/// Where a deactivated member was the last active owner, the contributors become owners.
+pub(crate) fn hand_over(tx: &mut Tx, deactivated: UserId) -> schema::Result<()> {
+    for project in projects::of_member(tx, deactivated)? {
+        if active_as(tx, project.id, Role::Owner)?.is_empty() {
+            for heir in active_as(tx, project.id, Role::Contributor)? {
+                projects::set_role(tx, project.id, heir, Some(Role::Owner))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn active_as(tx: &mut Tx, project: ProjectId, role: Role) -> schema::Result<Vec<UserId>> {
+    let mut active = Vec::new();
+    for member in projects::members(tx, project)? {
+        if member.role == role && users::is_active(tx, member.user_id)? {
+            active.push(member.user_id);
+        }
+    }
+    Ok(active)
 }

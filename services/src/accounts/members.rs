@@ -5,7 +5,7 @@ use schema::{links, tokens, users, webhooks};
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use crate::App;
+use crate::{App, projects};
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -39,6 +39,7 @@ pub async fn change(
             links::revoke_made_by(tx, id)?;
         }
         if !active {
+            projects::hand_over(tx, id)?;
             tokens::end_all(tx, id)?;
             links::revoke_for(tx, id)?;
             for webhook in webhooks::of_member(tx, id)? {
