@@ -109,15 +109,14 @@ impl Client {
         let failed = |cause: reqwest::Error| Error(http::Error::from(cause).to_string());
         let request = reqwest::Request::try_from(request).map_err(failed)?;
         check_private(request.url())?;
-        let mut response = self.0.execute(request).await.map_err(failed)?;
+        let response = self.0.execute(request).await.map_err(failed)?;
         let mut answer = HttpResponse::default();
         (*answer.status_mut(), *answer.headers_mut()) =
             (response.status(), response.headers().clone());
-        while let Some(chunk) = response.chunk().await.map_err(failed)? {
-            answer.body_mut().extend(chunk);
-            if answer.body().len() > LARGEST_ANSWER {
-                return Err(Error("The answer is over 1 MiB.".into()));
-            }
+        let body = http::body(response, LARGEST_ANSWER).await;
+        *answer.body_mut() = body.map_err(|cause| Error(cause.to_string()))?;
+        if answer.body().len() > LARGEST_ANSWER {
+            return Err(Error("The answer is over 1 MiB.".into()));
         }
         Ok(answer)
     }
