@@ -52,7 +52,11 @@ async fn a_start_backs_up_and_then_migrates_and_that_backup_can_be_restored() {
     assert!(backup.starts_with(&format!("schema-{previous}-")));
 
     app.kill().await;
-    app.run(&["restore", app.file(&format!("backups/{backup}")).to_str().unwrap()]).await;
+    let (todays, older) = (app.file(&format!("backups/{backup}")), app.file("older.db"));
+    fs::rename(&todays, &older).unwrap();
+    fs::write(&todays, "a later state").unwrap();
+    app.run(&["restore", older.to_str().unwrap()]).await;
+    assert!(fs::read(&todays).unwrap() == b"a later state");
     app.relaunch().await;
     assert_eq!(each(&app.log_in("Ada").await.get("/members").await.ok(), "name"), ["Ada"]);
 }

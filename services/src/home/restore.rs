@@ -33,7 +33,12 @@ pub async fn restore(options: Options, file: Option<&Path>) -> Result<Restored> 
         None => None,
     };
     ensure!(!home.plan()?.applied.is_empty(), "there is no database {}", home.place);
-    home.migrate(&lock)?;
+    if file.is_some() {
+        // The file is its own backup. Another could overwrite the one from today's upgrade.
+        home.database.migrate()?;
+    } else {
+        home.migrate(&lock)?;
+    }
     let app = App::open(options)?;
     let label = app.store.read(backup::label).await?;
     Ok(Restored {
