@@ -15,6 +15,7 @@ use super::{
     room::NOTICE_KEY,
     scribe::{Effect, Scribe, Tidy},
 };
+use crate::runtime::Close;
 
 /// Tidying waits for a pause this long in the changes, but for no more than `LONGEST_WAIT` of them.
 const PAUSE: Duration = Duration::from_secs(2);
@@ -95,7 +96,10 @@ impl DocumentActor {
                 }
                 // It may have committed an edit before it panicked, and this copy would lack that.
                 Err(_) if document.unsaved.is_empty() => return ctx.terminate(),
-                Err(_) => {}
+                Err(_) => {
+                    document.content = Default::default();
+                    document.room.close_all(&Close::reconnect("The document was reloaded."));
+                }
             }
             document.next_job(ctx);
         }));
