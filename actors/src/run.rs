@@ -94,7 +94,7 @@ impl Handler<Execute> for RunActor {
     fn handle(&mut self, Execute(command): Execute, _: &mut Context<Self>) -> Self::Result {
         let current = self.current();
         let committed =
-            self.store.write(move |tx| current(&mut **tx).and_then(|it| commit(tx, &it, command)));
+            self.store.write(move |tx| current(tx).and_then(|it| commit(tx, &it, command)));
         then_apply(committed, |actor: &mut Self, step: Step| {
             actor.progress.send_replace(step.after.clone());
             step
@@ -108,7 +108,7 @@ impl Handler<OpenOnce> for RunActor {
     fn handle(&mut self, OpenOnce(ask, once): OpenOnce, _: &mut Context<Self>) -> Self::Result {
         let current = self.current();
         let committed = self.store.write(move |tx| {
-            let mut progress = current(&mut **tx)?;
+            let mut progress = current(tx)?;
             let gate = receipts::once(tx, &once, |tx| {
                 let id = GateId::generate();
                 progress = commit(tx, &progress, Command::Ask(id, ask))?.after;

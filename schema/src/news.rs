@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Chore, Tx};
 
 #[derive(Serialize, Deserialize)]
+#[expect(clippy::large_enum_variant, reason = "nearly all news is an event")]
 pub enum News {
     Event(Stored),
     Alarm(Chore, Timestamp),

@@ -41,6 +41,7 @@ const PAUSE: Duration = Duration::from_millis(50);
 const CREDIT: usize = 256 * 1024;
 
 #[derive(Serialize, Deserialize)]
+#[expect(clippy::large_enum_variant, reason = "one lives only as long as its request")]
 pub enum Command {
     Join(Visitor),
     Read,

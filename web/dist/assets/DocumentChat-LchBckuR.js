@@ -1,1 +1,0 @@
-import{f as e,l as t,u as n}from"./DocumentPage-BaBu_M2F.js";import{Ai as r}from"./index-BAAnq9gC.js";var i=r();function a({documentId:r,agent:a}){return i.jsx(t,{placeId:r,agent:a,decide:()=>e(r,a?.agentId),startNew:()=>n(r,!0)})}export{a as t};

@@ -1,1 +1,0 @@
-import{Ai as e,Pr as t,ci as n}from"./index-BAAnq9gC.js";var r=e();function i({label:e,icon:i,active:a,...o}){return r.jsx(t,{label:e,children:r.jsx(n,{"aria-label":e,"aria-pressed":a,variant:a?`light`:`subtle`,color:a?`brand`:`gray`,onMouseDown:e=>e.preventDefault(),...o,children:r.jsx(i,{size:16})})})}export{i as t};

@@ -1,1 +1,0 @@
-import{Bi as e}from"./index-BAAnq9gC.js";function t(t){let n=t.currentTarget;return e(n).activeElement!==n}export{t};
