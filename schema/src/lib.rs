@@ -118,8 +118,13 @@ pub enum Error {
     Pool(#[from] r2d2::Error),
     #[error("cannot migrate the database: {0}")]
     Migrate(Box<dyn std::error::Error + Send + Sync>),
-    #[error("another server is using it. Servers can share a database only if each has --nats-url")]
+    #[error(
+        "another server is using it. Stop that first. Servers can share a database only if each \
+         has --nats-url"
+    )]
     Occupied,
+    #[error("the database needs a migration, and a server is using it. Stop every node first")]
+    InUse,
     #[error("this server is no longer one of its nodes")]
     Ousted,
     #[error("the nodes that use it have another secret.key. Copy theirs into this data folder")]

@@ -113,3 +113,25 @@ async fn a_node_with_another_key_refuses_to_start() {
     let output = eventually("a refusal", stranger.args(&node.flags).output()).await.unwrap();
     assert!(String::from_utf8_lossy(&output.stderr).contains("another secret.key"));
 }
+
+#[tokio::test]
+async fn nothing_is_restored_or_migrated_under_a_running_node() {
+    let mut cluster = Cluster::of(1).await;
+    let [ada] = cluster.member("Ada").await;
+    let (node, elsewhere) = (&cluster.nodes[0], tempfile::TempDir::new().unwrap());
+    let data = ["--data", elsewhere.path().to_str().unwrap()];
+    let [restore, migrate, serve] =
+        [["restore", "--in-place"], ["migrate", "apply"], ["--listen", "127.0.0.1:0"]]
+            .map(|command| [command, data].concat());
+    assert!(node.refuses(&restore).await.contains("Stop that first"));
+
+    cluster.database().sql("DELETE FROM __diesel_schema_migrations WHERE version = '0013'");
+    for command in [&restore, &migrate, &serve] {
+        assert!(node.refuses(command).await.contains("Stop every node first"));
+    }
+    ada.document("user/plan.md", "Still here\n").await;
+
+    cluster.nodes[0].stop().await;
+    cluster.database().sql("DROP TABLE cluster_leases, cluster_journal, cluster_nodes");
+    assert!(cluster.nodes[0].run(&migrate).await.contains("0013"));
+}

@@ -1,7 +1,9 @@
 //! Advisory locks stand in for SQLite's write lock and for the lock on the data folder. Their keys
 //! come from the schema's name, so installations in different schemas do not wait for each other.
 
-use diesel::{Connection, PgConnection, connection::SimpleConnection};
+use diesel::{
+    Connection, PgConnection, RunQueryDsl, connection::SimpleConnection, dsl::sql, sql_types::Bool,
+};
 use diesel_migrations::{EmbeddedMigrations, MigrationHarness, embed_migrations};
 
 use super::Mode;
@@ -25,6 +27,9 @@ macro_rules! write_lock {
         "SELECT pg_advisory_xact_lock(hashtext(current_schema()), 1)"
     };
 }
+
+/// The key of the lock that every running server holds.
+const SEAT: &str = "hashtext(current_schema()), 2";
 
 #[derive(Clone)]
 pub struct Postgres {
@@ -70,9 +75,8 @@ impl Postgres {
             Seat::Alone => "pg_advisory_lock",
             Seat::Node => "pg_advisory_lock_shared",
         };
-        let taken = conn.batch_execute(&format!(
-            "SET LOCAL lock_timeout = '2s'; SELECT {lock}(hashtext(current_schema()), 2)"
-        ));
+        let taken =
+            conn.batch_execute(&format!("SET LOCAL lock_timeout = '2s'; SELECT {lock}({SEAT})"));
         if taken.is_err() {
             // If the connection still works, it was the wait that failed.
             conn.batch_execute("SELECT")?;
@@ -84,7 +88,16 @@ impl Postgres {
     pub(super) fn migrate(&self) -> Result<()> {
         PgConnection::establish(&self.url)?.transaction(|conn| {
             conn.batch_execute(concat!("SET client_min_messages = warning;", write_lock!()))?;
-            conn.run_pending_migrations(MIGRATIONS).map(drop).map_err(Error::Migrate)
+            if !conn.has_pending_migration(MIGRATIONS).map_err(Error::Migrate)? {
+                return Ok(());
+            }
+            let is_vacant = sql::<Bool>(&format!("pg_try_advisory_xact_lock({SEAT})"));
+            if !diesel::select(is_vacant).get_result::<bool>(conn)? {
+                return Err(Error::InUse);
+            }
+            conn.run_pending_migrations(MIGRATIONS).map_err(Error::Migrate)?;
+            // A server that is cut off has lost its seat, and must not come back to write.
+            Ok(conn.batch_execute("DELETE FROM cluster_nodes")?)
         })
     }
 }
