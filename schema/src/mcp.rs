@@ -8,6 +8,8 @@ use domain::{
     turn::{Turn, TurnState},
 };
 
+#[cfg(feature = "cluster")]
+use crate::cluster::leases;
 use crate::{
     Db, Result, Tx, approvals,
     column::{Str, all, some},
@@ -106,6 +108,10 @@ pub fn waiting_calls(db: &mut Db, thread: ThreadId) -> Result<Vec<CallId>> {
 pub fn stop_unanswered(tx: &mut Tx) -> Result<()> {
     let queued = turns::table.filter(turns::state.eq(Str(TurnState::Queued)));
     for (Str(turn), Str(thread)) in queued.select((turns::id, turns::thread_id)).load(tx.conn)? {
+        #[cfg(feature = "cluster")]
+        if leases::is_held(tx, &leases::call(turn))? {
+            continue;
+        }
         if let Some(run) = threads::find(tx, thread)?.and_then(|thread| thread.run_id)
             && runs::get(tx, run)?.executor == Executor::External
         {

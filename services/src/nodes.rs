@@ -3,8 +3,10 @@
 
 use std::{sync::Arc, time::Duration};
 
-use actors::runtime::cluster::{Cluster, Nats};
+use actors::runtime::cluster::{Cluster, Lease, Nats};
 use anyhow::Context;
+use domain::id::TurnId;
+use schema::cluster::leases;
 
 use crate::{App, Options, upkeep, vault::Vault};
 
@@ -41,10 +43,15 @@ async fn keep_house(app: App, cluster: Arc<Cluster>) {
     tokio::join!(upkeep::run(app.clone()), sweep);
 }
 
-/// This also stops any call of an MCP client that is just beginning on another node, with no effect.
 async fn take_over(app: &App) -> domain::Result<()> {
     app.store.write(schema::mcp::stop_unanswered).await?;
     upkeep::resume_turns_and_documents(app).await
+}
+
+/// Until it is dropped, no sweep takes this call of an MCP client for one that a crash cut off.
+pub(crate) async fn hold_call(app: &App, turn: TurnId) -> domain::Result<Option<Lease>> {
+    let Some(cluster) = &app.cluster else { return Ok(None) };
+    cluster.lease(leases::call(turn)).await
 }
 
 /// A node that is cut off has every socket ask what it may do. The answer cannot be read, so it closes.

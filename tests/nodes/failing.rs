@@ -155,3 +155,25 @@ async fn a_node_that_stops_hands_over_before_it_exits() {
     assert_eq!(visitor.socket.closed().await, 1012);
     assert_eq!(elsewhere.markdown(&id).await, "Start typed\n");
 }
+
+#[tokio::test]
+async fn a_node_that_leaves_does_not_cancel_an_mcp_call_on_another() {
+    let mut cluster = Cluster::of(3).await;
+    let [ada, on_paused_node, _] = cluster.member("Ada").await;
+    let id = ada.document("user/plan.md", "Start\n").await;
+    let _open_there = on_paused_node.open(&id).await;
+    cluster.signal(1, "-STOP").await;
+
+    let arguments = json!({ "action": "edit", "id": id, "find": "Start", "replace": "Moved" });
+    let params = json!({ "name": "document", "arguments": arguments });
+    let call = http()
+        .post(format!("{}/mcp", ada.url))
+        .bearer_auth(&ada.token)
+        .header("accept", "application/json, text/event-stream")
+        .json(&json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params }));
+    let (reply, _) = tokio::join!(Reply::to(call), async {
+        cluster.counts("turns", 1).await;
+        cluster.nodes[2].stop().await
+    });
+    assert_eq!(ada.markdown(&id).await, "Moved\n", "{}", reply.text());
+}

@@ -2,9 +2,10 @@
 //! its node's row is deleted.
 
 use diesel::prelude::*;
+use domain::id::TurnId;
 
 use super::NodeId;
-use crate::{Db, Result, Tx, upsert};
+use crate::{Connection, Db, Result, Tx, upsert};
 
 diesel::table! {
     cluster_leases (object) {
@@ -33,6 +34,15 @@ fn row(object: String, node: i64, number: i64) -> _ {
 pub fn holder(db: &mut Db, object: &str) -> Result<Option<NodeId>> {
     let node = cluster_leases::table.find(object).select(cluster_leases::node).first(db.conn);
     Ok(node.optional()?.map(NodeId))
+}
+
+/// What a node holds while it makes the call of an MCP client.
+pub fn call(turn: TurnId) -> String {
+    format!("call:{turn}")
+}
+
+pub(crate) fn is_held(db: &mut Db, object: &str) -> Result<bool> {
+    Ok(matches!(db.conn, Connection::Postgres(_)) && holder(db, object)?.is_some())
 }
 
 /// Whether the object was free, or this node's. If not, its holder learns that it is wanted.

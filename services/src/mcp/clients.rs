@@ -132,7 +132,9 @@ async fn begin(
     let is_sole_reader = reported.is_some() || client.session.is_some();
     let (member, message) = (caller.clone(), MessageId::generate());
     let call = ToolCall::new(message, String::new(), tool.into(), arguments);
-    let id = call.id;
+    let (id, turn) = (call.id, TurnId::generate());
+    #[cfg(feature = "cluster")]
+    let _underway = crate::nodes::hold_call(app, turn).await?;
     let stored = app.store.write(move |tx| {
         let run = match reported {
             Some(run) => runs::get(tx, run.id)?,
@@ -144,12 +146,12 @@ async fn begin(
             role: Speaker::Assistant,
             text: String::new(),
             author_name: Some(run.worker().into()),
-            turn_id: TurnId::generate(),
+            turn_id: turn,
             created_at: tx.now,
             tools: vec![call],
             usage: None,
         };
-        turns::queue(tx, run.root_thread, message.turn_id, member.id())?;
+        turns::queue(tx, run.root_thread, turn, member.id())?;
         messages::add(tx, run.root_thread, message)
     });
     stored.await?;
