@@ -18,7 +18,7 @@ use domain::{
 };
 
 use crate::{
-    Db, Result, Tx, agents,
+    Db, News, Relocation, Result, Tx, agents,
     column::{At, Json, Str, all, some},
     deals, editors,
     tables::{documents, vacated_paths},
@@ -203,6 +203,11 @@ pub fn update(tx: &mut Tx, before: &Entry, after: &Entry) -> Result<()> {
             .execute(tx.conn)?;
     }
     diesel::update(documents::table.find(Str(after.id))).set(Row::from(after)).execute(tx.conn)?;
+    let trashed = after.deleted_at.is_some();
+    let type_changed = before.path.document_type() != after.path.document_type();
+    if type_changed || trashed != before.deleted_at.is_some() {
+        tx.news.push(News::Relocated(Relocation { id: after.id, trashed, type_changed }));
+    }
     if let Some(former) = before.agent_id.filter(|id| after.agent_id != Some(*id)) {
         tx.emit(Topic::Agent(former), Event::AgentChanged {})?;
     }

@@ -75,7 +75,7 @@ pub use dialect::postgres::{Postgres, Seat};
 use dialect::{Backend, Connection, upsert};
 use domain::{Refusal, Timestamp};
 pub use meter::Meter;
-pub use news::News;
+pub use news::{News, Relocation};
 pub use store::Store;
 
 /// One consistent view of the database.

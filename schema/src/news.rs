@@ -2,7 +2,11 @@
 
 use std::sync::Arc;
 
-use domain::{Timestamp, event::Stored, id::UserId};
+use domain::{
+    Timestamp,
+    event::Stored,
+    id::{DocumentId, UserId},
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{Chore, Tx};
@@ -14,6 +18,15 @@ pub enum News {
     Alarm(Chore, Timestamp),
     /// What this member may do has perhaps changed, or with `None` what anyone may.
     Access(Option<UserId>),
+    Relocated(Relocation),
+}
+
+/// A document has gone into or out of the trash, or to a path with other rules.
+#[derive(Serialize, Deserialize)]
+pub struct Relocation {
+    pub id: DocumentId,
+    pub trashed: bool,
+    pub type_changed: bool,
 }
 
 pub(crate) type Publish = Arc<dyn Fn(News) + Send + Sync>;

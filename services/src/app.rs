@@ -73,9 +73,15 @@ impl App {
 
         let (bus, watchers) = (Bus::default(), Arc::<Watchers>::default());
         let (listeners, sockets) = (bus.clone(), watchers.clone());
+        #[cfg(feature = "cluster")]
+        let (relocated, relocations) = tokio::sync::mpsc::unbounded_channel();
         let publish = move |news| match news {
             News::Event(event) => listeners.publish(event),
             News::Access(member) => sockets.tell(member),
+            #[cfg(feature = "cluster")]
+            News::Relocated(document) => _ = relocated.send(document),
+            #[cfg(not(feature = "cluster"))]
+            News::Relocated(_) => {}
             News::Alarm(..) => {}
         };
         let store = Store::open(database, publish)
@@ -83,6 +89,10 @@ impl App {
         let env = Env::new(store.clone(), bus, limits);
         #[cfg(feature = "cluster")]
         let (actors, cluster) = actors::runtime::cluster::start(env, nats);
+        #[cfg(feature = "cluster")]
+        if cluster.is_some() {
+            actix::spawn(crate::nodes::follow_relocations(actors.documents.clone(), relocations));
+        }
         #[cfg(not(feature = "cluster"))]
         let actors = Actors::new(&env);
         Ok(Self(Arc::new(Parts {

@@ -3,10 +3,11 @@
 
 use std::{sync::Arc, time::Duration};
 
-use actors::runtime::cluster::{Cluster, Lease, Nats};
+use actors::runtime::cluster::{Cluster, Documents, Lease, Nats};
 use anyhow::Context;
 use domain::id::TurnId;
-use schema::cluster::leases;
+use schema::{Relocation, cluster::leases};
+use tokio::sync::mpsc::UnboundedReceiver;
 
 use crate::{App, Options, upkeep, vault::Vault};
 
@@ -52,6 +53,19 @@ async fn take_over(app: &App) -> domain::Result<()> {
 pub(crate) async fn hold_call(app: &App, turn: TurnId) -> domain::Result<Option<Lease>> {
     let Some(cluster) = &app.cluster else { return Ok(None) };
     cluster.lease(leases::call(turn)).await
+}
+
+/// Whoever moves a document tells its sockets, but may die first, or be unable to reach this node.
+pub(crate) async fn follow_relocations(
+    documents: Documents,
+    mut news: UnboundedReceiver<Relocation>,
+) {
+    while let Some(Relocation { id, trashed, type_changed }) = news.recv().await {
+        if let Some(document) = documents.if_here(id).await {
+            // An actor that has stopped has no sockets, and its successor reads the row.
+            let _ = document.relocated(trashed, type_changed).await;
+        }
+    }
 }
 
 /// A node that is cut off has every socket ask what it may do. The answer cannot be read, so it closes.

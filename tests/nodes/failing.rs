@@ -177,3 +177,15 @@ async fn a_node_that_leaves_does_not_cancel_an_mcp_call_on_another() {
     });
     assert_eq!(ada.markdown(&id).await, "Moved\n", "{}", reply.text());
 }
+
+#[tokio::test]
+async fn a_document_closes_even_if_the_node_that_trashed_it_cannot_say_so() {
+    let cluster = Cluster::of(2).await;
+    let [ada, elsewhere] = cluster.member("Ada").await;
+    let id = ada.document("user/plan.md", "Start\n").await;
+    let (mut editor, path) = (ada.open(&id).await, format!("/documents/{id}"));
+
+    cluster.cut(1, Way::Nats);
+    let _trashing = tokio::spawn(elsewhere.request(reqwest::Method::DELETE, &path).send());
+    assert_eq!(editor.socket.closed().await, 4404);
+}

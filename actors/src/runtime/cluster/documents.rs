@@ -105,6 +105,11 @@ impl Documents {
         self.open(id).await.ok()
     }
 
+    /// The document, if this node has it open.
+    pub async fn if_here(&self, id: DocumentId) -> Option<Handle<DocumentActor>> {
+        self.here.if_live(id).await
+    }
+
     /// Those of this node.
     pub fn live_ids(&self) -> Vec<DocumentId> {
         self.here.live_ids()
@@ -168,7 +173,7 @@ impl Document {
 
     /// Only if it is on this node.
     pub async fn drain(&self) -> Result<()> {
-        let Some(document) = self.documents.here.if_live(self.id).await else { return Ok(()) };
+        let Some(document) = self.documents.if_here(self.id).await else { return Ok(()) };
         document.drain().await
     }
 
