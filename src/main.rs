@@ -1,6 +1,7 @@
 //! The edge of Crewroom: the command line, HTTP and WebSockets. It turns requests into calls of
 //! `services`, and their results into answers.
 
+mod address;
 mod cli;
 mod config;
 mod http;
@@ -10,6 +11,7 @@ mod mcp;
 #[cfg(feature = "cluster")]
 mod rejoin;
 mod server;
+mod signal;
 mod upgrade;
 mod ws;
 

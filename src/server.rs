@@ -1,15 +1,14 @@
 //! Starting and stopping.
 
-use std::net::{Ipv4Addr, SocketAddr};
-
 use actix_web::web::Data;
 use anyhow::Context;
 use services::{App, accounts::links, home::epoch};
 
 use crate::{
+    address::{cannot_listen, url},
     config::Config,
     http::{self, Site, Throttle},
-    listener, logging, upgrade,
+    listener, logging, mcp, signal, upgrade, ws,
 };
 
 pub async fn serve(config: Config) -> anyhow::Result<()> {
@@ -23,9 +22,9 @@ pub async fn serve(config: Config) -> anyhow::Result<()> {
     let site = Site::new(config.public_url.clone()).allowing(config.allow_origin.clone());
     let (served, site) = (Data::new(app.clone()), Data::new(site));
     let throttle = Data::new(Throttle::new(config.rate_limit));
-    let clock = config.test_clock.routes(&app);
+    let others: [http::Routes; 3] = [config.test_clock.routes(&app), ws::routes, mcp::routes];
     let application =
-        move || http::application(served.clone(), site.clone(), clock).app_data(throttle.clone());
+        move || http::application(served.clone(), site.clone(), others).app_data(throttle.clone());
     let listener = listener::bind(address).map_err(|cause| cannot_listen(address, cause))?;
     let bound = listener.local_addr()?;
 
@@ -33,7 +32,7 @@ pub async fn serve(config: Config) -> anyhow::Result<()> {
     epoch::begin_if_restored(&app).await?;
     links::set_public_url(&app, url.clone()).await?;
     let setup = links::for_setup(&app).await?;
-    let stop = stop_signal()?;
+    let stop = signal::stop()?;
     app.resume();
     actix::spawn(config.operating.nightly().run(app.clone(), home));
     println!("Crewroom is at {url}");
@@ -55,41 +54,4 @@ pub async fn serve(config: Config) -> anyhow::Result<()> {
     });
     server.await?;
     stopped.await?.context("edits that had not been confirmed were not saved")
-}
-
-pub fn url(config: &Config, bound: SocketAddr) -> String {
-    match &config.public_url {
-        Some(url) => url.origin().ascii_serialization(),
-        None => format!("http://{}", reachable(bound)),
-    }
-}
-
-pub fn cannot_listen(address: SocketAddr, cause: std::io::Error) -> anyhow::Error {
-    anyhow::Error::new(cause)
-        .context(format!("cannot listen on {address}; choose another with --listen"))
-}
-
-fn reachable(mut address: SocketAddr) -> SocketAddr {
-    if address.ip().is_unspecified() {
-        address.set_ip(Ipv4Addr::LOCALHOST.into());
-    }
-    address
-}
-
-#[cfg(unix)]
-pub fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut terminate, mut interrupt) =
-        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-    Ok(async move {
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-        }
-    })
-}
-
-#[cfg(not(unix))]
-pub fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    Ok(async { drop(tokio::signal::ctrl_c().await) })
 }

@@ -7,9 +7,10 @@ use domain::Refusal;
 use services::home::{Home, Lock};
 
 use crate::{
+    address::{cannot_listen, url},
     config::Config,
     http::{ApiResult, alive},
-    server,
+    signal,
 };
 
 const LOOK_AGAIN: Duration = Duration::from_millis(500);
@@ -37,9 +38,9 @@ async fn wait_for_migration(
             .workers(1)
             .disable_signals()
             .bind(config.listen)
-            .map_err(|cause| server::cannot_listen(config.listen, cause))?;
-    let (address, stop) = (waiting.addrs()[0], server::stop_signal()?);
-    println!("Crewroom is at {}", server::url(config, address));
+            .map_err(|cause| cannot_listen(config.listen, cause))?;
+    let (address, stop) = (waiting.addrs()[0], signal::stop()?);
+    println!("Crewroom is at {}", url(config, address));
     tracing::warn!("waiting for `crewroom migrate apply`");
 
     let waiting = waiting.run();

@@ -1,6 +1,6 @@
 //! Turns queued firings into runs.
 //!
-//! Each [`Queue`] has one fired run at work at a time, in the order they fell due, and a run that
+//! Each queue has one fired run at work at a time, in the order they fell due, and a run that
 //! waits for a person does not count. The queues are rows, and one transaction takes a firing off
 //! and creates its run, so a crash loses none and repeats none, and the caps hold across agents.
 
@@ -12,22 +12,20 @@ use domain::{
     notification::Subject,
     once::Once,
     page::{Page, Paging},
-    playbook::{Brief, Firing, FiringState, Queue},
+    playbook::{Brief, Firing},
     run::{Run, Visibility},
     thread::Thread,
 };
-use jiff::SignedDuration;
 use schema::{
-    Db, Error, Tx, deals, documents,
+    Error, Tx, deals, documents,
     firings::{self, Fired},
     notices, playbooks, receipts, runs, threads, users,
 };
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{App, agents, playbooks::editable, turn};
+use crate::{App, agents, caps, playbooks::editable, turn};
 
-const DAY: SignedDuration = SignedDuration::from_hours(24);
 /// Few enough that other writes do not wait long behind one transaction.
 const BATCH: usize = 50;
 /// What the notice about the cap on concurrent runs is about.
@@ -91,23 +89,6 @@ pub(crate) async fn dispatch(app: &App) -> Result<Option<Timestamp>> {
     Ok(next)
 }
 
-/// Refuses the next model call of a fired run whose agent has used up its day's tokens.
-pub(crate) fn check_tokens(
-    db: &mut Db,
-    limits: &Limits,
-    run: RunId,
-    now: Timestamp,
-) -> schema::Result<()> {
-    let fired = firings::of_run(db, run)?.filter(|it| it.firing.state != FiringState::Ended);
-    let Some(fired) = fired else { return Ok(()) };
-    Ok(within_tokens(firings::spent(db, fired.queue(), now - DAY)?.1, limits)?)
-}
-
-fn within_tokens(spent: usize, limits: &Limits) -> Result<()> {
-    let (what, limit) = ("The agent's tokens in 24 hours", limits.daily_tokens);
-    (spent < limit).then_some(()).ok_or(Refusal::LimitReached { what, limit })
-}
-
 fn start_due(tx: &mut Tx, limits: &Limits) -> schema::Result<(Vec<ThreadId>, Option<Timestamp>)> {
     let (mut busy, mut started) = (firings::busy_queues(tx)?, Vec::new());
     for _ in 0..BATCH {
@@ -161,17 +142,7 @@ fn plan(tx: &mut Tx, limits: &Limits, fired: &Fired) -> schema::Result<(Thread, 
             return Err(Refusal::invalid(format!("The playbook is paused: {reason}.")).into());
         }
     }
-
-    let yesterday = tx.now - DAY;
-    let (runs, tokens) = firings::spent(tx, fired.queue(), yesterday)?;
-    let (what, limit) = ("The agent's fired runs in 24 hours", limits.daily_runs);
-    let within_runs = (runs < limit).then_some(()).ok_or(Refusal::LimitReached { what, limit });
-    if let Err(cap) = within_runs.and(within_tokens(tokens, limits)) {
-        let (prompt, subject) =
-            (format!("{} did not run. {cap}", agent.name()), Subject::Limit { agent_id: agent.id });
-        notices::raise(tx, brief.member, capped(fired.queue()), &prompt, subject)?;
-        return Err(cap.into());
-    }
+    caps::admit(tx, limits, fired, &agent)?;
 
     let thread = Thread::new(ThreadId::generate(), brief.member).bind(agent.id, agent.name())?;
     let thread = Thread { deal_id: brief.deal, ..thread };
@@ -185,11 +156,10 @@ fn plan(tx: &mut Tx, limits: &Limits, fired: &Fired) -> schema::Result<(Thread, 
 }
 
 fn start(tx: &mut Tx, fired: &Fired, thread: Thread, run: Run) -> schema::Result<()> {
-    notices::withdraw(tx, capped(fired.queue()))?;
+    caps::withdraw_notice(tx, fired.queue())?;
     firings::begin(tx, fired, run.id)?;
     runs::save(tx, &run)?;
-    let (project_id, run_id, title) = (Some(run.project_id), Some(run.id), Some(run.title.clone()));
-    let thread = Thread { project_id, run_id, title, ..thread };
+    let thread = run.adopt(thread);
     threads::add(tx, &thread)?;
     let by = match (fired.brief.playbook, run.visibility) {
         (None, Visibility::Private) => users::get(tx, run.created_by)?.name,
@@ -198,8 +168,4 @@ fn start(tx: &mut Tx, fired: &Fired, thread: Thread, run: Run) -> schema::Result
     let text = format!("{}. Do your job now.", domain::prompt::inert(&fired.brief.reason));
     actors::thread::ask(tx, thread.id, (run.created_by, by), text)?;
     actors::run::start_new(tx, run).map(drop)
-}
-
-fn capped(queue: Queue) -> String {
-    format!("caps of {queue}")
 }

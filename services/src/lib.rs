@@ -6,6 +6,7 @@
 pub mod accounts;
 pub mod agents;
 mod app;
+mod caps;
 pub mod captures;
 pub mod context;
 pub mod conversations;

@@ -5,7 +5,7 @@ use std::{fmt, io, process::ExitCode};
 use reqwest::StatusCode;
 
 use super::client::Failure;
-use crate::server::stop_signal;
+use crate::signal;
 
 pub const HELP: &str = "Exit status: 0 done; 1 the answer is no; 2 an error; 3 a conflict; \
     4 not found; 5 not allowed; 6 the server is unreachable; 130 interrupted.";
@@ -62,7 +62,7 @@ pub fn conclude(outcome: anyhow::Result<()>) -> ExitCode {
 
 /// Ctrl-C and SIGTERM end `work` with [`Exit::Interrupted`], so that the caller can tidy up.
 pub async fn interruptible<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
-    let stop = stop_signal()?;
+    let stop = signal::stop()?;
     tokio::select! {
         outcome = work => outcome,
         () = stop => Err(Exit::Interrupted.into()),

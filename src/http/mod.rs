@@ -61,8 +61,6 @@ pub use throttle::Throttle;
 use tracing::Instrument;
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use crate::ws;
-
 const API: &str = "/api/v1";
 
 const CONTENT_SECURITY_POLICY: &str = "default-src 'self'; style-src 'self' 'unsafe-inline'; \
@@ -103,10 +101,13 @@ fn routes(api: &mut ServiceConfig) {
         .configure(tasks::routes);
 }
 
+pub type Routes = fn(&mut web::ServiceConfig);
+
+/// `others` are served beside the API, behind the same guards.
 pub fn application(
     app: Data<App>,
     site: Data<Site>,
-    clock: fn(&mut web::ServiceConfig),
+    others: [Routes; 3],
 ) -> actix_web::App<
     impl ServiceFactory<
         ServiceRequest,
@@ -135,9 +136,7 @@ pub fn application(
         .app_data(app)
         .app_data(site)
         .configure(health::routes)
-        .configure(clock)
-        .configure(ws::routes)
-        .configure(crate::mcp::routes)
+        .configure(|config| others.iter().for_each(|routes| routes(config)))
         .service(hooks::receive)
         .service(api)
         .service(pages)

@@ -62,9 +62,7 @@ pub fn post(
     children::ensure_root(tx, id)?;
     if thread.run_id.is_none() {
         runs::save(tx, run)?;
-        let title = thread.title.or_else(|| Some(run.title.clone()));
-        let (project_id, run_id) = (Some(run.project_id), Some(run.id));
-        threads::update(tx, &Thread { title, project_id, run_id, ..thread })?;
+        threads::update(tx, &run.adopt(thread))?;
     }
     let (message_id, turn_id) = ask(tx, id, (by.id, by.name), text)?;
     threads::mark_used(tx, id)?;

@@ -69,13 +69,13 @@ impl Places {
         self.folder_in(self.memory) + "/memory"
     }
 
-    pub fn folder_in(&self, scope: Scope) -> String {
+    fn folder_in(&self, scope: Scope) -> String {
         format!("{}/{}", scope.spelling(), name(self.agent))
     }
 
     /// What counts of the agent's folder in `organisation/`. Any member can write there, so a file
     /// in a namespace that the agent keeps elsewhere is not its own.
-    pub fn shared_part(&self, mut listing: Listing) -> Listing {
+    fn shared_part(&self, mut listing: Listing) -> Listing {
         let belongs = |file: &AgentOutputFile| match file.namespace {
             FileNamespace::Config => self.config == Scope::Organisation,
             FileNamespace::Memory => false,

@@ -107,6 +107,12 @@ impl Run {
         }
     }
 
+    /// `thread` as this run's, with the run's title unless it has its own.
+    pub fn adopt(&self, thread: Thread) -> Thread {
+        let title = thread.title.or_else(|| Some(self.title.clone()));
+        Thread { title, project_id: Some(self.project_id), run_id: Some(self.id), ..thread }
+    }
+
     pub fn external(self, lease_seconds: Option<u32>) -> Result<Self> {
         let lease = lease_seconds.unwrap_or(USUAL_LEASE);
         if !LEASES.contains(&lease) {

@@ -172,8 +172,7 @@ fn run_of(tx: &mut Tx, member: &Caller, Client { name, session }: Client) -> sch
     let run = Run { executor: Executor::External, started: true, ..run };
     threads::add(tx, &thread)?;
     runs::save(tx, &run)?;
-    let (title, project_id, run_id) = (Some(title), Some(project), Some(run.id));
-    threads::update(tx, &Thread { title, project_id, run_id, ..thread })?;
+    threads::update(tx, &run.adopt(thread))?;
     mcp::set_run_of_client(tx, &key, run.id).map(|()| run)
 }
 

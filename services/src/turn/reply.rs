@@ -14,7 +14,7 @@ use schema::{messages, summaries, turns};
 
 use super::{Driver, Position};
 use crate::{
-    firings,
+    caps,
     models::{self, Connection},
     prompts::Briefing,
     tools::Acting,
@@ -46,7 +46,7 @@ impl Driver {
         }
         if at.run.unattended {
             let (limits, run, now) = (app.limits, at.run.id, app.store.clock.now());
-            app.store.read(move |db| firings::check_tokens(db, &limits, run, now)).await?;
+            app.store.read(move |db| caps::check_tokens(db, &limits, run, now)).await?;
         }
         let briefing = Briefing::new(app, caller, agent.as_deref(), &at.thread).await;
 
