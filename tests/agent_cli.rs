@@ -23,6 +23,10 @@ async fn the_command_line_creates_lists_and_shows_agents_and_sets_their_default_
     let refused = shell.run(&["agent", "default-file", &id, "memory/x"]).await;
     refused.failed(2, "cannot be under `memory/`");
     shell.run(&["agent", "get", "Nobody"]).await.failed(4, "no agent named Nobody");
+
+    let markdown = "---\nname: Clerk\nfiles: [user/in, user/out:write]\n---\n";
+    ada.post("/agents", json!({ "markdown": markdown })).await.ok();
+    assert!(shell.ok(&["agent", "get", "Clerk"]).await.contains("user/in:read, user/out:write"));
 }
 
 #[tokio::test]

@@ -2,9 +2,10 @@
 
 use std::io::{self, Write};
 
+use domain::grant::Grant;
 use indicatif::HumanDuration;
 use jiff::Timestamp;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tabwriter::TabWriter;
 
@@ -95,7 +96,7 @@ fn words(value: &Value) -> String {
         Value::String(text) => text.clone(),
         Value::Array(items) if items.is_empty() => "none".into(),
         Value::Array(items) => items.iter().map(words).collect::<Vec<_>>().join(", "),
-        other => other.to_string(),
+        other => Grant::deserialize(other).map_or_else(|_| other.to_string(), |it| it.to_string()),
     }
 }
 
