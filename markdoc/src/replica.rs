@@ -157,7 +157,7 @@ impl Replica {
     /// Adds a keystroke to its streak, unless the guard has the least doubt about it.
     fn hold(&mut self, keystroke: Keystroke<'_>, scan: &Scan<'_>) -> bool {
         let admitted = || match self.lineage.admit(scan, Source::Client { is_gone: &|_| false }) {
-            Ok(admission) if admission.repeats || !admission.backwards.is_empty() => {
+            Ok(admission) if admission.repeats || !admission.misplaced.is_empty() => {
                 self.lineage.revoke(&admission);
                 false
             }
@@ -205,7 +205,7 @@ fn decode(
     scan: &Scan<'_>,
     admission: &Admission<'_>,
 ) -> Result<(Update, bool), Malformed> {
-    if admission.backwards.is_empty()
+    if admission.misplaced.is_empty()
         && let Ok(decoded) = Update::decode_v1(update)
     {
         return Ok((decoded, false));

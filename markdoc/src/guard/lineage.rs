@@ -5,9 +5,8 @@
 //! typing is one span: a keystroke costs a few lookups and no memory.
 //!
 //! It does not insist that a block's two neighbours were ever side by side, because Yjs's own undo
-//! makes blocks whose neighbours were not, and refusing one would lock its author out. The usual
-//! kind is mended (see [`super::mend()`]). The rest are let through, and on rare occasions Yjs
-//! and yrs then order such a block differently from one load to the next.
+//! makes blocks whose neighbours were not, and refusing one would lock its author out. Two kinds
+//! would be ordered differently from one load to the next, and get another right neighbour.
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
@@ -32,11 +31,21 @@ pub(crate) struct Lineage {
 #[derive(Clone, Copy)]
 struct Span {
     end: u32,
-    /// From this clock to `end`, each was made directly to the right of the one before.
-    run_start: u32,
+    run: Run,
     kind: Kind,
     /// `None` once collected.
     list: Option<List>,
+}
+
+/// Clocks of which each was made directly to the right of the one before.
+///
+/// Think of a clock as a child of its left neighbour. A list is then a tree, read parent first.
+#[derive(Clone, Copy)]
+struct Run {
+    start: u32,
+    origin: Option<ID>,
+    /// How many runs lead down to this one, itself included.
+    generation: u32,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -70,8 +79,8 @@ pub(crate) struct Admission<'a> {
     cursors: Vec<Cursor<'a>>,
     /// Some of its blocks were already here.
     pub repeats: bool,
-    /// Where the blocks start whose right neighbour lies before their left one.
-    pub backwards: Vec<usize>,
+    /// Where the blocks start whose right neighbour is unfit, and the one that each should have.
+    pub misplaced: Vec<(usize, Option<ID>)>,
 }
 
 struct Cursor<'a> {
@@ -113,7 +122,7 @@ impl Lineage {
             waiting: false,
         };
         let cursors = scan.sections.iter().map(cursor).collect();
-        let mut admission = Admission { cursors, repeats: false, backwards: Vec::new() };
+        let mut admission = Admission { cursors, repeats: false, misplaced: Vec::new() };
         match self.record(scan, source, &mut admission) {
             Ok(()) => Ok(admission),
             Err(rejected) => {
@@ -213,7 +222,9 @@ impl Lineage {
                 list.can_hold(&block, scan)?;
             }
             if self.is_backwards(&block) {
-                admission.backwards.push(block.from_end);
+                admission.misplaced.push((block.from_end, None));
+            } else if let Some(branch) = self.branch_cut_by(&block) {
+                admission.misplaced.push((block.from_end, Some(branch)));
             }
         }
 
@@ -222,23 +233,54 @@ impl Lineage {
             Content::Text(_) | Content::Json { .. } | Content::Value => Kind::Leaf,
             Content::Tombstone | Content::Collected | Content::Skip => Kind::Deleted,
         };
+        let generation = self.generation(block.origin) + 1;
         let spans = self.clients.entry(block.id.client).or_default();
         let continued = spans.last_mut().filter(|_| block.origin == previous || list.is_none());
-        let run_start = continued.as_ref().map_or(known, |last| last.run_start);
+        let new = Run { start: known, origin: block.origin, generation };
+        let run = continued.as_ref().map_or(new, |last| last.run);
         match continued {
             Some(last) if last.kind == kind && last.list == list => last.end = block.end,
-            _ => spans.push(Span { end: block.end, run_start, kind, list }),
+            _ => spans.push(Span { end: block.end, run, kind, list }),
         }
         Ok(())
     }
 
+    /// Where a block goes whose right neighbour lies before its left one depends on how the text
+    /// happens to be split in memory.
     fn is_backwards(&self, block: &Block<'_>) -> bool {
         let (Some(left), Some(right)) = (block.origin, block.right_origin) else { return false };
         left.client == right.client
             && right.clock <= left.clock
             && self
                 .span(left)
-                .is_some_and(|span| span.list.is_some() && span.run_start <= right.clock)
+                .is_some_and(|span| span.list.is_some() && span.run.start <= right.clock)
+    }
+
+    /// The child of a block's left neighbour from which its right neighbour descends. The block
+    /// could land in the middle of that branch, where the search for any later block's place would
+    /// stop short, so that the order would depend on which came first.
+    ///
+    /// For neighbours that were ever side by side, this looks at two runs at most.
+    fn branch_cut_by(&self, block: &Block<'_>) -> Option<ID> {
+        let (left, right) = (block.origin, block.right_origin?);
+        let (floor, mut at) = (self.generation(left), right);
+        let branch = loop {
+            let run = self.span(at).filter(|span| span.list.is_some())?.run;
+            match left {
+                Some(ID { client, clock })
+                    if client == at.client && (run.start..at.clock).contains(&clock) =>
+                {
+                    break ID::new(client, clock + 1);
+                }
+                _ if run.origin == left => break ID::new(at.client, run.start),
+                _ => at = run.origin.filter(|_| run.generation > floor)?,
+            }
+        };
+        Some(branch).filter(|branch| *branch != right)
+    }
+
+    fn generation(&self, id: Option<ID>) -> u32 {
+        id.and_then(|id| self.span(id)).map_or(0, |span| span.run.generation)
     }
 
     fn list_of(&self, parent: Parent<'_>, key: Option<&str>) -> Result<Option<List>, Malformed> {

@@ -1,17 +1,16 @@
 //! Repairs for what honest Yjs clients send and yrs cannot take as it is. A client has already
 //! applied its own update, so refusing one would lock it out.
 
+use yrs::ID;
 use yrs::block::{HAS_ORIGIN, HAS_RIGHT_ORIGIN};
 use yrs::encoding::write::Write;
 
 use super::block::Content;
 use super::{Admission, Malformed, Reader, Scan};
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Flaw {
-    /// Undo can name a right neighbour that lies before the left one. Where such a block goes
-    /// depends on how the text happens to be split in memory, so it keeps only the left.
-    Backwards,
+    /// A block that needs this right neighbour, or none, to have the same place for everyone.
+    Misplaced(Option<ID>),
     /// An embed or a format, which may hold JSON that only JavaScript reads.
     Json,
 }
@@ -21,20 +20,20 @@ pub(crate) fn mend(
     scan: &Scan<'_>,
     admission: &Admission<'_>,
 ) -> Result<Vec<u8>, Malformed> {
-    let backwards = admission.backwards.iter().map(|from_end| (*from_end, Flaw::Backwards));
+    let misplaced = admission.misplaced.iter().map(|(at, right)| (*at, Flaw::Misplaced(*right)));
     let json = scan.blocks().filter_map(|block| match block.content {
         Content::Json { from_end } => Some((from_end, Flaw::Json)),
         _ => None,
     });
-    let mut flaws: Vec<_> = backwards.chain(json).collect();
-    flaws.sort_unstable();
+    let mut flaws: Vec<_> = misplaced.chain(json).collect();
+    flaws.sort_unstable_by_key(|(from_end, _)| *from_end);
 
     let mut reader = Reader::new(update);
     let mut mended = Vec::with_capacity(update.len());
     for (from_end, flaw) in flaws.into_iter().rev() {
         mended.extend(reader.take(reader.bytes_left() - from_end)?);
         match flaw {
-            Flaw::Backwards => drop_right_origin(&mut reader, &mut mended)?,
+            Flaw::Misplaced(right) => replace_right_origin(&mut reader, right, &mut mended)?,
             Flaw::Json => mended.write_string(&readable_json(reader.string()?)),
         }
     }
@@ -42,15 +41,21 @@ pub(crate) fn mend(
     Ok(mended)
 }
 
-fn drop_right_origin(block: &mut Reader<'_>, mended: &mut Vec<u8>) -> Result<(), Malformed> {
+fn replace_right_origin(
+    block: &mut Reader<'_>,
+    right: Option<ID>,
+    mended: &mut Vec<u8>,
+) -> Result<(), Malformed> {
     let info = block.byte()?;
-    if info & HAS_ORIGIN == 0 {
+    let origin = (info & HAS_ORIGIN != 0).then(|| block.id()).transpose()?;
+    if origin.or(right).is_none() {
         return Err(Malformed("a block depends on itself"));
     }
-    let origin = block.id()?;
-    mended.push(info & !HAS_RIGHT_ORIGIN);
-    mended.write_var(origin.client.get());
-    mended.write_var(origin.clock);
+    mended.push(if right.is_some() { info } else { info & !HAS_RIGHT_ORIGIN });
+    for neighbour in [origin, right].into_iter().flatten() {
+        mended.write_var(neighbour.client.get());
+        mended.write_var(neighbour.clock);
+    }
     block.id().map(drop)
 }
 

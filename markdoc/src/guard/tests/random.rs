@@ -127,7 +127,7 @@ fn mutate(update: &mut Vec<u8>, rng: &mut StdRng) {
 #[test]
 fn whatever_is_accepted_can_be_reloaded() {
     let wanted = std::env::var("CREWROOM_MUTATIONS").map_or(4_000, |count| count.parse().unwrap());
-    let (mut tried, mut accepted, mut reordered) = (0, 0, 0);
+    let (mut tried, mut accepted) = (0, 0);
     for seed in 0.. {
         let rng = &mut StdRng::seed_from_u64(seed);
         let (mut replica, mut log) = (Replica::new(), Vec::new());
@@ -150,13 +150,11 @@ fn whatever_is_accepted_can_be_reloaded() {
         assert_eq!(contents(loaded(&log).doc()), expected, "seed {seed}, from the log");
         let reloaded = loaded(&[replica.state()]);
         assert_eq!(live_clocks(&reloaded), live_clocks(&replica), "seed {seed}, from its state");
-        reordered += u32::from(contents(reloaded.doc()) != expected);
+        assert_eq!(contents(reloaded.doc()), expected, "seed {seed}, from its state");
         if tried >= wanted {
             break;
         }
     }
-    // The lineage's note says why a block between two strangers has to be let through.
-    assert!(reordered <= tried / 100_000, "{reordered} of {tried} reloaded in another order");
-    println!("{tried} mutations, {reordered} documents reloaded in another order");
+    println!("{tried} mutations, each followed by its original, and {accepted} updates accepted");
     assert!(accepted > tried / 2, "only {accepted} updates got as far as yrs");
 }
