@@ -3,11 +3,18 @@
 /// The deepest nesting that a document may have, counted in levels of its CRDT.
 pub(crate) const MAX_DEPTH: usize = 100;
 
+/// More cells than fit in 32 MiB of CRDT.
+pub(crate) const MOST_MISSING_CELLS: usize = 500_000;
+
 /// A text that cannot become a document. Nothing was changed.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
     #[error("the Markdown is nested more than {MAX_DEPTH} levels deep (a list counts as two)")]
     TooDeep,
+    #[error("the rows of the Markdown's tables lack more than {MOST_MISSING_CELLS} cells")]
+    TooSparse,
+    #[error("the Markdown's CRDT would be larger than the room that it was given")]
+    TooLarge,
 }
 
 /// Both sides of a merge changed the same words in different ways.

@@ -43,11 +43,13 @@ impl Source {
         split(&self.text).body
     }
 
-    pub fn revise(&self, text: &str) -> Result<Revision, Error> {
+    /// With `room`, what has to be parsed may take about that many bytes of CRDT at most.
+    pub fn revise(&self, text: &str, room: Option<usize>) -> Result<Revision, Error> {
         let body = split(text).body;
-        if let Some(revision) = self.revise_in_part(body)? {
+        if let Some(revision) = self.revise_in_part(body, room)? {
             return Ok(revision);
         }
+        room.map_or(Ok(()), |room| parse::check_weight(body, room))?;
         let (blocks, labels) = parse::document(body)?;
         Ok(Revision { replaced: 0..self.blocks.len(), blocks, labels: Some(labels) })
     }
@@ -78,7 +80,7 @@ impl Source {
 
     /// Parses from an unchanged block before the change to an unchanged block after it. If that
     /// last block comes out as it was, the parser is back in step and the rest is as it was too.
-    fn revise_in_part(&self, new: &str) -> Result<Option<Revision>, Error> {
+    fn revise_in_part(&self, new: &str, room: Option<usize>) -> Result<Option<Revision>, Error> {
         let (old, blocks) = (self.body(), &self.blocks);
         if blocks.is_empty() {
             return Ok(None);
@@ -99,7 +101,9 @@ impl Source {
             None => (first..blocks.len(), old.len()),
         };
 
-        let mut parsed = parse::fragment(&new[from..to.wrapping_add(growth)], &self.labels)?;
+        let part = &new[from..to.wrapping_add(growth)];
+        room.map_or(Ok(()), |room| parse::check_weight(part, room))?;
+        let mut parsed = parse::fragment(part, &self.labels)?;
         shift(&mut parsed, from);
         let in_step = last.is_none_or(|(last, _)| {
             let start = blocks[last].span.start.wrapping_add(growth);

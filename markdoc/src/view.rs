@@ -11,7 +11,7 @@ use yrs::{BranchID, Doc, ReadTxn, Transact, TransactionMut, WriteTxn, XmlFragmen
 
 use crate::crdt::{self, Editor, FRAGMENT, Live, Watch};
 use crate::header::sentinel_text;
-use crate::source::Source;
+use crate::source::{Revision, Source};
 use crate::{Error, align, diff, print, split};
 
 /// How often a text is corrected before it is taken as it is. Once is nearly always enough.
@@ -63,7 +63,18 @@ impl Markdown {
 
     /// Makes the document say `text`, by the smallest edits inside the nodes that it has.
     pub fn write(&mut self, doc: &Doc, text: &str) -> Result<Edit, Error> {
-        let revision = self.kept.revise(text)?;
+        let revision = self.kept.revise(text, None)?;
+        Ok(self.edit(doc, text, revision))
+    }
+
+    /// Like [`Self::write`], for a text that may be too much to build. It is refused if the part
+    /// that differs would alone encode to over `room` bytes, by an estimate that errs a little low.
+    pub fn write_within(&mut self, doc: &Doc, text: &str, room: usize) -> Result<Edit, Error> {
+        let revision = self.kept.revise(text, Some(room))?;
+        Ok(self.edit(doc, text, revision))
+    }
+
+    fn edit(&mut self, doc: &Doc, text: &str, revision: Revision) -> Edit {
         let mut txn = doc.transact_mut();
         let root = txn.get_or_insert_xml_fragment(FRAGMENT);
         self.note_changes(&mut txn);
@@ -86,7 +97,7 @@ impl Markdown {
         if relabels {
             self.live = Live::default();
         }
-        Ok(Edit { update, cursor })
+        Edit { update, cursor }
     }
 
     fn note_changes(&mut self, txn: &mut TransactionMut) {
@@ -127,7 +138,7 @@ impl Markdown {
         let first = print(&respell);
         let mut text = first.clone();
         for attempt in 1..=ATTEMPTS {
-            let Ok(revision) = self.kept.revise(&text) else { break };
+            let Ok(revision) = self.kept.revise(&text, None) else { break };
             let wrong = diff::items(wanted, &self.kept.hashes_after(&revision), diff::deadline());
             if wrong.is_empty() || revision.relabels(&self.kept) {
                 return text;
@@ -147,7 +158,7 @@ impl Markdown {
     }
 
     fn keep(&mut self, text: String) -> bool {
-        match self.kept.revise(&text) {
+        match self.kept.revise(&text, None) {
             Ok(revision) => self.kept.apply(text, revision),
             Err(_) => {
                 self.kept = Source::unparsed(text);

@@ -2,11 +2,13 @@
 
 mod blocks;
 mod inline;
+mod weight;
 
 use std::borrow::Cow;
 use std::collections::HashSet;
 
 use pulldown_cmark::{BrokenLink, BrokenLinkCallback, CowStr, Options, Parser};
+pub use weight::check_weight;
 
 use crate::Error;
 use crate::header::unix_lines;
@@ -26,7 +28,7 @@ pub struct Labels {
 
 /// Parses a whole body.
 pub fn document(text: &str) -> Result<(Vec<Node>, Labels), Error> {
-    let text = UnixText::new(text);
+    let text = UnixText::new(text)?;
     let parser = Parser::new_ext(&text.text, GFM);
     let links = parser.reference_definitions().iter().map(|(label, _)| fold(label)).collect();
     let blocks = text.blocks(parser)?;
@@ -52,7 +54,7 @@ pub fn fragment(text: &str, labels: &Labels) -> Result<Vec<Node>, Error> {
     let preamble: String = cited.map(|label| format!("[^{label}]: note\n***\n")).collect();
 
     let text = [&preamble, text].concat();
-    let text = UnixText::new(&text);
+    let text = UnixText::new(&text)?;
     let mut blocks =
         text.blocks(Parser::new_with_broken_link_callback(&text.text, GFM, Some(resolve)))?;
     blocks.retain(|block| block.span.start >= preamble.len());
@@ -69,7 +71,7 @@ struct UnixText<'a> {
 }
 
 impl<'a> UnixText<'a> {
-    fn new(text: &'a str) -> Self {
+    fn new(text: &'a str) -> Result<Self, Error> {
         let mut unix = Self { text: text.into(), shortened: Vec::new() };
         if text.contains('\r') {
             let feeds = text.match_indices("\r\n").enumerate().map(|(count, (at, _))| at - count);
@@ -78,7 +80,7 @@ impl<'a> UnixText<'a> {
         if !unix.text.ends_with('\n') {
             unix.text.to_mut().push('\n');
         }
-        unix
+        weight::check_missing_cells(&unix.text).map(|()| unix)
     }
 
     fn blocks<'t>(

@@ -4,7 +4,9 @@
 mod corpus;
 mod frontmatter;
 mod merging;
+mod neighbours;
 mod random;
 mod reading;
 mod support;
+mod weighing;
 mod writing;

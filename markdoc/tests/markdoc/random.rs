@@ -85,7 +85,7 @@ const BLOCKS: &[&[&str]] = &[
     &["table", "tableRow", "tableHeader", "paragraph"],
 ];
 
-fn for_seeds(count: u64, property: fn(&mut StdRng)) {
+pub fn for_seeds(count: u64, property: fn(&mut StdRng)) {
     let count = std::env::var("CREWROOM_SEEDS").map_or(count, |n| n.parse().unwrap());
     let fails = |seed: &u64| {
         std::panic::catch_unwind(|| property(&mut StdRng::seed_from_u64(*seed))).is_err()

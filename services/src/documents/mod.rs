@@ -9,11 +9,11 @@ pub mod yjs;
 
 use actors::{
     agent::declared_grants,
-    document::{Write, check_size},
+    document::{Write, check_size, unwritable},
     playbook,
 };
 use domain::{
-    Refusal, Result,
+    Result,
     access::{Caller, Permission},
     document::{Change, Document, Entry, SearchHit, Text, Written},
     grant::Grants,
@@ -42,12 +42,14 @@ pub(crate) struct Seed {
 impl Seed {
     pub async fn new(app: &App, markdown: String) -> Result<Self> {
         check_size(&app.limits, &markdown, "")?;
-        let limit = app.limits.crdt_state;
+        let limits = app.limits;
         blocking(move || {
             let replica = Replica::new();
-            Markdown::new("").write(replica.doc(), &markdown).map_err(Refusal::invalid)?;
+            let written =
+                Markdown::new("").write_within(replica.doc(), &markdown, limits.crdt_state);
+            written.map_err(|cause| unwritable(cause, &limits))?;
             let state = replica.state();
-            within(CRDT_STATE, state.len(), limit)?;
+            within(CRDT_STATE, state.len(), limits.crdt_state)?;
             Ok(Self {
                 text: markdown.into(),
                 state,

@@ -23,7 +23,7 @@ use schema::{
     revisions, search, texts,
 };
 use serde_json::Value;
-pub use writing::{ToolWrite, Write, check_size};
+pub use writing::{ToolWrite, Write, check_size, unwritable};
 
 use super::{content::is_sendable, damaged};
 use crate::{agent::declared_grants, runtime::Env};

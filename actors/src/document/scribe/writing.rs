@@ -46,6 +46,16 @@ pub fn check_size(limits: &Limits, markdown: &str, replaces: &str) -> Result<()>
     Ok(())
 }
 
+/// Why `markdoc` would not take a text.
+pub fn unwritable(cause: markdoc::Error, limits: &Limits) -> Refusal {
+    match cause {
+        markdoc::Error::TooLarge => {
+            Refusal::TooLarge { what: CRDT_STATE, limit: limits.crdt_state }
+        }
+        cause => Refusal::invalid(cause),
+    }
+}
+
 impl Scribe {
     pub fn write(
         &mut self,
@@ -86,8 +96,10 @@ impl Scribe {
         let lent = known.clone().unwrap_or_else(|| target.clone());
         let written = Written { version: lent.version.clone() };
 
-        let edit =
-            self.markdown.write(self.replica.doc(), &target.markdown).map_err(Refusal::invalid)?;
+        // A document that is at or over the limit must still be able to shrink.
+        let room = self.env.limits.crdt_state.max(2 * (self.snapshot_bytes + self.logged.bytes));
+        let edit = self.markdown.write_within(self.replica.doc(), &target.markdown, room);
+        let edit = edit.map_err(|cause| unwritable(cause, &self.env.limits))?;
         self.ahead = true;
         if target.markdown.len() > self.current.markdown.len() {
             self.check_state_size(edit.update.as_ref().map_or(0, Vec::len))?;
