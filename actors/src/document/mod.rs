@@ -13,6 +13,7 @@
 mod content;
 mod handle;
 mod jobs;
+mod owed;
 mod presence;
 mod room;
 mod saving;
@@ -31,7 +32,7 @@ pub use handle::Seat as LocalSeat;
 use markdoc::Rejected;
 pub use room::{Guest, Voice};
 use schema::documents;
-pub use scribe::{ToolWrite, Write, check_size};
+pub use scribe::{ToolWrite, Write, check_size, unwritable};
 pub use transfer::unimportable;
 
 #[cfg(feature = "cluster")]

@@ -1,7 +1,7 @@
 //! The sockets joined to a document, and what is sent to them.
 
 use std::{
-    collections::{BTreeMap, VecDeque},
+    collections::BTreeMap,
     sync::atomic::{AtomicU64, Ordering},
 };
 
@@ -10,6 +10,7 @@ use domain::{access::Permission, id::UserId};
 use markdoc::wire::{self, Dialect, Outbound};
 use serde_json::Value;
 
+use super::owed::Owed;
 use crate::runtime::{Close, Outbox};
 
 /// Starts every stateless message from the server, and so may start none from a client.
@@ -55,8 +56,7 @@ pub(super) struct Peer {
     pub synced: bool,
     /// Was asked for a sync step 2 that it did not expect, and has yet to send it.
     pub resyncing: bool,
-    /// For each message that awaits an acknowledgement, how many updates must be saved first.
-    pub unacknowledged: VecDeque<u64>,
+    pub unacknowledged: Owed,
 }
 
 impl Peer {
@@ -75,7 +75,9 @@ impl Peer {
     }
 
     pub fn acknowledge(&mut self, saved: u64) {
-        while self.unacknowledged.pop_front_if(|needed| *needed <= saved).is_some() {
+        let due = 0..self.unacknowledged.take_due(saved);
+        // Past what its outbox holds, a client is cut off, and the rest would be for nobody.
+        for _ in due.take_while(|_| !self.guest.outbox.is_closed()) {
             self.send(Outbound::Saved(true));
         }
     }

@@ -58,7 +58,7 @@ impl Unsaved {
     /// Even an update that changed nothing waits: what it repeats may not be saved yet.
     pub fn acknowledge_when_saved(&self, peer: &mut Peer) {
         if peer.guest.voice.dialect == Dialect::Hocuspocus {
-            peer.unacknowledged.push_back(self.applied);
+            peer.unacknowledged.add(self.applied);
             peer.acknowledge(self.saved);
         }
     }

@@ -1,7 +1,5 @@
 //! The Yjs sync protocol, for both dialects: the hot path.
 
-use std::collections::VecDeque;
-
 use actix::{ActorFutureExt, AsyncContext, AtomicResponse, Context, Handler};
 use bytes::Bytes;
 use domain::{
@@ -90,7 +88,8 @@ impl DocumentActor {
         if self.trashed {
             return Err(Refusal::NotFound("document"));
         }
-        let peer = Peer { guest, synced: false, resyncing: false, unacknowledged: VecDeque::new() };
+        let peer =
+            Peer { guest, synced: false, resyncing: false, unacknowledged: Default::default() };
         peer.send(Outbound::Authenticated { read_only: !peer.may_write() });
         if peer.guest.outdated {
             peer.notify(&json!({ NOTICE_KEY: "outdated" }));

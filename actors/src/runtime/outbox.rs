@@ -15,6 +15,10 @@ use bytes::Bytes;
 use domain::Refusal;
 use parking_lot::Mutex;
 
+/// A socket can open many documents or topics at once. Their first syncs may together take this
+/// many times the limit, besides the largest document's.
+const OPENINGS: usize = 16;
+
 /// Why a socket is closed. A client should not retry unchanged after a code from 4400 to 4499.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Close {
@@ -74,9 +78,33 @@ pub enum Forwarded {
 #[derive(Default)]
 struct State {
     frames: Vec<Bytes>,
-    counted: usize,
+    waiting: Waiting,
     closed: Option<Close>,
     socket: Option<Waker>,
+}
+
+/// In bytes.
+#[derive(Default)]
+struct Waiting {
+    live: usize,
+    openings: usize,
+    largest_opening: usize,
+}
+
+impl Waiting {
+    /// Counts a frame, and says whether there is room for it. One live frame of any size fits.
+    fn admits(&mut self, bytes: usize, is_opening: bool, limit: usize) -> bool {
+        let was_full = self.live > limit;
+        if is_opening {
+            self.openings += bytes;
+            self.largest_opening = self.largest_opening.max(bytes);
+        } else {
+            self.live += bytes;
+        }
+        // A document's state can be followed by a log of as much again.
+        let others = self.openings.saturating_sub(2 * self.largest_opening);
+        !was_full && others / OPENINGS <= limit
+    }
 }
 
 impl Outbox {
@@ -98,28 +126,27 @@ impl Outbox {
     }
 
     pub fn push(&self, frame: Bytes) {
-        self.enqueue(frame.len(), frame);
+        self.enqueue(frame, false);
     }
 
     /// Pushes a first sync or snapshot, which may be larger than the limit.
     pub fn push_opening(&self, frame: Bytes) {
-        self.enqueue(frame.len().min(self.0.limit / 64), frame);
+        self.enqueue(frame, true);
     }
 
-    fn enqueue(&self, cost: usize, frame: Bytes) {
+    fn enqueue(&self, frame: Bytes, is_opening: bool) {
         #[cfg(feature = "cluster")]
         if let Some(forward) = &self.0.forward {
-            return forward(Forwarded::Frame { is_opening: cost < frame.len(), bytes: frame });
+            return forward(Forwarded::Frame { is_opening, bytes: frame });
         }
         let mut state = self.0.state.lock();
         if state.closed.is_some() {
             return;
         }
-        if state.counted > self.0.limit {
+        if !state.waiting.admits(frame.len(), is_opening, self.0.limit) {
             drop(state);
             return self.abandon();
         }
-        state.counted += cost;
         state.frames.push(frame);
         if let Some(socket) = state.socket.take() {
             drop(state);
@@ -160,8 +187,31 @@ impl Outbox {
             state.socket = Some(cx.waker().clone());
             Poll::Pending
         } else {
-            state.counted = 0;
+            state.waiting = Waiting::default();
             Poll::Ready(Mail::Frames(mem::take(&mut state.frames)))
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// How many frames of that size wait for a reader that takes none, before it is cut off.
+    fn holds(push: fn(&Outbox, Bytes), size: usize) -> usize {
+        let (outbox, frame) = (Outbox::new(1000, || {}), Bytes::from(vec![0; size]));
+        let fits = |_: &usize| {
+            push(&outbox, frame.clone());
+            !outbox.is_closed()
+        };
+        (0..10_000).take_while(fits).count()
+    }
+
+    #[test]
+    fn first_syncs_are_counted_whole_against_an_allowance_of_their_own() {
+        assert_eq!(holds(Outbox::push, 100), 11);
+        assert_eq!(holds(Outbox::push, 1_000_000), 1);
+        assert_eq!(holds(Outbox::push_opening, 100), 162);
+        assert_eq!(holds(Outbox::push_opening, 1_000_000), 2);
     }
 }
