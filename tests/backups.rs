@@ -217,6 +217,24 @@ async fn what_cannot_be_backed_up_or_restored_is_refused_and_changes_nothing() {
 }
 
 #[tokio::test]
+async fn a_restore_that_was_cut_short_must_be_run_again_and_leaves_no_empty_installation() {
+    let mut app = TestApp::on(None, &[]).await;
+    app.member("Ada").await.document("user/plan.md", "Kept\n").await;
+    let backup = Backup::of(&app).await;
+    app.kill().await;
+    fs::copy(backup.path(), app.file("incoming.db")).unwrap();
+    fs::remove_file(app.file("crewroom.db")).unwrap();
+
+    for start in [&["--listen", "127.0.0.1:0"][..], &["user", "add", "Bob"], &["migrate", "apply"]]
+    {
+        assert!(app.refuses(start).await.contains("Run `crewroom restore` again"), "{start:?}");
+    }
+    backup.restore_on(&mut app).await;
+    let documents = app.log_in("Ada").await.get("/documents").await.ok();
+    assert_eq!(each(&documents, "path"), ["user/plan.md"]);
+}
+
+#[tokio::test]
 async fn each_night_has_a_backup_and_seven_are_kept() {
     let mut app = TestApp::in_2063().await;
     let root = app.admin("Root").await;

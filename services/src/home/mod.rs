@@ -58,6 +58,7 @@ impl Home {
     }
 
     pub fn plan(&self) -> Result<Plan> {
+        self.check_no_restore_was_cut_short()?;
         self.database.plan().with_context(|| format!("cannot use the database {}", self.place))
     }
 

@@ -50,8 +50,23 @@ pub async fn restore(options: Options, file: Option<&Path>) -> Result<Restored> 
 }
 
 impl Home {
+    /// Between a restore's renames there is no database, and a start would make an empty one.
+    pub(super) fn check_no_restore_was_cut_short(&self) -> Result<()> {
+        let is_missing = self.database.file().is_some_and(|live| !live.exists());
+        ensure!(
+            !(is_missing && self.incoming().exists()),
+            "a restore was interrupted in {}. Run `crewroom restore` again, with the same backup",
+            self.data.display()
+        );
+        Ok(())
+    }
+
+    fn incoming(&self) -> PathBuf {
+        self.data.join("incoming.db")
+    }
+
     fn replace_database(&self, file: &Path) -> Result<Option<PathBuf>> {
-        let (live, incoming) = (self.sqlite_file()?, self.data.join("incoming.db"));
+        let (live, incoming) = (self.sqlite_file()?, self.incoming());
         let fetch = || -> Result<()> {
             ensure!(file.is_file(), "there is no such file");
             let plan = Database::Sqlite(file.into()).plan()?;
