@@ -2,7 +2,7 @@
 //!
 //! The reading is by lines, and not by a Markdown parser, to which `*/5 * * * *` is emphasis.
 
-use std::ops::Range;
+use std::{collections::HashMap, ops::Range};
 
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -13,6 +13,10 @@ use crate::{header, id::DocumentId, path::fold};
 const MOST_BLOCKS: usize = 1000;
 const MOST_REFERENCES: usize = 20;
 const LONGEST_PROSE: usize = 8000;
+// Each mistake repeats its heading, and each block its stage's name.
+const MOST_MISTAKES: usize = 1000;
+const LONGEST_HEADING: usize = 1500;
+const LONGEST_STAGE: usize = 200;
 
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct Mistake {
@@ -86,11 +90,11 @@ impl Outline {
         let end = outline.sections.first().map_or(markdown.len(), |first| first.start);
         outline.standing_rules = tidy(&markdown[start..end]);
 
-        let mut stage = None;
+        let (mut stage, mut names) = (None, HashMap::new());
         for index in 0..outline.sections.len() {
             let body = &markdown[outline.sections[index].body.clone()];
             match outline.sections[index].keyword {
-                Keyword::Stage => stage = Some(outline.read_stage(index, body)),
+                Keyword::Stage => stage = Some(outline.read_stage(index, body, &mut names)),
                 Keyword::When => outline.read_block(index, stage.clone(), body),
             }
         }
@@ -98,8 +102,11 @@ impl Outline {
     }
 
     pub fn complain(&mut self, line: usize, message: impl Into<String>) {
+        if self.mistakes.len() >= MOST_MISTAKES {
+            return;
+        }
         let block = self.sections.partition_point(|it| it.line <= line).checked_sub(1);
-        let heading = block.map(|index| self.sections[index].text.clone());
+        let heading = block.map(|index| format!("{:.LONGEST_HEADING$}", self.sections[index].text));
         let place = self.mistakes.partition_point(|it| it.line <= line);
         self.mistakes.insert(place, Mistake { line, heading, block, message: message.into() });
     }
@@ -143,18 +150,30 @@ impl Outline {
         }
     }
 
-    fn read_stage(&mut self, index: usize, body: &str) -> String {
+    /// `names` has those of the stages so far, by their folded form.
+    fn read_stage(
+        &mut self,
+        index: usize,
+        body: &str,
+        names: &mut HashMap<String, String>,
+    ) -> String {
         let Section { title, line, .. } = &self.sections[index];
         let (name, line) = (title.replace(['`', '\\'], "").trim().to_owned(), *line);
-        if let Some(twin) = self.stages.iter().find(|it| fold(&it.name) == fold(&name)) {
-            let name = twin.name.clone();
+        if name.chars().count() > LONGEST_STAGE {
+            self.complain(line, format!("A stage's name is at most {LONGEST_STAGE} characters."));
+            return String::new();
+        }
+        if let Some(name) = names.get(&fold(&name)).cloned() {
             self.complain(line, format!("There is already a stage named {name}."));
             return name;
         }
         match &*name {
             "" => self.complain(line, "Give this stage a name."),
             _ if self.stages.len() >= MOST_BLOCKS => self.complain(line, too_many("stages")),
-            _ => self.stages.push(Stage { name: name.clone(), instructions: tidy(body) }),
+            _ => {
+                names.insert(fold(&name), name.clone());
+                self.stages.push(Stage { name: name.clone(), instructions: tidy(body) });
+            }
         }
         name
     }

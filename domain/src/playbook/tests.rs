@@ -181,3 +181,14 @@ fn lines_that_end_in_cr_alone_are_a_mistake() {
     let outline = read(&sample().replace('\n', "\r"));
     assert!(outline.mistakes.iter().any(|mistake| mistake.message.contains("CR alone")));
 }
+
+#[test]
+fn what_is_read_from_a_playbook_is_not_many_times_its_size() {
+    let long = "x".repeat(100_000);
+    let outline =
+        read(&format!("# Stage: {long}\n## When: {long}\n{}", "[a](agent:)".repeat(5000)));
+    assert_eq!(outline.mistakes.len(), 1000);
+    assert!(outline.mistakes[0].message.contains("at most 200 characters"));
+    assert!(outline.mistakes.iter().all(|it| it.heading.as_ref().unwrap().len() <= 1500));
+    assert_eq!(outline.drafts[0].block(), None);
+}

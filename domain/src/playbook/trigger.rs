@@ -123,7 +123,8 @@ fn watched(path: &str, member: UserId) -> crate::Result<(Scope, String)> {
 
 fn field(text: &str) -> Result<Trigger, String> {
     let (name, value) = text.split_once('=').map_or((text, None), |(name, it)| (name, Some(it)));
-    let value = value.map(|it| it.trim().trim_matches('"').to_owned());
+    let is_padding = |c: char| c == '"' || c.is_whitespace();
+    let value = value.map(|it| it.trim_matches(is_padding).to_owned());
     if name.trim().is_empty() || value.as_deref() == Some("") {
         return Err("Write `field NAME = VALUE`, or `field NAME` for any change.".into());
     }
