@@ -143,6 +143,10 @@ limit_flags! {
     capture: "max-capture", "CREWROOM_MAX_CAPTURE";
     /// Files in an uploaded capture
     capture_files: "max-capture-files", "CREWROOM_MAX_CAPTURE_FILES";
+    /// Captures that one run uploads
+    run_captures: "max-run-captures", "CREWROOM_MAX_RUN_CAPTURES";
+    /// Bytes in all captures that one run uploads
+    run_capture_bytes: "max-run-capture-bytes", "CREWROOM_MAX_RUN_CAPTURE_BYTES";
     /// Repositories connected to one project
     repositories: "max-repositories", "CREWROOM_MAX_REPOSITORIES";
     /// Items that a sync reads from a repository's issues, and from its pull requests

@@ -196,6 +196,21 @@ async fn a_wrong_upload_is_refused_by_name_and_saves_nothing() {
 }
 
 #[tokio::test]
+async fn a_run_uploads_only_so_many_captures_and_so_many_bytes() {
+    let app = TestApp::with_flags(&["--max-run-captures=2", "--max-run-capture-bytes=10"]).await;
+    let ada = app.member("Ada").await;
+    let project = ada.personal_project().await;
+    for _ in 0..2 {
+        let run = ada.outside_run(&project, json!({})).await;
+        run.post("captures", one_file("a", "123456")).await.ok();
+        run.post("captures", one_file("a", "12345")).await.refused(413, "too_large");
+        run.post("captures", one_file("a", "1234")).await.ok();
+        run.post("captures", one_file("a", "")).await.refused(409, "limit_reached");
+        assert_eq!(captures(&ada, &run.path).await.len(), 2);
+    }
+}
+
+#[tokio::test]
 async fn a_file_may_be_larger_than_other_json_bodies() {
     let app = TestApp::with_flags(&["--max-json-body", "1000"]).await;
     let ada = app.member("Ada").await;

@@ -100,6 +100,16 @@ pub fn check_upload(files: &[&CapturedFile], limits: &Limits) -> Result<()> {
     }
 }
 
+/// Refuses an upload for which a run has no room. `held` has the bytes of each capture so far.
+pub fn check_room(held: &[usize], upload: &[Content], limits: &Limits) -> Result<()> {
+    if held.len() >= limits.run_captures {
+        let limit = limits.run_captures;
+        return Err(Refusal::LimitReached { what: "The run's captures", limit });
+    }
+    let bytes = held.iter().chain(upload.iter().map(|it| &it.file.size)).sum();
+    within("All that the run has captured", bytes, limits.run_capture_bytes)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -21,6 +21,9 @@ pub struct Limits {
     pub capture_file: usize,
     pub capture: usize,
     pub capture_files: usize,
+    /// The captures that one run may have before it uploads another, and their bytes with it.
+    pub run_captures: usize,
+    pub run_capture_bytes: usize,
     /// Repositories of one project, and how far a sync reads into each of their lists.
     pub repositories: usize,
     pub repository_records: usize,
@@ -66,6 +69,8 @@ impl Limits {
         capture_file: 16 * MIB,
         capture: 32 * MIB,
         capture_files: 1000,
+        run_captures: 100,
+        run_capture_bytes: 256 * MIB,
         repositories: 20,
         repository_records: 20_000,
         board_tasks: 5000,

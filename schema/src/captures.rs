@@ -1,6 +1,6 @@
 //! Captures and their files. A turn's capture is filled as it writes, and shown when it ends.
 
-use diesel::prelude::*;
+use diesel::{dsl::sql, prelude::*, sql_types::BigInt};
 use domain::{
     Refusal,
     capture::{Capture, CapturedFile, Content, Manifest},
@@ -86,6 +86,16 @@ pub fn file(db: &mut Db, id: CaptureId, path: &str) -> Result<(Vec<u8>, Option<S
     let row = files::table.find((Str(id), path)).select((files::bytes, files::scope));
     let (bytes, scope) = row.first(db.conn).optional()?.ok_or(Refusal::NotFound("file"))?;
     Ok((bytes, some(scope)))
+}
+
+/// The bytes in each of a run's captures. Neither database reads a file to tell its length.
+pub fn sizes(db: &mut Db, run: RunId) -> Result<Vec<usize>> {
+    let size = sql::<BigInt>(
+        "(SELECT coalesce(sum(length(bytes)), 0) FROM capture_files WHERE capture_id = captures.id)",
+    );
+    let own = captures::table.filter(captures::run_id.eq(Str(run)));
+    let sizes: Vec<i64> = own.select(size).load(db.conn)?;
+    Ok(sizes.into_iter().map(|size| size as usize).collect())
 }
 
 pub fn upload(

@@ -98,6 +98,7 @@ pub async fn upload<Body: AsRef<[u8]> + Send + 'static>(
             if run.has_ended() && run.state != RunState::Indeterminate {
                 return Err(Refusal::RunEnded.into());
             }
+            capture::check_room(&captures::sizes(tx, run.id)?, &contents, &limits)?;
             captures::upload(tx, &run, branch.as_deref(), &contents)
         })
     });
