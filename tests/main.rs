@@ -46,11 +46,14 @@ mod grants;
 mod history;
 mod hooks;
 mod importing;
+#[cfg(target_os = "linux")]
+mod limits;
 mod markdown;
 mod meetings;
 mod members;
 mod memory;
 mod models;
+mod mutations;
 #[cfg(feature = "cluster")]
 mod nodes;
 mod observing;

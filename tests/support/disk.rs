@@ -25,8 +25,13 @@ impl TestApp {
     }
 
     pub fn resident_mebibytes(&self) -> usize {
+        self.mebibytes("VmRSS:")
+    }
+
+    /// A line of the server's status in `/proc`.
+    pub fn mebibytes(&self, label: &str) -> usize {
         let status = fs::read_to_string(format!("/proc/{}/status", self.pid())).unwrap();
-        let kibibytes = status.split_whitespace().skip_while(|word| *word != "VmRSS:").nth(1);
+        let kibibytes = status.split_whitespace().skip_while(|word| *word != label).nth(1);
         kibibytes.unwrap().parse::<usize>().unwrap() >> 10
     }
 }
