@@ -165,6 +165,7 @@ async fn a_deal_follows_only_a_playbook_whose_member_can_work_in_its_project() {
     for (member, name) in [(&bob, "Acme"), (&ada, "a deal")] {
         let notice = format!("The playbook {path} did not run for {name}: {cause}");
         assert_eq!(each(&member.bell().await, "prompt"), [notice]);
+        assert_eq!(each(&member.bell().await, "kind"), ["skipped"]);
     }
     make_ada("contributor").await;
     assert_eq!(bob.bell().await, json!([]));

@@ -40,11 +40,14 @@ async fn deleting_a_chat_ends_its_run_and_erases_its_messages() {
 
     let route = format!("/threads/{}", chat.thread);
     app.member("Bob").await.delete(&route).await.refused(404, "not_found");
+    assert_eq!(ada.get(&chat.run).await.ok()["chatDeleted"], false);
     ada.delete(&route).await.ok();
     assert_eq!(inbox.until("thread.removed").await["id"], chat.thread);
     chat.tab.until("denied").await;
     assert_eq!(chat.state().await, "cancelled");
     assert_eq!(ada.get(&chat.run).await.ok()["title"], "Deleted chat");
+    assert_eq!(ada.get(&chat.run).await.ok()["chatDeleted"], true);
+    assert!(each(&ada.get("/runs?q=choose").await.ok(), "title").is_empty());
     assert_eq!(ada.get("/notifications").await.ok()["items"], json!([]));
     assert!(titles(&ada, "").await.is_empty());
     ada.post(&format!("{route}/messages"), json!({ "text": "Hi" })).await.refused(404, "not_found");

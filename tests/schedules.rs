@@ -19,6 +19,8 @@ async fn a_schedule_fires_a_private_run_that_ends_by_itself() {
     assert!(said_in(&app.model().request(1).await).contains("copy it to archives/2063-01-01"));
     assert_eq!(scout.get("/outputs").await["owned"][0]["run"]["runId"], run["runId"]);
     assert_eq!(ada.get("/threads").await.ok()["items"], json!([]), "it is not one of her chats");
+    let search = format!("/runs?q={}", text(&run["title"]));
+    assert_eq!(ada.get(&search).await.ok()["items"][0]["runId"], run["runId"]);
 }
 
 #[tokio::test]

@@ -38,6 +38,11 @@ pub enum Subject {
     Paused {
         document_id: DocumentId,
     },
+    /// A playbook that did not run for a deal, as its member cannot work in the deal's project.
+    #[serde(rename_all = "camelCase")]
+    Skipped {
+        document_id: DocumentId,
+    },
     /// An agent whose fired runs have met a cap.
     #[serde(rename_all = "camelCase")]
     Limit {

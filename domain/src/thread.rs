@@ -135,6 +135,12 @@ pub struct Usage {
     pub output_tokens: i64,
 }
 
+impl Usage {
+    pub fn total(self) -> i64 {
+        self.input_tokens + self.output_tokens
+    }
+}
+
 impl std::iter::Sum for Usage {
     fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
         all.fold(Self::default(), |sum, more| Self {

@@ -237,7 +237,7 @@ pub fn follow(tx: &mut Tx, run: &Run) -> Result<()> {
 pub(crate) fn charge(tx: &mut Tx, thread: ThreadId, usage: Usage) -> Result<()> {
     let run = threads::get(tx, thread)?.run_id;
     diesel::update(firings::table.filter(firings::run_id.eq(run.map(Str))))
-        .set(firings::tokens.eq(firings::tokens + usage.input_tokens + usage.output_tokens))
+        .set(firings::tokens.eq(firings::tokens + usage.total()))
         .execute(tx.conn)?;
     Ok(())
 }

@@ -49,6 +49,7 @@ pub mod receipts;
 pub mod records;
 pub mod repositories;
 pub mod revisions;
+pub mod run_days;
 pub mod runs;
 pub mod search;
 pub mod settings;

@@ -36,7 +36,7 @@ fn of(thread: Str<ThreadId>) -> _ {
 
 pub fn add(tx: &mut Tx, thread: ThreadId, message: Message) -> Result<()> {
     // The end of a stopped reply can arrive after its thread was deleted.
-    threads::get(tx, thread)?;
+    let run = threads::get(tx, thread)?.run_id;
     diesel::insert_into(messages::table)
         .values((
             messages::id.eq(Str(message.id)),
@@ -50,7 +50,10 @@ pub fn add(tx: &mut Tx, thread: ThreadId, message: Message) -> Result<()> {
             messages::created_at.eq(At(message.created_at)),
         ))
         .execute(tx.conn)?;
-    message.usage.iter().try_for_each(|usage| crate::firings::charge(tx, thread, *usage))?;
+    if let Some(usage) = message.usage {
+        crate::firings::charge(tx, thread, usage)?;
+        crate::run_days::charge(tx, run, usage.total())?;
+    }
     message.tools.iter().try_for_each(|call| calls::add(tx, thread, call))?;
     tx.emit(Topic::Thread(thread), Event::MessageAdded(message))
 }

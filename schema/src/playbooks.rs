@@ -128,7 +128,7 @@ pub fn check_deal(tx: &mut Tx, id: DocumentId, member: UserId, deal: &Deal) -> R
         // The deal's name stays within its project.
         let name = if team.contains(&user) { deal.name.as_str() } else { "a deal" };
         let prompt = format!("The playbook {} did not run for {name}: {reason}.", playbook.path);
-        notices::raise(tx, user, &about, &prompt, Subject::Paused { document_id: id })?;
+        notices::raise(tx, user, &about, &prompt, Subject::Skipped { document_id: id })?;
     }
     Err(Refusal::invalid(format!("The playbook cannot run for this deal: {reason}.")).into())
 }

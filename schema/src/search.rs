@@ -9,9 +9,10 @@ use diesel::{
 };
 use domain::{
     document::{Entry, SnippetPart},
-    id::DocumentId,
+    id::{DocumentId, ProjectId, RunId, UserId},
     page::{Page, Window},
     path::Scope,
+    run::Run,
     snippet::snippet,
 };
 
@@ -95,4 +96,43 @@ pub fn find(
         found.push((offset.saturating_add(position), (entry, snippet)));
     }
     Ok(window.page(found, |(position, _)| *position).map(|(_, hit)| hit))
+}
+
+#[derive(QueryableByName)]
+struct RunHit {
+    #[diesel(sql_type = BigInt)]
+    number: i64,
+    #[diesel(sql_type = Text)]
+    id: Str<RunId>,
+}
+
+/// The runs in `projects` that `reader` may see whose title holds every word of `query`, newest
+/// first. A run shares its title with its root thread, and is found by that.
+pub fn find_runs(
+    db: &mut Db,
+    reader: UserId,
+    projects: &[ProjectId],
+    query: &str,
+    window: &Window<i64>,
+) -> Result<Page<Run>> {
+    let terms = terms(query);
+    if terms.is_empty() {
+        return Ok(Page { items: Vec::new(), next_cursor: None });
+    }
+    let hits: Vec<RunHit> = sql_query(
+        "SELECT t.number, r.id FROM title_search($1) s CROSS JOIN threads t CROSS JOIN runs r
+         WHERE s.rowid < $2 AND t.number = s.rowid
+           AND t.project_id IN (SELECT value FROM json_each($3))
+           AND r.id = t.run_id AND r.root_thread = t.id AND r.audience IN (r.project_id, $4)
+         ORDER BY s.rowid DESC LIMIT $5",
+    )
+    .bind::<Text, _>(terms)
+    .bind::<BigInt, _>(window.after.unwrap_or(i64::MAX))
+    .bind::<Text, _>(Json(projects))
+    .bind::<Text, _>(Str(reader))
+    .bind::<BigInt, _>(window.limit())
+    .load(db.conn)?;
+    let Page { items, next_cursor } = window.page(hits, |hit| hit.number);
+    let items = items.into_iter().map(|hit| crate::runs::get(db, hit.id.0));
+    Ok(Page { items: items.collect::<Result<_>>()?, next_cursor })
 }

@@ -22,6 +22,10 @@ pub fn find(db: &mut Db, thread: ThreadId) -> Result<Option<Summary>> {
 }
 
 pub fn save(tx: &mut Tx, thread: ThreadId, summary: &Summary) -> Result<()> {
+    // A summary's usage takes in that of the summaries before it.
+    let charged = find(tx, thread)?.map_or(0, |earlier| earlier.usage.total());
+    let run = crate::threads::get(tx, thread)?.run_id;
+    crate::run_days::charge(tx, run, summary.usage.total() - charged)?;
     upsert!(summaries {
         thread_id: Str(thread),
         until: Str(summary.until),

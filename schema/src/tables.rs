@@ -248,6 +248,8 @@ diesel::table! {
         created_by -> Text,
         created_at -> BigInt,
         updated_at -> BigInt,
+        chat_deleted -> Bool,
+        tokens -> BigInt,
     }
 }
 

@@ -1,8 +1,15 @@
-//! The web app, which is compiled into the binary.
+//! The web app, which is compiled into the binary. Its build compresses each script and style
+//! sheet with Brotli. Clients that do not accept that get gzip, made as it is sent.
 
 use std::borrow::Cow;
 
-use actix_web::{HttpRequest, HttpResponse, http::Method};
+use actix_web::{
+    HttpMessage, HttpRequest, HttpResponse,
+    http::{
+        Method,
+        header::{AcceptEncoding, ContentEncoding, Encoding},
+    },
+};
 use bytes::Bytes;
 use domain::Refusal;
 use rust_embed::Embed;
@@ -30,8 +37,18 @@ pub async fn serve(request: HttpRequest) -> ApiResult<HttpResponse> {
         "cache-control",
         if immutable { "max-age=31536000, immutable" } else { "no-cache" },
     ));
-    Ok(response.body(match file.data {
+    let compressed = Dist::get(&format!("{path}.br")).filter(|_| accepts_brotli(&request));
+    if compressed.is_some() {
+        response.insert_header(ContentEncoding::Brotli).insert_header(("vary", "accept-encoding"));
+    }
+    Ok(response.body(match compressed.unwrap_or(file).data {
         Cow::Borrowed(embedded) => Bytes::from_static(embedded),
         Cow::Owned(read) => read.into(),
     }))
+}
+
+fn accepts_brotli(request: &HttpRequest) -> bool {
+    let offered = [Encoding::brotli()];
+    let accepted = request.get_header::<AcceptEncoding>();
+    accepted.and_then(|it| it.negotiate(offered.iter())) == Some(Encoding::brotli())
 }

@@ -30,6 +30,7 @@ mod priorities;
 mod problem;
 mod projects;
 mod repositories;
+mod run_days;
 mod runs;
 mod sign_on;
 mod site;
@@ -88,6 +89,7 @@ fn routes(api: &mut ServiceConfig) {
         .configure(chats::routes)
         .configure(transcript::routes)
         .configure(runs::routes)
+        .configure(run_days::routes)
         .configure(external::routes)
         .configure(conversations::routes)
         .configure(priorities::routes)

@@ -15,7 +15,7 @@ use services::{
     accounts::tokens::{self, NewToken},
     runs::{self, NewRun, RunFilter, RunRef},
 };
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::{
@@ -27,6 +27,7 @@ use super::{
 pub fn routes(api: &mut ServiceConfig) {
     api.service(create_run)
         .service(list_runs)
+        .service(find_runs)
         .service(get_run)
         .service(start_run)
         .service(cancel_run)
@@ -60,6 +61,25 @@ async fn list_runs(
     Query(paging): Query<Paging>,
 ) -> ApiResult<Json<Page<Run>>> {
     Ok(Json(runs::list(&app, &caller, *project, filter, paging).await?))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct TitleSearch {
+    /// Words that the title must all hold. Each may be only the start of one.
+    q: String,
+}
+
+/// Finds runs by their title, in all the caller's projects, newest first.
+#[utoipa::path(params(TitleSearch, Paging), responses((status = 200, body = Page<Run>)))]
+#[get("/runs")]
+async fn find_runs(
+    app: Data<App>,
+    caller: Auth,
+    Query(search): Query<TitleSearch>,
+    Query(paging): Query<Paging>,
+) -> ApiResult<Json<Page<Run>>> {
+    Ok(Json(runs::find(&app, &caller, search.q, paging).await?))
 }
 
 /// One run.

@@ -34,7 +34,10 @@ fn waiting(item: &Notification) -> Option<String> {
         Subject::Question(it) => ("A question", &it.run_title, it.run_id),
         Subject::Failed(it) => ("A failure", &it.run_title, it.run_id),
         Subject::Indeterminate(it) => ("An unknown outcome", &it.run_title, it.run_id),
-        Subject::Task(_) | Subject::Paused { .. } | Subject::Limit { .. } => return None,
+        Subject::Task(_)
+        | Subject::Paused { .. }
+        | Subject::Skipped { .. }
+        | Subject::Limit { .. } => return None,
     };
     let prompt: String = item.prompt.chars().take(300).collect();
     Some(format!(

@@ -1,10 +1,12 @@
 //! A run is one piece of agent work: a root thread and its child threads.
 
+mod days;
 mod flow;
 mod progress;
 #[cfg(test)]
 mod tests;
 
+pub use days::{Period, RunDay, RunDays};
 pub use flow::{FlowColumn, FlowCursors, Recency};
 pub use progress::{Command, Progress, Step, TurnChange};
 use serde::{Deserialize, Serialize};
@@ -47,6 +49,10 @@ pub struct Run {
     #[serde(rename = "rootSessionId")]
     pub root_thread: ThreadId,
     pub title: String,
+    /// Its member deleted its chat, so it has no messages and cannot be linked to.
+    #[serde(default)]
+    #[schema(required = true)]
+    pub chat_deleted: bool,
     pub state: RunState,
     /// A run that was created but not started holds its first message back.
     pub started: bool,
@@ -89,6 +95,7 @@ impl Run {
             project_id: project,
             root_thread: thread.id,
             title,
+            chat_deleted: false,
             state: RunState::Idle,
             started: false,
             needs_input_count: 0,

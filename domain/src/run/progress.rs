@@ -49,6 +49,8 @@ pub enum Command {
     /// An external run's program is alive, and will be for this much longer.
     Renew(SignedDuration),
     Rename(String),
+    /// Its chat is being deleted, and its title goes with it.
+    ForgetChat,
     RecordPullRequest(Box<Record>),
     /// Does whatever has fallen due.
     Lapse,
@@ -171,6 +173,11 @@ impl Progress {
             }
             Rename(title) => {
                 step.after.run.title = title;
+                return Ok(None);
+            }
+            ForgetChat => {
+                step.after.run.title = "Deleted chat".into();
+                step.after.run.chat_deleted = true;
                 return Ok(None);
             }
             RecordPullRequest(record) => {

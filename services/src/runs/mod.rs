@@ -1,6 +1,7 @@
 //! Creating, listing and steering runs.
 
 mod creating;
+pub mod days;
 pub(crate) mod deadlines;
 pub mod external;
 
@@ -10,11 +11,12 @@ use domain::{
     Refusal, Result,
     access::{Caller, Permission},
     id::{ProjectId, RunId},
+    limits::within,
     page::{Page, Paging},
     run::{Command, Executor, FlowColumn, Run, RunState, RunThread, RunTree},
     thread::{Receipt, Speaker, Thread},
 };
-use schema::{messages, runs};
+use schema::{messages, runs, search};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
@@ -51,6 +53,14 @@ pub async fn list(
     };
     let (reader, window) = (caller.id(), paging.window()?);
     app.store.read(move |db| runs::list(db, project, reader, &states, &window)).await
+}
+
+/// The runs in any project that the caller may see and whose title holds every word, newest first.
+pub async fn find(app: &App, caller: &Caller, words: String, paging: Paging) -> Result<Page<Run>> {
+    within("A search", words.len(), 1024)?;
+    let (reader, window) = (caller.id(), paging.window()?);
+    let projects: Vec<_> = caller.projects().collect();
+    app.store.read(move |db| search::find_runs(db, reader, &projects, &words, &window)).await
 }
 
 pub async fn get(app: &App, caller: &Caller, at: RunRef, need: Permission) -> Result<Run> {

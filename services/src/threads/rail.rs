@@ -55,7 +55,7 @@ pub async fn delete(app: &App, caller: &Caller, id: ThreadId) -> Result<()> {
             Ok(_) | Err(Refusal::RunEnded) => {}
             Err(refusal) => return Err(refusal),
         }
-        actor.execute(Command::Rename("Deleted chat".into())).await?;
+        actor.execute(Command::ForgetChat).await?;
     }
     let deleted = app.store.write(move |tx| {
         let all = run.map_or(Ok(vec![opened.thread]), |run| threads::of_run(tx, run))?;

@@ -244,6 +244,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/agents/{agentId}/run-days": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Counts the agent's runs that the caller may see, and their tokens, day by day. */
+        get: operations["get_agent_run_days"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/agents/{agentId}/runs": {
         parameters: {
             query?: never;
@@ -1738,6 +1755,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{projectId}/run-days": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Counts the project's runs that the caller may see, and their tokens, day by day. */
+        get: operations["get_project_run_days"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{projectId}/runs": {
         parameters: {
             query?: never;
@@ -2144,6 +2178,23 @@ export interface paths {
         };
         /** Answers while the database takes writes. */
         get: operations["ready"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Finds runs by their title, in all the caller's projects, newest first. */
+        get: operations["find_runs"];
         put?: never;
         post?: never;
         delete?: never;
@@ -4131,6 +4182,8 @@ export interface components {
             items: {
                 agentId: components["schemas"]["AgentId"] | null;
                 agentName: string | null;
+                /** @description Its member deleted its chat, so it has no messages and cannot be linked to. */
+                chatDeleted: boolean;
                 /** Format: date-time */
                 createdAt: string;
                 createdBy: components["schemas"]["UserId"];
@@ -4476,6 +4529,8 @@ export interface components {
         Run: {
             agentId: components["schemas"]["AgentId"] | null;
             agentName: string | null;
+            /** @description Its member deleted its chat, so it has no messages and cannot be linked to. */
+            chatDeleted: boolean;
             /** Format: date-time */
             createdAt: string;
             createdBy: components["schemas"]["UserId"];
@@ -4502,6 +4557,35 @@ export interface components {
             /** Format: date-time */
             updatedAt: string;
             visibility: components["schemas"]["Visibility"];
+        };
+        /** @description The runs that were created on one day, by how they stand now. */
+        RunDay: {
+            /** Format: int32 */
+            cancelled: number;
+            /** Format: int32 */
+            completed: number;
+            /** Format: date */
+            date: string;
+            /** Format: int32 */
+            failed: number;
+            /** Format: int32 */
+            indeterminate: number;
+            /**
+             * Format: int32
+             * @description Those that have not ended.
+             */
+            open: number;
+            /** Format: date-time */
+            startsAt: string;
+            /**
+             * Format: int64
+             * @description The input and output tokens that they have used, on whatever day.
+             */
+            tokens: number;
+        };
+        RunDays: {
+            /** @description Oldest first, with no day left out. */
+            days: components["schemas"]["RunDay"][];
         };
         /** Format: uuid */
         RunId: string;
@@ -4670,6 +4754,10 @@ export interface components {
             documentId: components["schemas"]["DocumentId"];
             /** @enum {string} */
             kind: "paused";
+        } | {
+            documentId: components["schemas"]["DocumentId"];
+            /** @enum {string} */
+            kind: "skipped";
         } | {
             agentId: components["schemas"]["AgentId"];
             /** @enum {string} */
@@ -5165,6 +5253,8 @@ export type RevisionId = components['schemas']['RevisionId'];
 export type RevisionKind = components['schemas']['RevisionKind'];
 export type Role = components['schemas']['Role'];
 export type Run = components['schemas']['Run'];
+export type RunDay = components['schemas']['RunDay'];
+export type RunDays = components['schemas']['RunDays'];
 export type RunId = components['schemas']['RunId'];
 export type RunMessage = components['schemas']['RunMessage'];
 export type RunNow = components['schemas']['RunNow'];
@@ -5761,6 +5851,42 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Firing"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_agent_run_days: {
+        parameters: {
+            query?: {
+                /** @description How many days, of which today is the last. 30 by default. */
+                days?: number;
+                /** @description Whose midnights divide them, such as `Europe/Paris`. UTC by default. */
+                timeZone?: string;
+            };
+            header?: never;
+            path: {
+                agentId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunDays"];
                 };
             };
             /** @description A refusal. Nothing was changed. */
@@ -9363,6 +9489,42 @@ export interface operations {
             };
         };
     };
+    get_project_run_days: {
+        parameters: {
+            query?: {
+                /** @description How many days, of which today is the last. 30 by default. */
+                days?: number;
+                /** @description Whose midnights divide them, such as `Europe/Paris`. UTC by default. */
+                timeZone?: string;
+            };
+            header?: never;
+            path: {
+                projectId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunDays"];
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_runs: {
         parameters: {
             query?: {
@@ -10401,6 +10563,41 @@ export interface operations {
                 };
                 content: {
                     "text/plain": "ok";
+                };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    find_runs: {
+        parameters: {
+            query: {
+                /** @description Words that the title must all hold. Each may be only the start of one. */
+                q: string;
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                pageSize?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Run"];
                 };
             };
             /** @description A refusal. Nothing was changed. */
