@@ -1,11 +1,26 @@
 import react from "@vitejs/plugin-react";
-import { defineConfig } from "vitest/config";
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { brotliCompress } from "node:zlib";
+import { defineConfig, type Plugin } from "vitest/config";
 
 // The server checks that Origin matches Host, so the proxy passes both on unchanged.
 const server = { target: "http://127.0.0.1:7420", changeOrigin: false, ws: true };
 
+/** The server sends these as they are. */
+const compressAssets: Plugin = {
+  name: "compress-assets",
+  async writeBundle({ dir = "" }, bundle) {
+    const compress = async (file: string) =>
+      writeFile(`${file}.br`, await promisify(brotliCompress)(await readFile(file)));
+    const names = Object.keys(bundle).filter((name) => /\.(js|css)$/.test(name));
+    await Promise.all(names.map((name) => compress(join(dir, name))));
+  },
+};
+
 export default defineConfig({
-  plugins: [react()],
+  plugins: [react(), compressAssets],
   build: {
     // The server's content security policy allows fonts as files, not as data URLs.
     assetsInlineLimit: 0,

@@ -104,7 +104,6 @@ test("a published agent is edited only by its editors, and anyone can copy it", 
   await chooseFromAgentMenu(page, "Editors");
   await page.getByPlaceholder("Add a member").fill("Gr");
   await page.getByRole("option", { name: "Grace" }).click();
-  await page.keyboard.press("Tab");
   await button(page, "Save").click();
   await expect(description).toBeEnabled();
   await expect(editor(theirs)).toHaveAttribute("contenteditable", "true");

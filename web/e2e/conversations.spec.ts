@@ -83,6 +83,23 @@ test("a send that is repeated after a lost answer takes effect once", async ({
   await expect(messages(page).getByText("And the next")).toHaveCount(1);
 });
 
+test("a draft that is edited after a lost answer leaves no unstarted run", async ({
+  page,
+  ada,
+  model,
+}) => {
+  await model.script({ text: "Planned." });
+  await page.goto("/sessions");
+  await loseAnswer(page, "**/runs");
+  await say(page, "Plan the week");
+  await expect(page.getByRole("alert")).toContainText("cannot be reached");
+  await say(page, "Plan the month");
+  await expect(messages(page)).toContainText("Planned.");
+  await page.goto(`${await personalProject(ada)}/flow`);
+  await expect(region(page, "Open").getByRole("link")).toHaveText(["Plan the month"]);
+  await expect(region(page, "Done")).toContainText(/Cancelled.*Plan the week/);
+});
+
 test("a start that a reload interrupts at any step resumes, as one run", async ({
   page,
   ada,

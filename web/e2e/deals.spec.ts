@@ -116,3 +116,14 @@ test("a calendar's meetings reach the deal whose contact attends", async ({ page
   await expect(list.getByRole("dialog").getByRole("listitem")).toContainText("2 upcoming events");
   await expect(region(page, "Upcoming meetings").getByRole("listitem")).toHaveText([/^Demo/]);
 });
+
+test("a team's new playbook is the organisation's", async ({ page, server, ada }) => {
+  const { project, grace } = await projectWithGrace(server, ada, "contributor");
+  await page.goto(`${project}/deals`);
+  await button(page, "New playbook").first().click();
+  await button(page, "Create").click();
+  await expect(region(page, "Discovery")).toBeVisible();
+  expect(await grace.call("GET", "/documents?prefix=organisation/")).toMatchObject({
+    items: [{ path: "organisation/playbooks/Sales/PLAYBOOK.md" }],
+  });
+});

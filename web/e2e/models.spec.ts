@@ -12,7 +12,7 @@ test("an admin connects a model in Settings, and retries the turn that had none"
   page,
   unconnectedModel: model,
 }) => {
-  await page.goto("/overview");
+  await page.goto("/sessions");
   await say(page, "Is anyone there?");
   await expect(messages(page).getByRole("alert")).toContainText(/model/i);
   await page.getByRole("note").getByRole("link", { name: "Connect a model" }).click();

@@ -144,6 +144,12 @@ test("signing out clears the copies, and another tab offers its unsent text", as
 
   await other.getByRole("button", { name: /Ada/ }).click();
   await menuItem(other, "Sign out").click();
+  await expect(other.getByRole("dialog")).toContainText("edits to 1 document");
+  await button(other, "Go back").click();
+  expect(await offlineCopies(other)).toHaveLength(1);
+  await other.getByRole("button", { name: /Ada/ }).click();
+  await menuItem(other, "Sign out").click();
+  await button(other, "Discard and sign out").click();
   await expect(page.getByText("You were signed out with unsent edits")).toBeVisible();
   const file = await downloaded(page, () => button(page, "Download").click());
   expect(file.toString()).toBe("Private. Unsent.");

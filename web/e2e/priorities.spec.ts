@@ -10,6 +10,7 @@ const field = (page: Page, name: string) => page.getByRole("textbox", { name, ex
 
 test("a Priority is added, ticked, achieved and deleted, in every tab", async ({ page }) => {
   await page.goto("/overview");
+  await button(page, "Hide").click();
   const other = await secondTab(page);
   await expect(region(other, "Priorities")).toContainText("No Priorities yet");
   await button(page, "Add Priority").click();
@@ -58,6 +59,26 @@ test("the later of two tabs keeps its text beside the current values", async ({ 
   await expect(page.getByRole("group", { name: "Current values" })).toContainText("NotesTheirs");
   await button(page, "Save").click();
   await expect(priority(other, "Ship")).toContainText("Mine");
+});
+
+test("every quick checklist item that meets a conflict comes back", async ({ page, ada }) => {
+  const ship = await addPriority(ada, "Ship");
+  await page.goto("/overview");
+  let answer = () => {};
+  const typed = new Promise<void>((resolve) => (answer = resolve));
+  await page.route("**/priorities/*", (route) => typed.then(() => route.continue()));
+  for (const item of ["Test", "Tag"]) {
+    await field(page, "Add a checklist item").fill(item);
+    await page.keyboard.press("Enter");
+  }
+  const { revision } = await ada.call<{ revision: number }>("GET", ship);
+  await ada.call("PATCH", ship, { expectedRevision: revision, notes: "Theirs" });
+  answer();
+  await expect(page.getByRole("alert")).toHaveText(CHANGED);
+  for (const item of ["Test", "Tag"]) await button(page, `Add ${item} again`).click();
+  await expect
+    .poll(() => ada.call("GET", ship))
+    .toMatchObject({ checklist: [{ text: "Test" }, { text: "Tag" }] });
 });
 
 test("buttons and dragging set the order, and a stale move is refused", async ({ page, ada }) => {
@@ -153,4 +174,10 @@ test("the coordinator's suggestions wait for the member's click", async ({ page,
   await expect(priority(overview, "Ship")).toContainText(/Achieved.*Tag/);
   await page.reload();
   await expect(cards).toContainText(["Applied", "Applied"]);
+
+  await press(overview, "Rest", "Delete");
+  await overview.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
+  await button(page, "Apply").click();
+  await expect(cards).toContainText(["Applied", "Applied"]);
+  await expect(outcomes(overview)).toHaveText(["Ship", "Rest"]);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "../test-support/fixtures";
-import { button, messages, region, say } from "../test-support/screens";
+import { button, editor, messages, region, say, typeAtEnd } from "../test-support/screens";
 
 test("a new project opens on its Flow, where a shared chat can be started", async ({
   page,
@@ -17,6 +17,30 @@ test("a new project opens on its Flow, where a shared chat can be started", asyn
   await expect(page.getByText("Shared", { exact: true })).toBeVisible();
   await page.getByRole("main").getByRole("link", { name: "Launch" }).click();
   await expect(region(page, "Open")).toContainText("Plan the launch");
+});
+
+test("a new installation opens on its checklist, which leads to an agent in two tabs", async ({
+  page,
+}) => {
+  await page.goto("/");
+  const headings = page.getByRole("main").getByRole("heading", { level: 2 });
+  await expect(headings).toHaveText(["Get started", "Try it without a model"]);
+  await button(page, "Open a sample").click();
+  const opening = page.context().waitForEvent("page");
+  await page.getByRole("link", { name: "Open a second tab" }).click();
+  const other = await opening;
+  await expect(editor(page)).toContainText("weekly brief");
+  await typeAtEnd(page, "Be kind.");
+  await expect(editor(other)).toContainText("Be kind.");
+});
+
+test("scripts are sent in the best encoding that is accepted", async ({ page }) => {
+  const script = /\/assets\/[\w-]+\.js/.exec(await (await page.request.get("/")).text())?.[0] ?? "";
+  const fetchAs = (encoding: string) =>
+    page.request.get(script, { headers: { "Accept-Encoding": encoding } });
+  const [brotli, gzip] = [await fetchAs("gzip, br"), await fetchAs("gzip")];
+  expect([brotli, gzip].map((it) => it.headers()["content-encoding"])).toEqual(["br", "gzip"]);
+  expect(await brotli.text()).toBe(await gzip.text());
 });
 
 test("the chosen theme outlives a reload", async ({ page }) => {

@@ -1,4 +1,4 @@
-/** Every address in the app. Pages that need a large library load it when they are first opened. */
+/** Every address in the app. Each page's script is loaded when it is first opened. */
 import {
   createRootRoute,
   createRoute,
@@ -6,11 +6,7 @@ import {
   lazyRouteComponent,
   redirect,
 } from "@tanstack/react-router";
-import { CallbackPage } from "./account/CallbackPage";
-import { JoinPage } from "./account/JoinPage";
 import { SignedIn } from "./account/SignedIn";
-import { AssistantPage, SessionsPage } from "./conversations/SessionsPage";
-import { OverviewPage } from "./overview/OverviewPage";
 import { CrashPage, NotFoundPage } from "./shell/fallbacks";
 import { Shell } from "./shell/Shell";
 import { LoadingState } from "./ui";
@@ -35,13 +31,21 @@ const pages = [
     path: "/",
     beforeLoad: () => redirect({ to: "/overview", replace: true }),
   }),
-  createRoute({ getParentRoute, path: "/overview", component: OverviewPage }),
-  createRoute({ getParentRoute, path: "/sessions", component: SessionsPage }),
+  createRoute({
+    getParentRoute,
+    path: "/overview",
+    component: lazyRouteComponent(() => import("./overview/OverviewPage"), "OverviewPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "/sessions",
+    component: lazyRouteComponent(() => import("./conversations/SessionsPage"), "SessionsPage"),
+  }),
   createRoute({
     getParentRoute,
     path: "/assistant",
     validateSearch: (search): { project?: string } => search,
-    component: AssistantPage,
+    component: lazyRouteComponent(() => import("./conversations/SessionsPage"), "AssistantPage"),
   }),
   createRoute({
     getParentRoute,
@@ -95,6 +99,11 @@ const pages = [
   }),
   createRoute({
     getParentRoute,
+    path: "/projects/$projectId/trends",
+    component: lazyRouteComponent(() => import("./charts/TrendsPage"), "TrendsPage"),
+  }),
+  createRoute({
+    getParentRoute,
     path: "/deals/$dealId",
     validateSearch: (search): { tab?: string; file?: string } => search,
     component: lazyRouteComponent(() => import("./deals/DealPage"), "DealPage"),
@@ -117,8 +126,16 @@ const pages = [
 
 export const router = createRouter({
   routeTree: root.addChildren([
-    createRoute({ getParentRoute: () => root, path: "/join", component: JoinPage }),
-    createRoute({ getParentRoute: () => root, path: "/sso/callback", component: CallbackPage }),
+    createRoute({
+      getParentRoute: () => root,
+      path: "/join",
+      component: lazyRouteComponent(() => import("./account/JoinPage"), "JoinPage"),
+    }),
+    createRoute({
+      getParentRoute: () => root,
+      path: "/sso/callback",
+      component: lazyRouteComponent(() => import("./account/CallbackPage"), "CallbackPage"),
+    }),
     createRoute({
       getParentRoute: () => root,
       path: "/reference",

@@ -1,5 +1,11 @@
 /** What a browser test starts from: a real server, and its admin Ada signed in. */
-import { test as base, expect, type Browser, type Page } from "@playwright/test";
+import {
+  test as base,
+  expect,
+  type Browser,
+  type BrowserContextOptions,
+  type Page,
+} from "@playwright/test";
 import { ScriptedModel } from "./model";
 import { TestServer, type TestUser } from "./server";
 
@@ -57,8 +63,13 @@ export async function signIn(page: Page, server: TestServer, user: TestUser) {
 }
 
 /** A page in another member's browser. */
-export async function pageOf(browser: Browser, server: TestServer, user: TestUser) {
-  const page = await browser.newPage({ baseURL: server.url });
+export async function pageOf(
+  browser: Browser,
+  server: TestServer,
+  user: TestUser,
+  options: BrowserContextOptions = {},
+) {
+  const page = await browser.newPage({ baseURL: server.url, ...options });
   await signIn(page, server, user);
   return page;
 }

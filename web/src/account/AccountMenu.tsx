@@ -1,20 +1,13 @@
 import { Menu, Text, UnstyledButton, VisuallyHidden } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
 import { IconLogout, IconSelector } from "@tabler/icons-react";
-import { useMutation } from "@tanstack/react-query";
-import { api, useMe } from "../api";
-import { clearOfflineDocuments } from "../editor/offline";
+import { useMe } from "../api";
 import { MemberAvatar } from "../ui";
-
-async function signOut() {
-  await api.DELETE("/logins/current");
-  await clearOfflineDocuments();
-  // A fresh page leaves nothing of this member in memory.
-  location.assign("/");
-}
+import { SignOut } from "./SignOut";
 
 export function AccountMenu({ className }: { className?: string }) {
   const { name, admin } = useMe();
-  const { mutate } = useMutation({ mutationFn: signOut });
+  const [leaving, { open, close }] = useDisclosure();
   return (
     <Menu position="top-start" width="target">
       <Menu.Target>
@@ -29,10 +22,11 @@ export function AccountMenu({ className }: { className?: string }) {
       </Menu.Target>
       <Menu.Dropdown>
         <Menu.Label>Signed in as {admin ? "an admin" : "a member"}</Menu.Label>
-        <Menu.Item leftSection={<IconLogout size={16} />} onClick={() => mutate()}>
+        <Menu.Item leftSection={<IconLogout size={16} />} onClick={open}>
           Sign out
         </Menu.Item>
       </Menu.Dropdown>
+      {leaving && <SignOut onClose={close} />}
     </Menu>
   );
 }

@@ -2,11 +2,15 @@ import { Flex, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api, MeContext, meQuery, unwrap } from "../api";
-import { Loaded } from "../ui";
+import { lazily, Loaded, LoadingState } from "../ui";
 import { AccountCard } from "./AccountCard";
-import { CredentialsForm } from "./CredentialsForm";
 import { ProviderButton } from "./ProviderButton";
 import { statusQuery } from "./signOn";
+
+const CredentialsForm = lazily(
+  async () => (await import("./CredentialsForm")).CredentialsForm,
+  <LoadingState />,
+);
 
 /** Asks for sign-in in place, so that a link that was followed still leads where it pointed. */
 export function SignedIn({ children }: { children: ReactNode }) {

@@ -16,12 +16,16 @@ import { useState } from "react";
 import { api, unwrap, type AgentDetail } from "../api";
 import { matching } from "../context/mention";
 import { Item } from "../files/menus";
+import { lazily } from "../ui";
 import { useDefaultFile } from "./defaultFile";
-import { AgentEditors, DeleteAgent, PublishAgent } from "./dialogs";
 import { useOpenAgent } from "./links";
 import { agentParams, FOLDERS, useHeaderChange } from "./queries";
 
-const DIALOGS = { publish: PublishAgent, editors: AgentEditors, delete: DeleteAgent };
+const DIALOGS = {
+  publish: lazily(async () => (await import("./dialogs")).PublishAgent),
+  editors: lazily(async () => (await import("./dialogs")).AgentEditors),
+  delete: lazily(async () => (await import("./dialogs")).DeleteAgent),
+};
 const MOST_CHOICES = 12;
 
 export function AgentMenu({ agent }: { agent: AgentDetail }) {

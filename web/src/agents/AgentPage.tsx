@@ -6,14 +6,21 @@ import { Link, useParams, useSearch } from "@tanstack/react-router";
 import { isRefusal, type AgentDetail } from "../api";
 import { ChatBeside } from "../chat/ChatBeside";
 import { DocumentChat } from "../chat/DocumentChat";
-import { AgentAvatar, EmptyState, LinkTabs, Loaded, PageHeader } from "../ui";
+import { AgentAvatar, EmptyState, lazily, LinkTabs, Loaded, LoadingState, PageHeader } from "../ui";
 import { AgentMenu } from "./AgentMenu";
-import { ConfigTab } from "./config/ConfigTab";
-import { FilesTab } from "./files/FilesTab";
 import { AgentLink, TABS } from "./links";
-import { MemoryTab } from "./MemoryTab";
 import { agentQuery, useLiveAgent } from "./queries";
-import { RunsTab } from "./RunsTab";
+
+const MemoryTab = lazily(async () => (await import("./MemoryTab")).MemoryTab, <LoadingState />);
+
+const RunsTab = lazily(async () => (await import("./RunsTab")).RunsTab, <LoadingState />);
+
+const FilesTab = lazily(async () => (await import("./files/FilesTab")).FilesTab, <LoadingState />);
+
+const ConfigTab = lazily(
+  async () => (await import("./config/ConfigTab")).ConfigTab,
+  <LoadingState />,
+);
 
 const FROM = "/app/agents/$agentId";
 

@@ -16,6 +16,7 @@ import {
   PageHeader,
   Section,
   TimeAgo,
+  useShown,
 } from "../ui";
 import classes from "./AgentsPage.module.css";
 import { AgentLink } from "./links";
@@ -79,16 +80,16 @@ export function AgentsPage() {
 }
 
 function Folder({ label, agents }: { label: string; agents: AgentSummary[] }) {
+  const [shown, more] = useShown(agents.toSorted((a, b) => a.name.localeCompare(b.name)));
   if (agents.length === 0) return null;
   return (
     <Section title={label}>
       <ul className={classes.grid}>
-        {agents
-          .toSorted((a, b) => a.name.localeCompare(b.name))
-          .map((agent) => (
-            <AgentCard key={agent.agentId} agent={agent} />
-          ))}
+        {shown.map((agent) => (
+          <AgentCard key={agent.agentId} agent={agent} />
+        ))}
       </ul>
+      {more}
     </Section>
   );
 }

@@ -3,7 +3,7 @@ import { IconBrain } from "@tabler/icons-react";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { api, unwrap, type AgentDetail, type AgentMemory } from "../api";
 import { counted, Loaded, PageBody, Row, Rows, Section } from "../ui";
-import { MemoryField } from "./config/fields";
+import { MemoryField } from "./config/MemoryField";
 import { AgentLink, useOpenAgent } from "./links";
 import { memoryQuery } from "./queries";
 

@@ -1,6 +1,7 @@
 import { IconPlayerPlay } from "@tabler/icons-react";
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { api, unwrap, useProject, type AgentDetail, type Run } from "../api";
+import { RunCharts } from "../charts/RunCharts";
 import { Paged, paging } from "../files/Paged";
 import { FiringsWithoutRun } from "../playbooks/sources/firings";
 import { RunLink } from "../runs/RunLink";
@@ -25,6 +26,7 @@ export function RunsTab({ agent: { agentId } }: { agent: AgentDetail }) {
   return (
     <PageBody>
       <FiringsWithoutRun agentId={agentId} />
+      {runs.data?.pages[0]?.items[0] && <RunCharts of={{ agentId }} height={84} />}
       <Section title="Runs" description="Your own, and those that are shared with your projects.">
         <Paged query={runs}>
           {(items) => (

@@ -124,6 +124,9 @@ function EditorsField({ publisherId, ...field }: EditorsProps) {
       data={members.map(({ id, name }) => ({ value: id, label: name }))}
       searchable
       hidePickedOptions
+      // The list stays open for another choice, and below the field it would cover the buttons.
+      comboboxProps={{ position: "top-start", middlewares: { flip: false } }}
+      maxDropdownHeight={160}
       {...field}
     />
   );

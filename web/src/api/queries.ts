@@ -58,7 +58,14 @@ export const allAgentsQuery = queryOptions({
   staleTime: 0,
 });
 
-const byAgentId = (agents: AgentSummary[]) => new Map(agents.map((it) => [it.agentId, it]));
+const indexes = new WeakMap<AgentSummary[], Map<string, AgentSummary>>();
+
+/** Every avatar on a page asks for this, so they share one index of each list. */
+function byAgentId(agents: AgentSummary[]) {
+  const index = indexes.get(agents) ?? new Map(agents.map((it) => [it.agentId, it]));
+  indexes.set(agents, index);
+  return index;
+}
 
 /** For putting a name or a face to an agent's id. */
 export function useKnownAgents(enabled = true) {

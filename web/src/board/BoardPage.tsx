@@ -10,15 +10,17 @@ import { useState } from "react";
 import { api, canContribute, unwrap, useProject, type Task } from "../api";
 import { useBoard } from "../live";
 import { ProjectPage } from "../projects/ProjectPage";
-import { Confirm } from "../ui";
-import { AttachToChat } from "./AttachToChat";
+import { Confirm, lazily } from "../ui";
 import { BoardContext, paramsOf, type Dialog } from "./boardContext";
 import { COLUMN_LOOKS } from "./columns";
 import { HandToAgent } from "./HandToAgent";
 import { listsOf, type Move } from "./order";
 import { EditTask, NewTask } from "./TaskForms";
 import { TaskLanes } from "./TaskLanes";
-import { TaskView } from "./TaskView";
+
+const AttachToChat = lazily(async () => (await import("./AttachToChat")).AttachToChat);
+
+const TaskView = lazily(async () => (await import("./TaskView")).TaskView);
 
 const route = getRouteApi("/app/projects/$projectId/board");
 

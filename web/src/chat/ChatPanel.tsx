@@ -8,11 +8,15 @@ import { ToolButton } from "../editor/toolbar/ToolButton";
 import { useTopic } from "../live";
 import { PromptButton } from "../threads/PromptButton";
 import { keepBeside, placeOf, useShowing } from "../threads/showing";
-import { ThreadRail } from "../threads/ThreadRail";
-import { Loaded } from "../ui";
+import { lazily, Loaded, LoadingState } from "../ui";
 import { Chat } from "./Chat";
 import { ChatHeader } from "./ChatBeside";
 import { speakerOf } from "./speaker";
+
+const ThreadRail = lazily(
+  async () => (await import("../threads/ThreadRail")).ThreadRail,
+  <LoadingState />,
+);
 
 interface Props {
   /** The id of the document or the deal. */

@@ -76,7 +76,7 @@ export function Composer(props: Props) {
       <div className={classes.controls}>
         <div className={classes.choices}>
           {children}
-          {thread && <span className={classes.hint}>@ adds a file or an agent</span>}
+          {thread && <span className={classes.hint}>@ adds a file, agent or deal</span>}
         </div>
         {onStop && (
           <Button

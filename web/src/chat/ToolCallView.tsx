@@ -10,10 +10,11 @@ import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { api, unwrap, type ToolCall } from "../api";
 import { documentQuery } from "../files/queries";
-import { Suggestion } from "../priorities/Suggestion";
-import { Diff, InlineError } from "../ui";
+import { Diff, InlineError, lazily } from "../ui";
 import { describeCall, documentOf } from "./describeCall";
 import classes from "./ToolCallView.module.css";
+
+const Suggestion = lazily(async () => (await import("../priorities/Suggestion")).Suggestion);
 
 const STATE_ICONS = {
   pending: <Loader size={12} color="gray" role="img" aria-label="Running" />,
@@ -49,7 +50,7 @@ export function ToolCallView({ call }: { call: ToolCall }) {
         )}
       </details>
       {id && revisionId && <Written id={id} revisionId={revisionId} />}
-      <Suggestion call={call} />
+      {call.name === "priorities" && <Suggestion call={call} />}
     </div>
   );
 }

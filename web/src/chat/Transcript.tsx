@@ -1,6 +1,6 @@
 import { Button, Loader, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import { Fragment, useDeferredValue } from "react";
+import { memo, useDeferredValue } from "react";
 import type { Gate, Message, Thread, Turn } from "../api";
 import { GateCard, GateStatus } from "../gates/GateCard";
 import { placeGates } from "../gates/placeGates";
@@ -38,33 +38,53 @@ export function Transcript({ state, gates, reviewing }: Props) {
     >
       {hasEarlier && messages[0] && <Earlier thread={thread} than={messages[0]} />}
       {messages.map((message, index) => (
-        <Fragment key={message.id}>
-          {(message.role === "user" || messages[index - 1]?.role !== "assistant") && (
-            <Byline agent={agent} message={message} thread={thread} />
-          )}
-          <MessageText message={message} />
-          {message.tools
-            .filter((call) => !(call.requestId && GATE_TOOLS.includes(call.name)))
-            .map((call) => (
-              <ToolCallView key={call.id} call={call} />
-            ))}
-          {message.role === "user" && gatesAfter.has(message.id) && <Byline agent={agent} />}
-          {gatesAfter
-            .get(message.id)
-            ?.map((gate) =>
-              gate.requestId === reviewing ? (
-                <GateStatus key={gate.requestId} gate={gate} />
-              ) : (
-                <GateCard key={gate.requestId} gate={gate} inChat />
-              ),
-            )}
-        </Fragment>
+        <Entry
+          key={message.id}
+          message={message}
+          continues={message.role === "assistant" && messages[index - 1]?.role === "assistant"}
+          thread={thread}
+          gates={gatesAfter.get(message.id)}
+          reviewing={reviewing}
+        />
       ))}
       {replying && messages.at(-1)?.role !== "assistant" && <Byline agent={agent} />}
       {replying && <TurnView thread={thread} turn={turn} />}
     </div>
   );
 }
+
+interface EntryProps {
+  message: Message;
+  /** It follows another of the agent's, under the same byline. */
+  continues: boolean;
+  thread: Thread;
+  gates?: Gate[];
+  reviewing?: string;
+}
+
+/** Memoised, so that each piece of a reply costs the same however long the thread is. */
+const Entry = memo(function Entry({ message, continues, thread, gates, reviewing }: EntryProps) {
+  const agent = speakerOf(thread);
+  return (
+    <>
+      {!continues && <Byline agent={agent} message={message} thread={thread} />}
+      <MessageText message={message} />
+      {message.tools
+        .filter((call) => !(call.requestId && GATE_TOOLS.includes(call.name)))
+        .map((call) => (
+          <ToolCallView key={call.id} call={call} />
+        ))}
+      {message.role === "user" && gates && <Byline agent={agent} />}
+      {gates?.map((gate) =>
+        gate.requestId === reviewing ? (
+          <GateStatus key={gate.requestId} gate={gate} />
+        ) : (
+          <GateCard key={gate.requestId} gate={gate} inChat />
+        ),
+      )}
+    </>
+  );
+});
 
 function Earlier({ thread, than }: { thread: Thread; than: Message }) {
   const { mutate, isError, isPending } = useMutation({

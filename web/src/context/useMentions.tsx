@@ -40,7 +40,7 @@ function useSubjects(thread: Thread | undefined, enabled: boolean) {
   ];
 }
 
-/** Lets a text field attach files and agents to a thread: `@` opens a list, and Enter picks. */
+/** Lets a text field attach files, agents and deals to a thread: `@` opens a list, and Enter picks. */
 export function useMentions(
   thread: Thread | undefined,
   field: RefObject<HTMLTextAreaElement | null>,
@@ -90,7 +90,12 @@ export function useMentions(
 
   const open = options.length > 0;
   const list = open && (
-    <div id={listId} role="listbox" aria-label="Files and agents" className={classes.mentions}>
+    <div
+      id={listId}
+      role="listbox"
+      aria-label="Files, agents and deals"
+      className={classes.mentions}
+    >
       {options.map((option, position) => (
         <div
           key={option.id}

@@ -8,6 +8,26 @@ import { api, hasCode, isRefusal, unwrap, type Run, type RunRef } from "../api";
 /** The draft's idempotency key until the server has named its run, and then that run. */
 type Progress = { key: string } | RunRef;
 
+const bind = (run: RunRef) => api.POST("/chief-of-staff/conversations", { body: run });
+
+async function runOf(path: { key: string }): Promise<RunRef> {
+  const found = api.GET("/chief-of-staff/drafts/{key}", { params: { path } });
+  const { projectId, runId } = await unwrap(found);
+  return { projectId, runId };
+}
+
+async function cancelRunOf(draft: { key: string }) {
+  const path = await runOf(draft);
+  await api.POST("/projects/{projectId}/runs/{runId}/cancel", { params: { path } });
+}
+
+/** Whether neither signing in nor waiting could make the request succeed. */
+const isFinal = (error: unknown) => isRefusal(error) && ![401, 429].includes(error.status);
+
+function unlessFinal(error: unknown) {
+  if (!isFinal(error)) throw error;
+}
+
 export class Start {
   private readonly slot: string;
 
@@ -27,11 +47,16 @@ export class Start {
       this.progress = { projectId, runId };
     };
     const { progress } = this;
-    await send(progress && "key" in progress ? progress.key : newId()).catch((error: unknown) => {
-      // The key belongs to an earlier draft, whose answer was lost.
-      if (hasCode(error, "idempotency_conflict")) return send(newId());
-      throw error;
-    });
+    // An earlier chat that never started stays in My conversations, where it can be started.
+    if (progress && "runId" in progress) await bind(progress).catch(unlessFinal);
+    try {
+      await send(progress && "key" in progress ? progress.key : newId());
+    } catch (error) {
+      if (!progress || !("key" in progress) || !hasCode(error, "idempotency_conflict")) throw error;
+      // The key made a run of this draft before it was edited, and that answer was lost.
+      await cancelRunOf(progress).catch(unlessFinal);
+      await send(newId());
+    }
   }
 
   /** Does what is left, and returns the run, if there is one. */
@@ -39,12 +64,12 @@ export class Start {
     const run = await this.created();
     if (!run) return;
     try {
-      await api.POST("/chief-of-staff/conversations", { body: run });
+      await bind(run);
       await api.POST("/projects/{projectId}/runs/{runId}/start", { params: { path: run } });
       this.forget(run);
       return run;
     } catch (error) {
-      if (isRefusal(error) && ![401, 429].includes(error.status)) this.forget(run);
+      if (isFinal(error)) this.forget(run);
       throw error;
     }
   }
@@ -54,9 +79,7 @@ export class Start {
     const { progress } = this;
     if (!progress || "runId" in progress) return progress;
     try {
-      const found = api.GET("/chief-of-staff/drafts/{key}", { params: { path: progress } });
-      const { projectId, runId } = await unwrap(found);
-      return (this.progress = { projectId, runId });
+      return (this.progress = await runOf(progress));
     } catch (error) {
       if (!hasCode(error, "not_found")) throw error;
     }

@@ -5,10 +5,9 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { api, canContribute, dealQuery, rawBody, reread, useProject, type Calendar } from "../api";
 import { ToolButton } from "../editor/toolbar/ToolButton";
 import { pick } from "../files/incoming";
-import { localZone } from "../playbooks/triggers";
 import { HostHint } from "../settings/HostHint";
 import { RemoveButton } from "../settings/RemoveButton";
-import { counted, InlineError, Loaded, Row, Rows, TimeAgo, useReturnFocus } from "../ui";
+import { counted, InlineError, Loaded, Row, Rows, TimeAgo, useReturnFocus, localZone } from "../ui";
 import classes from "./Deals.module.css";
 import { calendarsQuery } from "./queries";
 

@@ -8,9 +8,10 @@ import { agentsQuery, api, type Deal } from "../api";
 import { Item } from "../files/menus";
 import { useOpenDocument } from "../files/mutations";
 import { useRunNow } from "../playbooks/queries";
-import { Confirm, FormDialog, InlineError } from "../ui";
-import { EditDeal } from "./DealForms";
+import { Confirm, FormDialog, InlineError, lazily } from "../ui";
 import { dealParams, usePipelines } from "./queries";
+
+const EditDeal = lazily(async () => (await import("./DealForms")).EditDeal);
 
 export function DealMenu({ deal }: { deal: Deal }) {
   const { id, projectId, name } = deal;

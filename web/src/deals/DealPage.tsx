@@ -5,15 +5,19 @@ import { useQuery } from "@tanstack/react-query";
 import { getRouteApi, Link } from "@tanstack/react-router";
 import { canContribute, dealQuery, isRefusal, useProject, type Deal } from "../api";
 import { ChatBeside } from "../chat/ChatBeside";
-import { EmptyState, LinkTabs, Loaded, PageBody, PageHeader } from "../ui";
+import { EmptyState, lazily, LinkTabs, Loaded, LoadingState, PageBody, PageHeader } from "../ui";
 import { DealChat } from "./DealChat";
-import { DealFilesTab } from "./DealFilesTab";
 import { DealMenu } from "./DealMenu";
 import classes from "./Deals.module.css";
 import { Fields } from "./Fields";
 import { Meetings } from "./Meetings";
 import { useChangeDeal, useLiveDeals, usePipelines } from "./queries";
 import { Timeline } from "./Timeline";
+
+const DealFilesTab = lazily(
+  async () => (await import("./DealFilesTab")).DealFilesTab,
+  <LoadingState />,
+);
 
 const route = getRouteApi("/app/deals/$dealId");
 

@@ -166,7 +166,7 @@ function PipelineView({ projectId, deals, pipelines, pipeline, onAdd }: ViewProp
           are the columns here, and the playbook’s triggers put agents to work on it.
         </EmptyState>
       )}
-      {creating && <NewPlaybook onCreated={show} onClose={creation.close} />}
+      {creating && <NewPlaybook projectId={projectId} onCreated={show} onClose={creation.close} />}
       {showsCalendars && <CalendarsDialog projectId={projectId} onClose={calendars.close} />}
     </>
   );

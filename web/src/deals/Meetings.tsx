@@ -4,9 +4,10 @@ import { IconCalendar, IconCalendarEvent } from "@tabler/icons-react";
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { api, unwrap, type Deal } from "../api";
 import { Paged, paging } from "../files/Paged";
-import { Moment, Row, Rows, Section } from "../ui";
-import { CalendarsDialog } from "./Calendars";
+import { lazily, Moment, Row, Rows, Section } from "../ui";
 import { MEETINGS } from "./queries";
+
+const CalendarsDialog = lazily(async () => (await import("./Calendars")).CalendarsDialog);
 
 export function Meetings({ deal: { id: dealId, projectId, contacts } }: { deal: Deal }) {
   const [showsCalendars, { open, close }] = useDisclosure();

@@ -1,4 +1,6 @@
-import { api, reread, unwrap } from "../api";
+import { NativeSelect } from "@mantine/core";
+import { useInputState } from "@mantine/hooks";
+import { api, reread, unwrap, useProject } from "../api";
 import { NameDialog } from "../files/NameDialog";
 import { joinPath } from "../files/paths";
 import { PLAYBOOKS } from "../playbooks/queries";
@@ -10,15 +12,23 @@ const TEXT = [
   ...STAGES.map((stage) => `# Stage: ${stage}`),
 ].join("\n\n");
 
+const SCOPES = [
+  { value: "organisation", label: "Everyone in the organisation" },
+  { value: "user", label: "Only me" },
+];
+
 interface Props {
+  projectId: string;
   onCreated: (playbookId: string) => void;
   onClose: () => void;
 }
 
-export function NewPlaybook({ onCreated, onClose }: Props) {
+export function NewPlaybook({ projectId, onCreated, onClose }: Props) {
+  const isShared = useProject(projectId)?.personal === false;
+  const [scope, setScope] = useInputState<string>(isShared ? "organisation" : "user");
   async function create(name: string) {
-    const body = { path: joinPath("user/playbooks", name, "PLAYBOOK.md"), markdown: `${TEXT}\n` };
-    const { id } = await unwrap(api.POST("/documents", { body }));
+    const path = joinPath(scope, "playbooks", name, "PLAYBOOK.md");
+    const { id } = await unwrap(api.POST("/documents", { body: { path, markdown: `${TEXT}\n` } }));
     await reread(PLAYBOOKS);
     onCreated(id);
   }
@@ -27,9 +37,16 @@ export function NewPlaybook({ onCreated, onClose }: Props) {
       title="New playbook"
       action="Create"
       initial="Sales"
-      hint={`It goes in your files. Its stages, which you can change, are ${STAGES.join(", ")}.`}
+      hint={`Its stages, which you can change, are ${STAGES.join(", ")}.`}
       submit={create}
       onClose={onClose}
-    />
+    >
+      <NativeSelect
+        label="Who can read and use it"
+        data={SCOPES}
+        value={scope}
+        onChange={setScope}
+      />
+    </NameDialog>
   );
 }

@@ -9,11 +9,12 @@ import { ToolButton } from "../editor/toolbar/ToolButton";
 import { Paged, paging } from "../files/Paged";
 import { RemoveButton } from "../settings/RemoveButton";
 import { openDealChat } from "../threads/opening";
-import { InlineError, Rows, Section, TimeAgo } from "../ui";
-import { AddActivity } from "./AddActivity";
+import { InlineError, lazily, Rows, Section, TimeAgo } from "../ui";
 import { CHANNELS } from "./channels";
 import classes from "./Deals.module.css";
 import { timelineKey } from "./queries";
+
+const AddActivity = lazily(async () => (await import("./AddActivity")).AddActivity);
 
 export function Timeline({ dealId, canWrite }: { dealId: string; canWrite: boolean }) {
   const [adding, { open, close }] = useDisclosure();

@@ -87,7 +87,9 @@ function WithSession({ documentId, ...props }: Props & { documentId: string }) {
 
 function Joined(props: ComponentProps<typeof OpenDocument>) {
   const { session, document, drafting } = props;
-  const { ending, unsent } = useSessionState(session);
+  const ending = useSessionState(session, ({ ending }) => ending);
+  const exists = document !== undefined && ending !== "gone";
+  const hasText = useSessionState(session, ({ unsent }) => exists || unsent);
   useEffect(() => {
     if (!ending) return;
     const aboutLogin = ending === "signedOut" || ending === "restored";
@@ -95,8 +97,7 @@ function Joined(props: ComponentProps<typeof OpenDocument>) {
     void queryClient.invalidateQueries({ queryKey: affected.queryKey });
   }, [ending, session]);
 
-  if (unsent || drafting.draft || (document && ending !== "gone"))
-    return <OpenDocument {...props} />;
+  if (hasText || drafting.draft) return <OpenDocument {...props} />;
   const trash = (
     <Button variant="default" component={Link} to="/trash">
       Look in the trash

@@ -3,13 +3,12 @@ import { useDisclosure } from "@mantine/hooks";
 import { IconCloudOff, IconHistory, IconMarkdown } from "@tabler/icons-react";
 import { Link } from "@tanstack/react-router";
 import { EditorContent } from "@tiptap/react";
-import { lazy, Suspense } from "react";
 import type { Document } from "../api";
 import { dealOf, nameOf, parentOf, scopeOf } from "../files/paths";
 import { useLiveScope } from "../files/queries";
 import { useFolderLabel } from "../files/scopes";
 import { HistoryPanel } from "../history/HistoryPanel";
-import { EmptyState, LoadingState } from "../ui";
+import { EmptyState, lazily, LoadingState } from "../ui";
 import { DocumentHeader } from "./DocumentHeader";
 import { DocumentMenu } from "./DocumentMenu";
 import classes from "./DocumentPage.module.css";
@@ -26,9 +25,9 @@ import { Toolbar } from "./toolbar/Toolbar";
 import { ToolButton } from "./toolbar/ToolButton";
 import { useDocumentEditor } from "./useDocumentEditor";
 
-const PlaybookBar = lazy(async () => ({
-  default: (await import("../playbooks/editor/PlaybookBar")).PlaybookBar,
-}));
+const PlaybookBar = lazily(
+  async () => (await import("../playbooks/editor/PlaybookBar")).PlaybookBar,
+);
 
 interface Props {
   session: Session;
@@ -39,9 +38,12 @@ interface Props {
 }
 
 export function OpenDocument({ session, document, drafting, onReopen }: Props) {
-  const state = useSessionState(session);
-  const writable = Boolean(document?.canEdit) && !state.readOnly && !state.ending;
-  const { editor, editable, unreadable } = useDocumentEditor(session, writable && state.loaded);
+  const loaded = useSessionState(session, ({ loaded }) => loaded);
+  const ending = useSessionState(session, ({ ending }) => ending);
+  const readOnly = useSessionState(session, ({ readOnly }) => readOnly);
+  const offline = useSessionState(session, ({ connection }) => connection === "offline");
+  const writable = Boolean(document?.canEdit) && !readOnly && !ending;
+  const { editor, editable, unreadable } = useDocumentEditor(session, writable && loaded);
   const hasDraft = drafting.draft !== undefined;
   const [showsSource, sourceView] = useDisclosure(hasDraft);
   const [showsHistory, history] = useDisclosure();
@@ -53,7 +55,7 @@ export function OpenDocument({ session, document, drafting, onReopen }: Props) {
     <>
       <DocumentHeader title={document ? <Title path={document.path} /> : "Unsent text"}>
         <WhoIsHere awareness={session.awareness} />
-        {!hasDraft && <SaveMark state={state} editable={writable && !unreadable} />}
+        {!hasDraft && <SaveMark session={session} editable={writable && !unreadable} />}
         {document && (
           <>
             <ToolButton
@@ -71,16 +73,12 @@ export function OpenDocument({ session, document, drafting, onReopen }: Props) {
       </DocumentHeader>
       {editable && !showsSource && <Toolbar editor={editor} />}
       {document?.documentType === "playbook" && (
-        <Suspense>
-          <PlaybookBar {...{ session, document, editor, editable, showsSource }} />
-        </Suspense>
+        <PlaybookBar {...{ session, document, editor, editable, showsSource }} />
       )}
       <SessionNotices session={session} unreadable={unreadable} onReopen={onReopen} />
       {showsSource && <SourceView source={source} editable={writable} />}
-      {!state.loaded && !state.ending && !showsSource && (
-        <Waiting offline={state.connection === "offline"} />
-      )}
-      <div className={classes.scroller} hidden={showsSource || !state.loaded}>
+      {!loaded && !ending && !showsSource && <Waiting offline={offline} />}
+      <div className={classes.scroller} hidden={showsSource || !loaded}>
         <div className={classes.column}>
           <Properties editor={editor} fragment={session.fragment} editable={editable} />
           <EditorContent editor={editor} />

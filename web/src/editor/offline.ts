@@ -44,6 +44,12 @@ export async function earlierCopies(owner: Owner) {
     .map((name) => ({ name, documentId: name.slice(name.lastIndexOf(":") + 1) }));
 }
 
+/** How many of the member's copies hold text that the server lacks: unsent, or lost in a restore. */
+export async function countUnsavedCopies(owner: Owner): Promise<number> {
+  const current = await copyNames(copyName(owner, ""));
+  return current.filter(hasUnsentEdits).length + (await earlierCopies(owner)).length;
+}
+
 /** Leaves no document's text in this browser. */
 export async function clearOfflineDocuments(): Promise<void> {
   await Promise.all((await copyNames(PREFIX)).map(removeCopy));

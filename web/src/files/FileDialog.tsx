@@ -1,11 +1,12 @@
 import { api, unwrap } from "../api";
-import { Confirm } from "../ui";
+import { Confirm, lazily } from "../ui";
 import { NameDialog } from "./NameDialog";
-import { MoveDialog } from "./MoveDialog";
 import { useMove, useMoveToTrash, useOpenDocument } from "./mutations";
 import { joinPath, nameOf, parentOf, withExtension } from "./paths";
 import { useFolderLabel } from "./scopes";
 import type { Entry } from "./tree";
+
+const MoveDialog = lazily(async () => (await import("./MoveDialog")).MoveDialog);
 
 /** Something that the member asked to do with an entry, and that needs more from them. */
 export interface FileRequest {

@@ -1,4 +1,4 @@
-import { Button, Group, Modal, Progress, ScrollArea, Stack, Text } from "@mantine/core";
+import { Box, Button, Group, Modal, Progress, Stack, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, rawBody, unwrap } from "../api";
@@ -84,7 +84,7 @@ function ImportProgress({ job, onClose }: { job: Job; onClose: () => void }) {
           Imported {imported} of {total} {total === 1 ? "file" : "files"}
           {failures.length > 0 && `. ${failures.length} could not be imported:`}
         </Text>
-        <ScrollArea.Autosize mah={280}>
+        <Box mah={280} style={{ overflowY: "auto" }}>
           <Stack component="ul" gap="xs" m={0} p={0} aria-label="Files that were not imported">
             {failures.map(({ path, reason }) => (
               <Text component="li" key={path} size="sm" display="block">
@@ -97,7 +97,7 @@ function ImportProgress({ job, onClose }: { job: Job; onClose: () => void }) {
               </Text>
             ))}
           </Stack>
-        </ScrollArea.Autosize>
+        </Box>
         <Group justify="flex-end">
           <Button variant={finished ? "filled" : "default"} onClick={onClose} data-autofocus>
             {finished ? "Done" : "Stop"}

@@ -1,6 +1,6 @@
 import { TextInput } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import { useState } from "react";
+import { useState, type ReactNode } from "react";
 import { FormDialog } from "../ui";
 
 interface Props {
@@ -10,9 +10,11 @@ interface Props {
   hint?: string;
   submit: (name: string) => Promise<unknown>;
   onClose: () => void;
+  /** Further fields. */
+  children?: ReactNode;
 }
 
-export function NameDialog({ initial = "", hint, submit, ...dialog }: Props) {
+export function NameDialog({ initial = "", hint, submit, children, ...dialog }: Props) {
   const [name, setName] = useState(initial);
   const request = useMutation({
     mutationFn: submit,
@@ -35,6 +37,7 @@ export function NameDialog({ initial = "", hint, submit, ...dialog }: Props) {
         autoComplete="off"
         data-autofocus
       />
+      {children}
     </FormDialog>
   );
 }

@@ -1,4 +1,4 @@
-import { ActionIcon, Anchor, Skeleton } from "@mantine/core";
+import { ActionIcon } from "@mantine/core";
 import { IconChevronDown, IconPlus } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
@@ -8,10 +8,12 @@ import { Disclosure, FolderContents, FolderMenu } from "./rows";
 import type { Scope } from "./scopes";
 import { buildTree } from "./tree";
 import { useDropTarget, useTree } from "./treeContext";
+import { Unlisted } from "./Unlisted";
 
 export function ScopeSection({ scope: { path, label, canWrite, personal } }: { scope: Scope }) {
   const { ask, isOpen } = useTree();
-  const { data, error, refetch } = useQuery(scopeQuery(path));
+  const query = useQuery(scopeQuery(path));
+  const { data } = query;
   useLiveScope(path);
   const root = useMemo(() => data && buildTree(path, data), [path, data]);
   const dropTarget = useDropTarget(path, canWrite);
@@ -20,15 +22,7 @@ export function ScopeSection({ scope: { path, label, canWrite, personal } }: { s
   const contents = () => {
     if (root && data?.length) return <FolderContents folder={root} canWrite={canWrite} depth={0} />;
     if (root) return <p className={classes.note}>{canWrite ? "Drop files here" : "No files"}</p>;
-    if (!error) return <Skeleton h={12} w="60%" m={8} role="status" aria-label="Loading" />;
-    return (
-      <p className={classes.note} role="alert">
-        {error.message}{" "}
-        <Anchor component="button" onClick={() => void refetch()}>
-          Try again
-        </Anchor>
-      </p>
-    );
+    return <Unlisted query={query} />;
   };
 
   return (

@@ -3,7 +3,7 @@ import { IconTrash, IconTrashX } from "@tabler/icons-react";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, hasCode, queryClient, type Document } from "../api";
-import { Confirm, EmptyState, Loaded, PageBody, PageHeader } from "../ui";
+import { Confirm, EmptyState, Loaded, PageBody, PageHeader, useShown } from "../ui";
 import classes from "./DocumentList.module.css";
 import { DocumentSummary } from "./DocumentSummary";
 import { NameDialog } from "./NameDialog";
@@ -23,15 +23,25 @@ export function TrashPage() {
                 Deleted documents wait here until you restore them or delete them for good.
               </EmptyState>
             ) : (
-              <ul className={classes.list} aria-label="Deleted documents">
-                {documents.map((document) => (
-                  <TrashRow key={document.id} document={document} />
-                ))}
-              </ul>
+              <List documents={documents} />
             )
           }
         </Loaded>
       </PageBody>
+    </>
+  );
+}
+
+function List({ documents }: { documents: Document[] }) {
+  const [shown, more] = useShown(documents);
+  return (
+    <>
+      <ul className={classes.list} aria-label="Deleted documents">
+        {shown.map((document) => (
+          <TrashRow key={document.id} document={document} />
+        ))}
+      </ul>
+      {more}
     </>
   );
 }

@@ -3,6 +3,7 @@ import { IconDots, IconFolder, IconFolderOpen } from "@tabler/icons-react";
 import { Link } from "@tanstack/react-router";
 import type { CSSProperties, KeyboardEvent, ReactNode } from "react";
 import type { Document } from "../api";
+import { useShown } from "../ui";
 import { DocumentIcon } from "./DocumentIcon";
 import classes from "./FileTree.module.css";
 import { DocumentMenuItems, FolderMenuItems } from "./menus";
@@ -74,14 +75,18 @@ interface FolderProps {
 }
 
 export function FolderContents({ folder, canWrite, depth }: FolderProps) {
+  const [folders, moreFolders] = useShown(folder.folders);
+  const [documents, moreDocuments] = useShown(folder.documents);
   return (
     <ul className={classes.list} style={{ "--depth": depth } as CSSProperties}>
-      {folder.folders.map((child) => (
+      {folders.map((child) => (
         <FolderRow key={child.path} folder={child} canWrite={canWrite} depth={depth} />
       ))}
-      {folder.documents.map((document) => (
+      {moreFolders && <li>{moreFolders}</li>}
+      {documents.map((document) => (
         <DocumentRow key={document.id} document={document} canWrite={canWrite} />
       ))}
+      {moreDocuments && <li>{moreDocuments}</li>}
     </ul>
   );
 }

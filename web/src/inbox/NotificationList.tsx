@@ -55,7 +55,7 @@ function NotificationRow({ item, onOpen }: { item: Notification; onOpen?: () => 
 
 function KindIcon({ kind }: Pick<Notification, "kind">) {
   if (kind === "task") return <IconLayoutKanban size={16} color="var(--cr-accent)" aria-hidden />;
-  if (kind === "paused")
+  if (kind === "paused" || kind === "skipped")
     return <IconPlayerPause size={16} color="var(--cr-attention)" aria-hidden />;
   if (kind === "limit") return <IconGauge size={16} color="var(--cr-attention)" aria-hidden />;
   if (kind === "approval" || kind === "question") return <GateIcon kind={kind} />;

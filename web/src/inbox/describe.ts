@@ -16,6 +16,8 @@ export function kindOf(item: Notification): string {
         : "New task";
     case "paused":
       return "Playbook paused";
+    case "skipped":
+      return "Playbook did not run";
     case "limit":
       return "Limit reached";
     case "failed":
@@ -28,7 +30,7 @@ export function kindOf(item: Notification): string {
 
 export function destinationOf(item: Notification) {
   const { projectId } = item;
-  if (item.kind === "paused") {
+  if (item.kind === "paused" || item.kind === "skipped") {
     return linkOptions({ to: "/documents/$documentId", params: { documentId: item.documentId } });
   }
   if (item.kind === "limit") {

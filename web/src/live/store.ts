@@ -50,6 +50,7 @@ function refreshQueries({ topic, type, data }: LiveEvent) {
   if (type === "snapshot" && topic.startsWith("flow:")) {
     void reread(["run", topic.slice("flow:".length)]);
   }
+  if (afresh || type === "run.changed") rereadSoon("run-days", 1000);
   if (type === "capture.saved") void reread([...runKey(data.projectId, data.runId), "captures"]);
   // Whatever this topic says, even `denied`, calls for reading again what is cached under its name.
   if (topic.startsWith("repositories:")) void reread([topic]);

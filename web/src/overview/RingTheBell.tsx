@@ -1,22 +1,24 @@
 import { Button, Code, Modal, Text } from "@mantine/core";
+import { IconTerminal2 } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import { api, reread, unwrap } from "../api";
 import { ShownOnce } from "../settings/ShownOnce";
+import { Row } from "../ui";
 
 const COMMAND = 'crewroom gate ask "Deploy to production?"';
 
-export function BellCommand() {
-  return <Code fz={11}>{COMMAND}</Code>;
-}
-
 /** Makes a token, and shows the whole line to paste into a terminal. */
-export function GetCommandButton() {
+export function RingTheBell() {
   const token = useMutation({
     mutationFn: () => unwrap(api.POST("/tokens", { body: { name: "Command line" } })),
     onSuccess: () => reread(["tokens"]),
   });
   return (
-    <>
+    <Row
+      icon={<IconTerminal2 size={18} color="var(--cr-muted)" />}
+      title="Ring the bell from a script"
+      detail={<Code fz={11}>{COMMAND}</Code>}
+    >
       <Button variant="default" loading={token.isPending} onClick={() => token.mutate()}>
         Create a token
       </Button>
@@ -33,6 +35,6 @@ export function GetCommandButton() {
           />
         )}
       </Modal>
-    </>
+    </Row>
   );
 }

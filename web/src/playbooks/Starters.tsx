@@ -3,8 +3,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import classes from "../agents/AgentsPage.module.css";
 import { useOpenAgent } from "../agents/links";
 import { api, listAll, unwrap, type AgentSummary, type Starter } from "../api";
-import { AgentAvatar, InlineError, Section } from "../ui";
-import { localZone } from "./triggers";
+import { AgentAvatar, InlineError, localZone, Section } from "../ui";
 
 /** The ready-made agents, less those of which the member already has one by that name. */
 export function Starters({ agents }: { agents: AgentSummary[] }) {

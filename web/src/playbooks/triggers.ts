@@ -10,6 +10,7 @@ import {
   type Icon,
 } from "@tabler/icons-react";
 import type { Trigger } from "../api";
+import { localZone } from "../ui";
 
 export type TriggerType = Trigger["type"];
 
@@ -24,8 +25,6 @@ export const TRIGGER_LOOKS: Record<TriggerType, { label: string; icon: Icon }> =
 };
 
 export const TRIGGER_TYPES = Object.keys(TRIGGER_LOOKS) as TriggerType[];
-
-export const localZone = () => Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 export function blankTrigger(type: TriggerType): Trigger {
   switch (type) {

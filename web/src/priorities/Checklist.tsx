@@ -1,4 +1,4 @@
-import { Checkbox, CloseButton } from "@mantine/core";
+import { Button, Checkbox, CloseButton, Text } from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
 import { useState, type SyntheticEvent } from "react";
 import type { ChecklistItem, Priority } from "../api";
@@ -8,6 +8,7 @@ import { editPriority, useQuickWrites } from "./queries";
 
 export function Checklist({ priority }: { priority: Priority }) {
   const [text, setText] = useState("");
+  const [refused, setRefused] = useState<string[]>([]);
   const { unsaved, change, error } = useQuickWrites(
     priority.revision,
     async (checklist: ChecklistItem[], expectedRevision) =>
@@ -15,10 +16,14 @@ export function Checklist({ priority }: { priority: Priority }) {
   );
   const items = unsaved ?? priority.checklist;
 
+  function append(text: string) {
+    change([...items, { text, done: false }], () => setRefused((all) => [...all, text]));
+  }
+
   function add(event: SyntheticEvent) {
     event.preventDefault();
     if (!text.trim()) return;
-    change([...items, { text, done: false }], () => setText((now) => now || text));
+    append(text);
     setText("");
   }
 
@@ -38,6 +43,29 @@ export function Checklist({ priority }: { priority: Priority }) {
             size="sm"
             aria-label={`Remove ${item.text}`}
             onClick={() => change(items.toSpliced(index, 1))}
+          />
+        </div>
+      ))}
+      {refused.map((text, index) => (
+        <div key={index} className={classes.line}>
+          <Text size="sm" c="dimmed" flex={1} miw={0} truncate>
+            Not added: {text}
+          </Text>
+          <Button
+            variant="subtle"
+            size="compact-xs"
+            aria-label={`Add ${text} again`}
+            onClick={() => {
+              setRefused(refused.toSpliced(index, 1));
+              append(text);
+            }}
+          >
+            Add again
+          </Button>
+          <CloseButton
+            size="sm"
+            aria-label={`Discard ${text}`}
+            onClick={() => setRefused(refused.toSpliced(index, 1))}
           />
         </div>
       ))}

@@ -1,7 +1,8 @@
 /** The coordinator's suggestion is only text in its chat, until the member applies it from here. */
 import { Button, Group, SimpleGrid, Stack, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { api, type NewPriority, type Priority, type ToolCall } from "../api";
+import { useState } from "react";
+import { api, unwrap, type NewPriority, type Priority, type ToolCall } from "../api";
 import { InlineError } from "../ui";
 import classes from "./Priorities.module.css";
 import { editPriority, prioritiesQuery, usePriorityWrite } from "./queries";
@@ -14,7 +15,7 @@ interface Suggested {
 
 export function Suggestion({ call }: { call: ToolCall }) {
   const { action } = Object(call.arguments) as { action?: unknown };
-  const suggests = call.name === "priorities" && action === "suggest" && call.state === "done";
+  const suggests = action === "suggest" && call.state === "done";
   if (!suggests || !call.result) return null;
   return <Card callId={call.id} {...(JSON.parse(call.result) as Suggested)} />;
 }
@@ -25,21 +26,32 @@ const spelt = ({ outcome, notes, state, checklist }: Fields) =>
 const sameFieldsOf = (priority: Priority, changes: Fields): Fields =>
   Object.fromEntries(Object.entries(priority).filter(([field]) => field in changes));
 
+/**
+ * The call's id as the key makes two tabs add one Priority. If what that key made has been deleted
+ * since, its id is the key of the next.
+ */
+async function addOnce(body: NewPriority, key: string): Promise<string> {
+  const params = { header: { "Idempotency-Key": key } };
+  const { priorityId } = await unwrap(api.POST("/chief-of-staff/priorities", { params, body }));
+  const { items } = await unwrap(api.GET("/chief-of-staff/priorities"));
+  return items.some((it) => it.priorityId === priorityId) ? priorityId : addOnce(body, priorityId);
+}
+
 function Card({ callId, priorityId, changes }: Suggested & { callId: string }) {
   const { data, error } = useQuery(prioritiesQuery);
+  const [addedId, setAddedId] = useState<string>();
   const current = data?.items.find((it) =>
-    priorityId ? it.priorityId === priorityId : it.outcome === changes.outcome,
+    priorityId
+      ? it.priorityId === priorityId
+      : it.outcome === changes.outcome || it.priorityId === addedId,
   );
   const now = current && sameFieldsOf(current, changes);
   const apply = usePriorityWrite<unknown>(() =>
     current
       ? editPriority(current.priorityId, { ...changes, expectedRevision: current.revision })
-      : api.POST("/chief-of-staff/priorities", {
-          params: { header: { "Idempotency-Key": callId } },
-          body: changes as NewPriority,
-        }),
+      : addOnce(changes as NewPriority, callId).then(setAddedId),
   );
-  const applied = priorityId ? now && spelt(now) === spelt(changes) : now || apply.isSuccess;
+  const applied = priorityId ? now && spelt(now) === spelt(changes) : now;
   const gone = data && priorityId && !current;
   const over = applied ? "Applied" : gone && "This Priority was deleted";
   return (

@@ -43,11 +43,10 @@ export function useQuickWrites<Value>(
     setLast({ value, saved });
     mutate(saved, {
       onSuccess: (at) => setLast({ value, saved, at }),
-      onError() {
-        setLast(undefined);
-        onError?.();
-      },
+      onError: () => setLast(undefined),
     });
+    // `mutate` tells only its latest caller.
+    saved.catch(() => onError?.());
   }
   return { unsaved: ahead?.value, change, error };
 }

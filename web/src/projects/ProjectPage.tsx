@@ -1,21 +1,23 @@
-import { IconBriefcase, IconLayoutKanban, IconLock, IconRoute } from "@tabler/icons-react";
+import { IconLock } from "@tabler/icons-react";
 import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { canContribute, useProject } from "../api";
-import { EmptyState, LoadingState, PageHeader } from "../ui";
+import { EmptyState, LinkTabs, LoadingState, PageHeader, useIsPhone } from "../ui";
 import classes from "./ProjectPage.module.css";
+import { PROJECT_VIEWS } from "./views";
 
 interface Props<State> {
   projectId: string;
   topic: { state?: State; denied: boolean };
   /** Shown in the header, to those who may write in the project. */
-  action: ReactNode;
+  action?: ReactNode;
   children: (state: State) => ReactNode;
 }
 
 /** One of a project's live views, under a header that leads to the others. */
 export function ProjectPage<State>({ projectId, topic, action, children }: Props<State>) {
   const project = useProject(projectId);
+  const narrow = useIsPhone();
   if (topic.denied) {
     return (
       <>
@@ -26,24 +28,26 @@ export function ProjectPage<State>({ projectId, topic, action, children }: Props
       </>
     );
   }
-  const views = (
+  const views = PROJECT_VIEWS.map(({ label, Icon, to }) => (
+    <Link key={to} to={to} params={{ projectId }}>
+      {!narrow && <Icon size={14} />} {label}
+    </Link>
+  ));
+  const beside = !narrow && (
     <nav aria-label="Project views" className={classes.views}>
-      <Link to="/projects/$projectId/flow" params={{ projectId }}>
-        <IconRoute size={14} /> Flow
-      </Link>
-      <Link to="/projects/$projectId/board" params={{ projectId }}>
-        <IconLayoutKanban size={14} /> Board
-      </Link>
-      <Link to="/projects/$projectId/deals" params={{ projectId }}>
-        <IconBriefcase size={14} /> Deals
-      </Link>
+      {views}
     </nav>
   );
   return (
     <>
-      <PageHeader title={project?.name} beside={views}>
-        {canContribute(project) && <div className={classes.action}>{action}</div>}
+      <PageHeader title={project?.name} beside={beside}>
+        {canContribute(project) && action}
       </PageHeader>
+      {narrow && (
+        <LinkTabs label="Project views" underHeader>
+          {views}
+        </LinkTabs>
+      )}
       {topic.state ? children(topic.state) : <LoadingState />}
     </>
   );

@@ -3,20 +3,25 @@ import { useDisclosure, useMediaQuery } from "@mantine/hooks";
 import { IconInfoCircle, IconLock } from "@tabler/icons-react";
 import { getRouteApi, Link, useNavigate } from "@tanstack/react-router";
 import { isRefusal, type Run } from "../api";
-import { CaptureBrowser } from "../captures/CaptureBrowser";
 import { Chat } from "../chat/Chat";
 import { ChatBeside, ChatHeader } from "../chat/ChatBeside";
 import { speakerOf } from "../chat/speaker";
 import { useFlow } from "../live";
 import { PromptButton } from "../threads/PromptButton";
-import { EmptyState, LinkTabs, Loaded, PageHeader } from "../ui";
-import { Decision } from "./Decision";
+import { EmptyState, lazily, LinkTabs, Loaded, LoadingState, PageHeader } from "../ui";
 import { LinkedMessage } from "./LinkedMessage";
 import { LostAccess } from "./LostAccess";
 import { RunDetails } from "./RunDetails";
 import { RunHeader } from "./RunHeader";
 import classes from "./RunPage.module.css";
 import { useRun } from "./useRun";
+
+const Decision = lazily(async () => (await import("./Decision")).Decision, <LoadingState />);
+
+const CaptureBrowser = lazily(
+  async () => (await import("../captures/CaptureBrowser")).CaptureBrowser,
+  <LoadingState />,
+);
 
 const route = getRouteApi("/app/projects/$projectId/runs/$runId");
 

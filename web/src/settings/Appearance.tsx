@@ -1,11 +1,6 @@
-import { SegmentedControl, useMantineColorScheme, type MantineColorScheme } from "@mantine/core";
+import { SegmentedControl, useMantineColorScheme } from "@mantine/core";
 import { Section } from "../ui";
-
-const SCHEMES: { value: MantineColorScheme; label: string }[] = [
-  { value: "auto", label: "System" },
-  { value: "light", label: "Light" },
-  { value: "dark", label: "Dark" },
-];
+import { SCHEMES } from "../ui/theme";
 
 export function Appearance() {
   const { colorScheme, setColorScheme } = useMantineColorScheme();

@@ -7,23 +7,25 @@ import { SignInSettings } from "./members/SignInSettings";
 import { Models } from "./Models";
 import { Notifications } from "./Notifications";
 import { Projects } from "./Projects";
+import { SECTIONS } from "./sections";
 import { Tokens } from "./Tokens";
 
-const SECTIONS = [
-  { section: "models", label: "Models", Content: Models },
-  { section: "mcp", label: "MCP", Content: McpSettings },
-  { section: "members", label: "Members", Content: Members },
-  { section: "sign-in", label: "Sign-in", Content: SignInSettings },
-  { section: "projects", label: "Projects", Content: Projects },
-  { section: "notifications", label: "Notifications", Content: Notifications },
-  { section: "tokens", label: "API tokens", Content: Tokens },
-  { section: "appearance", label: "Appearance", Content: Appearance },
-];
+const CONTENTS = {
+  models: Models,
+  mcp: McpSettings,
+  members: Members,
+  "sign-in": SignInSettings,
+  projects: Projects,
+  notifications: Notifications,
+  tokens: Tokens,
+  appearance: Appearance,
+};
 
 export function SettingsPage() {
   const params = useParams({ from: "/app/settings/$section" });
   const current = SECTIONS.find(({ section }) => section === params.section);
   if (!current) return <Navigate to="/settings/$section" params={{ section: "models" }} replace />;
+  const Content = CONTENTS[current.section];
   return (
     <>
       <PageHeader title="Settings" />
@@ -35,7 +37,7 @@ export function SettingsPage() {
             </Link>
           ))}
         </LinkTabs>
-        <current.Content />
+        <Content />
       </PageBody>
     </>
   );

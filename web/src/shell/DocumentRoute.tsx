@@ -3,7 +3,7 @@ import { useNavigate, useParams } from "@tanstack/react-router";
 import { useEffect } from "react";
 import { ChatBeside } from "../chat/ChatBeside";
 import { DocumentChat } from "../chat/DocumentChat";
-import { DocumentPage } from "../editor/DocumentPage";
+import { DocumentPage } from "../editor/lazy";
 import { documentQuery } from "../files/queries";
 import { LoadingState } from "../ui";
 

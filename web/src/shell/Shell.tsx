@@ -1,5 +1,5 @@
 import { ActionIcon, Drawer, Loader } from "@mantine/core";
-import { useDisclosure, useDocumentTitle, useMediaQuery } from "@mantine/hooks";
+import { useDisclosure, useDocumentTitle } from "@mantine/hooks";
 import { IconMenu2 } from "@tabler/icons-react";
 import { Outlet, useRouter } from "@tanstack/react-router";
 import { useEffect } from "react";
@@ -7,26 +7,29 @@ import { AfterRestore } from "../editor/restored/AfterRestore";
 import { Bell } from "../inbox/Bell";
 import { useDesktopNotifications } from "../inbox/desktop";
 import { useInbox, useReconnecting } from "../live";
-import { HeaderStart } from "../ui";
+import { usePalette } from "../palette/usePalette";
+import { HeaderStart, useIsPhone } from "../ui";
 import classes from "./Shell.module.css";
 import { Sidebar } from "./Sidebar";
 
 export function Shell() {
-  const narrow = useMediaQuery("(width < 48em)", undefined, { getInitialValueInEffect: false });
+  const narrow = useIsPhone();
   const waiting = useInbox().state?.notifications.length;
   useDocumentTitle(waiting ? `(${waiting}) Crewroom` : "Crewroom");
   useDesktopNotifications();
+  const { open, palette } = usePalette();
   return (
     <div className={classes.shell}>
       <a href="#main" className={classes.skip}>
         Skip to the page
       </a>
-      {!narrow && <Sidebar action={<Bell />} />}
+      {!narrow && <Sidebar action={<Bell />} onJump={open} />}
       <main id="main" className={classes.main}>
-        <HeaderStart value={narrow && <PhoneNavigation />}>
+        <HeaderStart value={narrow && <PhoneNavigation onJump={open} />}>
           <Outlet />
         </HeaderStart>
       </main>
+      {palette}
       <AfterRestore />
       <div role="status">
         {useReconnecting() && (
@@ -40,7 +43,7 @@ export function Shell() {
   );
 }
 
-function PhoneNavigation() {
+function PhoneNavigation({ onJump }: { onJump: () => void }) {
   const [opened, { open, close }] = useDisclosure();
   const router = useRouter();
   useEffect(() => router.subscribe("onBeforeNavigate", close), [router, close]);
@@ -53,7 +56,13 @@ function PhoneNavigation() {
       <Drawer.Root opened={opened} onClose={close} size={288}>
         <Drawer.Overlay backgroundOpacity={0.35} />
         <Drawer.Content aria-label="Navigation">
-          <Sidebar action={<Drawer.CloseButton aria-label="Close navigation" />} />
+          <Sidebar
+            action={<Drawer.CloseButton aria-label="Close navigation" />}
+            onJump={() => {
+              close();
+              onJump();
+            }}
+          />
         </Drawer.Content>
       </Drawer.Root>
     </>

@@ -1,6 +1,7 @@
-import { ActionIcon, Text, Tooltip } from "@mantine/core";
-import { useDisclosure } from "@mantine/hooks";
+import { ActionIcon, Text, Tooltip, UnstyledButton } from "@mantine/core";
+import { useDisclosure, useOs } from "@mantine/hooks";
 import {
+  IconCommand,
   IconHome,
   IconMessage,
   IconMessages,
@@ -16,12 +17,14 @@ import type { ReactNode } from "react";
 import { AccountMenu } from "../account/AccountMenu";
 import { projectsQuery } from "../api";
 import { FileTree } from "../files/FileTree";
+import { Unlisted } from "../files/Unlisted";
 import { NewProject } from "../projects/NewProject";
 import { ProjectIcon } from "../projects/ProjectIcon";
 import classes from "./Sidebar.module.css";
 
-export function Sidebar({ action }: { action: ReactNode }) {
+export function Sidebar({ action, onJump }: { action: ReactNode; onJump: () => void }) {
   const path = useLocation({ select: ({ pathname }) => pathname });
+  const modifier = useOs() === "macos" ? "⌘" : "Ctrl";
   return (
     <nav aria-label="Main" className={classes.sidebar}>
       <div className={classes.brand}>
@@ -30,6 +33,9 @@ export function Sidebar({ action }: { action: ReactNode }) {
         {action}
       </div>
       <div className={classes.scroller}>
+        <UnstyledButton className={classes.link} onClick={onJump}>
+          <IconCommand size={16} /> Jump to… <kbd>{modifier} K</kbd>
+        </UnstyledButton>
         <Link to="/overview" className={classes.link}>
           <IconHome size={16} /> Overview
         </Link>
@@ -67,7 +73,7 @@ export function Sidebar({ action }: { action: ReactNode }) {
 }
 
 function Projects({ path }: { path: string }) {
-  const projects = useQuery(projectsQuery).data ?? [];
+  const projects = useQuery(projectsQuery);
   const [creating, { open, close }] = useDisclosure();
   const navigate = useNavigate();
   return (
@@ -80,7 +86,8 @@ function Projects({ path }: { path: string }) {
           </ActionIcon>
         </Tooltip>
       </div>
-      {projects.map((project) => (
+      {!projects.data && <Unlisted query={projects} />}
+      {projects.data?.map((project) => (
         <Link
           key={project.id}
           to="/projects/$projectId/flow"

@@ -8,7 +8,7 @@ import { IconPhoto } from "@tabler/icons-react";
 import { CatchBoundary, Link } from "@tanstack/react-router";
 import { memo, useState, type ReactNode } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
-import remarkGfm from "remark-gfm";
+import { readGfm } from "./readGfm";
 import classes from "./Markdown.module.css";
 
 const APP_PAGE = /^\/(agents|chats|deals|documents|projects|settings)(\/|$)/;
@@ -62,7 +62,7 @@ export const Markdown = memo(function Markdown({ text }: { text: string }) {
     <div className={classes.markdown}>
       {/* Text nested too deeply to render must not take the whole chat down with it. */}
       <CatchBoundary getResetKey={() => text} errorComponent={() => <p>{text}</p>}>
-        <ReactMarkdown remarkPlugins={[remarkGfm]} components={components}>
+        <ReactMarkdown remarkPlugins={[readGfm]} components={components}>
           {text}
         </ReactMarkdown>
       </CatchBoundary>

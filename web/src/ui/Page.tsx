@@ -1,9 +1,13 @@
+import { useMediaQuery } from "@mantine/hooks";
 import { createContext, use, type ReactNode } from "react";
 import classes from "./Page.module.css";
 
 /** Controls that a surrounding layout adds to a page's header, before its title and at its end. */
 export const HeaderStart = createContext<ReactNode>(null);
 export const HeaderEnd = createContext<ReactNode>(null);
+
+export const useIsPhone = () =>
+  useMediaQuery("(width < 48em)", undefined, { getInitialValueInEffect: false });
 
 interface HeaderProps {
   title: ReactNode;

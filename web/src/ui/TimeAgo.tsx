@@ -1,6 +1,8 @@
 import { useInterval } from "@mantine/hooks";
 import { useState } from "react";
 
+export const localZone = () => Intl.DateTimeFormat().resolvedOptions().timeZone;
+
 const relative = new Intl.RelativeTimeFormat(undefined, { numeric: "auto", style: "narrow" });
 
 function describe(date: Date, now: number): string {

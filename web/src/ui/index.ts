@@ -9,3 +9,5 @@ export * from "./Rows";
 export * from "./LinkTabs";
 export * from "./count";
 export * from "./Callout";
+export * from "./useShown";
+export * from "./lazily";

@@ -1,4 +1,10 @@
-import { createTheme, type CSSVariablesResolver } from "@mantine/core";
+import { createTheme, type CSSVariablesResolver, type MantineColorScheme } from "@mantine/core";
+
+export const SCHEMES: { value: MantineColorScheme; label: string }[] = [
+  { value: "auto", label: "System" },
+  { value: "light", label: "Light" },
+  { value: "dark", label: "Dark" },
+];
 
 export const theme = createTheme({
   fontFamily: "Inter, system-ui, sans-serif",

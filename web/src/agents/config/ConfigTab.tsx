@@ -4,14 +4,24 @@ import { IconChevronRight } from "@tabler/icons-react";
 import { useLocation } from "@tanstack/react-router";
 import { useEffect, useRef, useState, type ReactNode } from "react";
 import { queryClient, type AgentDetail } from "../../api";
-import { EmbeddedDocument } from "../../editor/DocumentPage";
+import { EmbeddedDocument } from "../../editor/lazy";
 import { documentQuery } from "../../files/queries";
-import { Sources, useSourcesSummary } from "../../playbooks/sources/Sources";
-import { FOLDERS } from "../queries";
+import { useSourcesSummary } from "../../playbooks/sources/useSourcesSummary";
+import { lazily, LoadingState } from "../../ui";
 import classes from "./Config.module.css";
-import { Connections, summariseGrants } from "./Connections";
-import { memoryMode } from "./fields";
-import { Settings } from "./Settings";
+import { summariseGrants, summariseSettings } from "./summaries";
+
+const Sources = lazily(
+  async () => (await import("../../playbooks/sources/Sources")).Sources,
+  <LoadingState />,
+);
+
+const Connections = lazily(
+  async () => (await import("./Connections")).Connections,
+  <LoadingState />,
+);
+
+const Settings = lazily(async () => (await import("./Settings")).Settings, <LoadingState />);
 
 export function ConfigTab({ agent, gone }: { agent: AgentDetail; gone: boolean }) {
   const { documentId, canEdit } = agent;
@@ -69,14 +79,6 @@ function HeaderForm({ agent }: { agent: AgentDetail }) {
       </div>
     </>
   );
-}
-
-function summariseSettings({ header, modelInUse, folder }: AgentDetail): string {
-  return [
-    modelInUse?.name ?? "No model",
-    FOLDERS.find(({ value }) => value === folder)?.label,
-    `Memory ${memoryMode(header).toLowerCase()}`,
-  ].join(" · ");
 }
 
 /** Brings a section into view each time its address is visited, also by the same link again. */

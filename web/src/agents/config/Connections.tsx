@@ -7,15 +7,9 @@ import { RemoveButton } from "../../settings/RemoveButton";
 import { Loaded, Row, Rows, TimeAgo } from "../../ui";
 import { useHeaderChange } from "../queries";
 import classes from "./Config.module.css";
-import { isLocked } from "./fields";
-import { GrantList, KINDS, modeOf, type Allowance } from "./GrantList";
-
-export function summariseGrants({ grants, grantsPending }: AgentDetail): string {
-  if (grantsPending) return "Asks for more access";
-  if (KINDS.every(({ kind }) => grants[kind] === null)) return "Reaches what you can";
-  const amount = (list: Allowance) => list?.length || modeOf(list).toLowerCase();
-  return KINDS.map(({ kind, label }) => `${label}: ${amount(grants[kind])}`).join(" · ");
-}
+import { isLocked } from "./choice";
+import { GrantList } from "./GrantList";
+import { KINDS, type Allowance } from "./summaries";
 
 export function Connections({ agent }: { agent: AgentDetail }) {
   return (

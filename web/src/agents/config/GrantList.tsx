@@ -17,16 +17,10 @@ import { useAllDocuments } from "../../files/scopes";
 import { mcpServersQuery } from "../../mcp/queries";
 import { InlineError } from "../../ui";
 import { useHeaderChange } from "../queries";
-import { isLocked } from "./fields";
+import { isLocked } from "./choice";
+import { modeOf, type Allowance, type KINDS } from "./summaries";
 
-/** Null inherits all that the member can reach, and an empty list grants nothing. */
-export type Allowance = Grant[] | null;
-
-export const KINDS = [
-  { kind: "files", label: "Files", Target: PathTarget },
-  { kind: "boards", label: "Boards", Target: BoardTarget },
-  { kind: "mcpServers", label: "MCP servers", Target: ServerTarget },
-] as const;
+const TARGETS = { files: PathTarget, boards: BoardTarget, mcpServers: ServerTarget };
 
 const BLANK: Grant = { target: "", access: "read" };
 const STARTS = { Inherit: null, Nothing: [], "Only these": [BLANK] };
@@ -35,14 +29,10 @@ const ACCESS = [
   { value: "write", label: "Write" },
 ];
 
-export function modeOf(list: Allowance): keyof typeof STARTS {
-  if (list === null) return "Inherit";
-  return list.length === 0 ? "Nothing" : "Only these";
-}
-
 /** One kind of grant. Unlike the other settings, a change waits for Save. */
 export function GrantList({ agent, ...of }: { agent: AgentDetail } & (typeof KINDS)[number]) {
-  const { kind, label, Target } = of;
+  const { kind, label } = of;
+  const Target = TARGETS[kind];
   const [draft, setDraft] = useState<Allowance>();
   const save = useHeaderChange(agent.agentId, { inlineError: true });
   const list = draft === undefined ? agent.grants[kind] : draft;

@@ -4,7 +4,9 @@ import type { AgentDetail } from "../../api";
 import { useDefaultFile } from "../defaultFile";
 import { FOLDERS } from "../queries";
 import classes from "./Config.module.css";
-import { isLocked, MemoryField, ModelField, SelectField, SwitchField, TextField } from "./fields";
+import { isLocked } from "./choice";
+import { ModelField, SelectField, SwitchField, TextField } from "./fields";
+import { MemoryField } from "./MemoryField";
 
 const NAMESPACES = [
   { value: "user", label: "Each member’s own files" },

@@ -1,9 +1,7 @@
 /** The form's controls. Each saves its own keys of the header, as soon as it is left or chosen. */
 import {
   Autocomplete,
-  Input,
   NativeSelect,
-  SegmentedControl,
   Switch,
   Textarea,
   type InputWrapperProps,
@@ -12,6 +10,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useState, type KeyboardEvent } from "react";
 import { aliasesQuery, modelsQuery, type AgentDetail } from "../../api";
 import { useHeaderChange } from "../queries";
+import { isLocked, useChoice } from "./choice";
 
 interface Props<Key> {
   agent: AgentDetail;
@@ -29,9 +28,6 @@ const HINT_BELOW: InputWrapperProps["inputWrapperOrder"] = [
   "description",
   "error",
 ];
-
-/** A header that cannot be read has no values to show, and is mended as text. */
-export const isLocked = (agent: AgentDetail) => !agent.canEdit || agent.headerProblem !== null;
 
 /** Follows the header until the member types. What they typed stays until the server has taken it. */
 function useText(agent: AgentDetail, name: TextKey) {
@@ -102,15 +98,6 @@ function describeModel({ model, modelInUse }: AgentDetail): string {
   return `Uses ${name}, the default, as no model or alias is called “${model}”.`;
 }
 
-/** The header as it will be once the change that is on its way has been taken. */
-function useChoice(agent: AgentDetail) {
-  const { mutate, isPending, variables } = useHeaderChange(agent.agentId);
-  const header = isPending
-    ? ({ ...agent.header, ...variables } as typeof agent.header)
-    : agent.header;
-  return { header, change: mutate };
-}
-
 export function SwitchField({ agent, name, ...input }: Props<"enabled" | "chatEnabled">) {
   const { header, change } = useChoice(agent);
   return (
@@ -134,45 +121,5 @@ export function SelectField({ agent, name, ...input }: SelectProps) {
       onChange={(event) => change({ [name]: event.target.value })}
       {...input}
     />
-  );
-}
-
-const MEMORY_MODES = {
-  Off: { keys: { memoryEnabled: false }, meaning: "It remembers nothing new." },
-  Captured: {
-    keys: { memoryEnabled: true, memoryInject: false },
-    meaning: "It keeps what it learns, and reads it only when it looks it up.",
-  },
-  Injected: {
-    keys: { memoryEnabled: true, memoryInject: true },
-    meaning: "It keeps what it learns, and is reminded of it on every turn.",
-  },
-};
-type MemoryMode = keyof typeof MEMORY_MODES;
-
-export function memoryMode({ memoryEnabled, memoryInject }: AgentDetail["header"]): MemoryMode {
-  if (!memoryEnabled) return "Off";
-  return memoryInject ? "Injected" : "Captured";
-}
-
-export function MemoryField({ agent }: { agent: AgentDetail }) {
-  const { header, change } = useChoice(agent);
-  const mode = memoryMode(header);
-  return (
-    <div>
-      <Input.Label labelElement="div" display="block">
-        Memory
-      </Input.Label>
-      <SegmentedControl
-        aria-label="Memory"
-        size="xs"
-        my={4}
-        data={Object.keys(MEMORY_MODES)}
-        value={mode}
-        disabled={isLocked(agent)}
-        onChange={(chosen) => change(MEMORY_MODES[chosen as MemoryMode].keys)}
-      />
-      <Input.Description fz="xs">{MEMORY_MODES[mode].meaning}</Input.Description>
-    </div>
   );
 }

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { EmbeddedDocument } from "../../editor/DocumentPage";
+import { EmbeddedDocument } from "../../editor/lazy";
 import { Split } from "../../ui/Split";
 
 interface Props {

@@ -1,9 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
-import { lazy, Suspense } from "react";
 import { useMe } from "../../api";
+import { lazily } from "../../ui";
 import { earlierCopies } from "../offline";
 
-const SetAside = lazy(async () => ({ default: (await import("./SetAside")).SetAside }));
+const SetAside = lazily(async () => (await import("./SetAside")).SetAside);
 
 /** Shows what this browser has that a restore took from the server. Usually it loads nothing. */
 export function AfterRestore() {
@@ -17,9 +17,5 @@ export function AfterRestore() {
     },
   });
   if (!texts?.length) return null;
-  return (
-    <Suspense>
-      <SetAside texts={texts} />
-    </Suspense>
-  );
+  return <SetAside texts={texts} />;
 }

@@ -8,7 +8,8 @@ import {
   IconPlugConnected,
 } from "@tabler/icons-react";
 import classes from "../DocumentPage.module.css";
-import { cannotSave, type SessionState } from "./Session";
+import { cannotSave, type Session, type SessionState } from "./Session";
+import { useSessionState } from "./useSession";
 
 const MARKS = {
   Connecting: { icon: IconPlugConnected, hint: "Reaching the server" },
@@ -28,8 +29,8 @@ function markOf(state: SessionState, editable: boolean): keyof typeof MARKS {
   return cannotSave(state) ? "Not saved" : "Saving";
 }
 
-export function SaveMark({ state, editable }: { state: SessionState; editable: boolean }) {
-  const mark = markOf(state, editable);
+export function SaveMark({ session, editable }: { session: Session; editable: boolean }) {
+  const mark = useSessionState(session, (state) => markOf(state, editable));
   const { icon: Icon, hint } = MARKS[mark];
   const troubled = mark === "Offline" || mark === "Not saved";
   const colour = troubled ? "var(--cr-attention)" : "dimmed";

@@ -23,7 +23,7 @@ interface Props {
 }
 
 export function SessionNotices({ session, unreadable, onReopen }: Props) {
-  const state = useSessionState(session);
+  const state = useSessionState(session, (state) => state);
   const { ending, unsent, outdated, recovered } = state;
   const recoveredText = recovered.join("\n\n");
   return (

@@ -2,7 +2,7 @@ import { useEffect, useState, useSyncExternalStore } from "react";
 import { serverEpoch, useMe } from "../../api";
 import { isSignedOut, offerAfterRestore, offerAfterSignOut } from "../offerAfterSignOut";
 import { plainText } from "./plainText";
-import { Session } from "./Session";
+import { Session, type SessionState } from "./Session";
 
 /** Holds a session on the document while the component is mounted. */
 export function useSession(documentId: string): Session | undefined {
@@ -17,8 +17,10 @@ export function useSession(documentId: string): Session | undefined {
   return session;
 }
 
-export const useSessionState = (session: Session) =>
-  useSyncExternalStore(session.subscribe, () => session.state);
+/** `unsent` changes twice at each keystroke, so whatever is costly to draw selects only what it needs. */
+export function useSessionState<T>(session: Session, select: (state: SessionState) => T): T {
+  return useSyncExternalStore(session.subscribe, () => select(session.state));
+}
 
 async function leave(session: Session) {
   // The last keystrokes may still be on their way.

@@ -9,33 +9,13 @@ import { api, reread, type AgentDetail, type AgentSources, type Source } from ".
 import { ToolButton } from "../../editor/toolbar/ToolButton";
 import { parentOf } from "../../files/paths";
 import { useFolderLabel } from "../../files/scopes";
-import { useTopic } from "../../live";
 import { RemoveButton } from "../../settings/RemoveButton";
 import { AgentAvatar, Callout, counted, Loaded, Row, Rows, TimeAgo } from "../../ui";
-import { PLAYBOOKS, sourcesQuery, useLivePlaybooks, useRunNow } from "../queries";
+import { PLAYBOOKS, sourcesQuery, useRunNow } from "../queries";
 import { SourceRow } from "../SourceRow";
 import { WebhookButton } from "../WebhookButton";
 import { RecentFirings } from "./firings";
 import { SourceDialog } from "./SourceDialog";
-
-/** The folded section's one line. This also keeps the open section current. */
-export function useSourcesSummary(agentId: string): { summary: string; urgent?: boolean } {
-  const query = sourcesQuery(agentId);
-  const { data } = useQuery(query);
-  useLivePlaybooks();
-  useTopic(
-    `agent:${agentId}`,
-    ({ type }) => type !== "file.changed" && void reread(query.queryKey),
-  );
-
-  if (!data) return { summary: "" };
-  const { sources, mistakes, pending } = data;
-  if (mistakes.length > 0) return { summary: counted(mistakes.length, "mistake"), urgent: true };
-  if (sources.some(({ paused }) => paused)) return { summary: "Paused", urgent: true };
-  if (pending.length > 0) return { summary: "Changes to apply", urgent: true };
-  if (sources.length > 1) return { summary: counted(sources.length, "trigger") };
-  return { summary: sources[0]?.reading ?? "Runs when someone talks to it" };
-}
 
 export function Sources({ agent }: { agent: AgentDetail }) {
   const { agentId, name, enabled } = agent;

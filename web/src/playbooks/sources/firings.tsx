@@ -3,7 +3,7 @@ import { Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import type { Firing } from "../../api";
-import { Row, Rows, Section, TimeAgo } from "../../ui";
+import { InlineError, Row, Rows, Section, TimeAgo } from "../../ui";
 import { firingsQuery } from "../queries";
 
 const MOST_SHOWN = 5;
@@ -16,11 +16,10 @@ const STATES: Record<Firing["state"], string> = {
   skipped: "Skipped",
 };
 
-const useFirings = (agentId: string) => useQuery(firingsQuery(agentId)).data?.items ?? [];
-
 export function RecentFirings({ agentId }: { agentId: string }) {
-  const firings = useFirings(agentId);
-  if (firings.length === 0) return null;
+  const { data, error } = useQuery(firingsQuery(agentId));
+  const firings = data?.items ?? [];
+  if (firings.length === 0) return <InlineError error={error} />;
   return (
     <section aria-label="Recently fired">
       <Text size="sm" fw={500} mb={6}>
@@ -32,8 +31,9 @@ export function RecentFirings({ agentId }: { agentId: string }) {
 }
 
 export function FiringsWithoutRun({ agentId }: { agentId: string }) {
-  const firings = useFirings(agentId).filter(({ runId }) => !runId);
-  if (firings.length === 0) return null;
+  const { data, error } = useQuery(firingsQuery(agentId));
+  const firings = data?.items.filter(({ runId }) => !runId) ?? [];
+  if (firings.length === 0) return <InlineError error={error} />;
   return (
     <Section title="Not started" description="The latest triggers that are queued or were skipped.">
       <FiringRows firings={firings} />

@@ -1,18 +1,19 @@
 /** Links to whole captures. */
 import { Anchor } from "@mantine/core";
 import { Link } from "@tanstack/react-router";
-import { lazy, Suspense, useState } from "react";
+import { useState } from "react";
 import type { Linked, Run } from "../../api";
 import type { Choice } from "../../captures/CaptureBrowser";
 import classes from "../../captures/Captures.module.css";
-import { LoadingState } from "../../ui";
+import { lazily, LoadingState } from "../../ui";
 import { InProject, RunSelect, type PickerProps } from "./pickers";
 import { LinkText } from "./rows";
 
 // It brings the Markdown renderer, which Overview can start without.
-const CaptureBrowser = lazy(async () => ({
-  default: (await import("../../captures/CaptureBrowser")).CaptureBrowser,
-}));
+const CaptureBrowser = lazily(
+  async () => (await import("../../captures/CaptureBrowser")).CaptureBrowser,
+  <LoadingState />,
+);
 
 export function ArtifactPicker({ onPick }: PickerProps) {
   return (
@@ -37,14 +38,12 @@ function InRun({ projectId, onPick }: PickerProps & { projectId: string }) {
       <RunSelect projectId={projectId} onChange={choose} />
       {run && (
         <div className={classes.framed}>
-          <Suspense fallback={<LoadingState />}>
-            <CaptureBrowser
-              key={run.runId}
-              run={run}
-              choice={choice}
-              onChoose={(it) => choose(run, it)}
-            />
-          </Suspense>
+          <CaptureBrowser
+            key={run.runId}
+            run={run}
+            choice={choice}
+            onChoose={(it) => choose(run, it)}
+          />
         </div>
       )}
     </>

@@ -10,7 +10,6 @@ import { Fragment, useState, type ReactNode } from "react";
 import { api, projectsQuery, unwrap, useMe, type Run, type Target } from "../../api";
 import { conversationsQuery } from "../../conversations/queries";
 import { paging } from "../../files/Paged";
-import { hasEnded } from "../../runs/stages";
 import { labelOf } from "../../runs/state";
 import { ErrorState } from "../../ui";
 
@@ -79,10 +78,6 @@ export function InProject({ onChange, children }: InProjectProps) {
   );
 }
 
-/** Only its title marks the run that a deleted chat leaves behind, which cannot be linked. */
-const isDeleted = (run: Run) =>
-  run.title === "Deleted chat" && run.visibility === "private" && hasEnded(run);
-
 export function RunSelect(props: { projectId: string; onChange: (run?: Run) => void }) {
   const path = { projectId: props.projectId };
   const query = useInfiniteQuery({
@@ -98,7 +93,7 @@ export function RunSelect(props: { projectId: string; onChange: (run?: Run) => v
       plural="runs"
       query={query}
       option={(run) =>
-        isDeleted(run) ? undefined : { value: run.runId, label: `${run.title} · ${labelOf(run)}` }
+        run.chatDeleted ? undefined : { value: run.runId, label: `${run.title} · ${labelOf(run)}` }
       }
       onChange={props.onChange}
     />
