@@ -3,7 +3,11 @@
 pub mod file;
 mod operating;
 
-use std::{net::SocketAddr, path::PathBuf};
+use std::{
+    net::{IpAddr, SocketAddr},
+    num::NonZeroU32,
+    path::PathBuf,
+};
 
 use anyhow::{Context, ensure};
 use clap::{ArgAction, Args, builder::BoolishValueParser};
@@ -14,7 +18,10 @@ use services::{
 };
 use url::Url;
 
-use crate::{http::TestClock, logging};
+use crate::{
+    http::{TestClock, Throttle},
+    logging,
+};
 
 #[derive(Args)]
 pub struct Config {
@@ -61,10 +68,18 @@ pub struct Config {
     #[arg(long, env = "CREWROOM_MODEL_CONTEXT", value_name = "TOKENS", requires = "model")]
     model_context: Option<u32>,
 
-    /// Whether attempts to sign in are limited: on or off
+    /// Whether attempts to sign in, and each token's requests, are limited: on or off
     #[arg(long, env = "CREWROOM_RATE_LIMIT", value_name = "ON|OFF", default_value = "on")]
     #[arg(action = ArgAction::Set, value_parser = BoolishValueParser::new(), hide_possible_values = true)]
-    pub rate_limit: bool,
+    rate_limit: bool,
+
+    /// Requests a minute with one token or login
+    #[arg(long, env = "CREWROOM_MAX_REQUESTS", value_name = "N", default_value = "12000")]
+    max_requests: NonZeroU32,
+
+    /// A proxy whose X-Forwarded-For header is believed. Repeat it, or separate with commas
+    #[arg(long, env = "CREWROOM_TRUSTED_PROXY", value_name = "IP", value_delimiter = ',')]
+    trusted_proxy: Vec<IpAddr>,
 
     /// How much to log: error, warn, info or debug
     #[arg(long, env = "CREWROOM_LOG", value_name = "LEVEL", default_value = "info")]
@@ -192,6 +207,10 @@ limit_flags! {
 impl Config {
     pub fn with(self, file: file::File) -> Self {
         Self { file, ..self }
+    }
+
+    pub fn throttle(&self) -> Option<Throttle> {
+        self.rate_limit.then(|| Throttle::new(self.max_requests, self.trusted_proxy.clone()))
     }
 
     pub fn options(&self) -> anyhow::Result<Options> {

@@ -7,7 +7,7 @@ use services::{App, accounts::links, home::epoch};
 use crate::{
     address::{cannot_listen, url},
     config::Config,
-    http::{self, Site, Throttle},
+    http::{self, Site},
     listener, logging, mcp, signal, upgrade, ws,
 };
 
@@ -21,10 +21,12 @@ pub async fn serve(config: Config) -> anyhow::Result<()> {
 
     let site = Site::new(config.public_url.clone()).allowing(config.allow_origin.clone());
     let (served, site) = (Data::new(app.clone()), Data::new(site));
-    let throttle = Data::new(Throttle::new(config.rate_limit));
+    let throttle = config.throttle().map(Data::new);
     let others: [http::Routes; 3] = [config.test_clock.routes(&app), ws::routes, mcp::routes];
-    let application =
-        move || http::application(served.clone(), site.clone(), others).app_data(throttle.clone());
+    let application = move || {
+        let application = http::application(served.clone(), site.clone(), others);
+        throttle.iter().cloned().fold(application, actix_web::App::app_data)
+    };
     let listener = listener::bind(address).map_err(|cause| cannot_listen(address, cause))?;
     let bound = listener.local_addr()?;
 

@@ -67,7 +67,9 @@ fn opening(
     if let Some(cursor) = cursor
         && let Some(missed) = events::between(db, topic, cursor.number, head)?
     {
-        let missed = missed.into_iter().filter(|stored| stored.is_for(reader));
+        let member = schema::users::caller(db, reader)?;
+        let missed =
+            missed.into_iter().filter(|it| it.is_for(reader) && member.may_replay(&it.event));
         let replay = missed.map(|stored| (stored.number.into(), stored.event));
         return Ok(([(cursor, Event::Resumed {})].into_iter().chain(replay).collect(), head));
     }

@@ -13,8 +13,9 @@ use crate::{
         folder::{self, FileNamespace},
     },
     document::Entry,
+    event::Event,
     grant::{self, Grants},
-    id::{AgentId, DealId, DocumentId, ProjectId, RunId, TaskId, UserId},
+    id::{AgentId, DealId, DocumentId, ProjectId, RunId, TaskId, TokenId, UserId},
     named_enum,
     path::{DocPath, DocumentType, Scope, fold, key_prefixes},
     run::{Executor, Run, Visibility},
@@ -33,6 +34,8 @@ pub struct Caller {
     pub me: Me,
     /// Set when the credential is a run's token.
     pub only_run: Option<RunId>,
+    /// Set when the credential is a browser's login.
+    pub login: Option<TokenId>,
     roles: BTreeMap<ProjectId, Role>,
     /// Set when acting for a run that is shared with this project.
     shared_with: Option<ProjectId>,
@@ -82,6 +85,7 @@ impl Caller {
         Self {
             me,
             only_run: None,
+            login: None,
             roles,
             shared_with: None,
             confined: false,
@@ -317,6 +321,13 @@ impl Caller {
         self.only_run.is_none().then_some(()).ok_or(refusal)
     }
 
+    /// Refuses every token, since the account would still sign in after the token was revoked.
+    pub fn link_identity(&self) -> Result<UserId> {
+        let refusal =
+            Refusal::Forbidden("A token cannot link an account. Sign in, and use Settings.");
+        self.login.map(|_| self.id()).ok_or(refusal)
+    }
+
     /// Priorities and conversations span all of a member's projects, so besides the member only the
     /// coordinator reads them, and only in a run that nobody else sees or steers.
     pub fn own_lists(&self) -> Result<()> {
@@ -366,6 +377,16 @@ impl Caller {
             None => (thread.owner_id == self.id()).then_some(Permission::Write),
         };
         require(held, need, "thread")
+    }
+
+    /// An agent's topic spans projects, and its reader may have left one since an event was stored.
+    pub fn may_replay(&self, event: &Event) -> bool {
+        match event {
+            Event::RunChanged(run) => self.run(run, Permission::Read).is_ok(),
+            Event::FileChanged { document, .. } => Scope::split(&document.path, self.id())
+                .is_ok_and(|(scope, _)| self.in_scope(scope).is_some()),
+            _ => true,
+        }
     }
 
     /// An organisation agent's `config/` is changed by those who may change the agent.

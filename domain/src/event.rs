@@ -22,7 +22,7 @@ use crate::{
     webhook::Webhook,
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::EnumCount)]
 pub enum Topic {
     Inbox(UserId),
     Flow(ProjectId),

@@ -84,10 +84,12 @@ pub fn revoke(tx: &mut Tx, user: UserId, id: TokenId) -> Result<()> {
     }
 }
 
-pub fn end_logins(tx: &mut Tx, user: UserId) -> Result<()> {
+pub fn end_logins(tx: &mut Tx, user: UserId, except: Option<TokenId>) -> Result<()> {
     tx.access_changed(user);
     let own = tokens::table.filter(tokens::user_id.eq(Str(user)));
-    diesel::delete(own.filter(tokens::kind.eq(Str(TokenKind::Login)))).execute(tx.conn)?;
+    let logins = own.filter(tokens::kind.eq(Str(TokenKind::Login)));
+    let kept = except.map(|id| id.to_string()).unwrap_or_default();
+    diesel::delete(logins.filter(tokens::id.ne(kept))).execute(tx.conn)?;
     Ok(())
 }
 

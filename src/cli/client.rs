@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::Context;
 use clap::Args;
-use reqwest::{Method, RequestBuilder, Response, StatusCode};
+use reqwest::{Method, RequestBuilder, Response, StatusCode, header::RETRY_AFTER};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use url::{Url, form_urlencoded::byte_serialize};
 
@@ -134,7 +134,7 @@ pub async fn send(request: RequestBuilder) -> Result<Response, Failure> {
         code: String,
         detail: String,
     }
-    let response = request.send().await?;
+    let response = within_rate_limit(request).await?;
     let status = response.status();
     if status.is_success() || status == StatusCode::SWITCHING_PROTOCOLS {
         return Ok(response);
@@ -143,6 +143,26 @@ pub async fn send(request: RequestBuilder) -> Result<Response, Failure> {
         Ok(Problem { code, detail }) => Failure::Refused { status, code, detail },
         Err(_) => Failure::Foreign(status),
     })
+}
+
+/// A request that was refused for coming too fast has changed nothing, so any can be sent again.
+async fn within_rate_limit(mut request: RequestBuilder) -> reqwest::Result<Response> {
+    let start = Instant::now();
+    loop {
+        let again = request.try_clone();
+        let response = request.send().await?;
+        let wait = retry_after(&response)
+            .filter(|wait| *wait < LONGEST_OUTAGE.saturating_sub(start.elapsed()));
+        let Some((again, wait)) = again.zip(wait) else { return Ok(response) };
+        tokio::time::sleep(wait).await;
+        request = again;
+    }
+}
+
+fn retry_after(response: &Response) -> Option<Duration> {
+    let seconds = response.headers().get(RETRY_AFTER)?.to_str().ok()?.parse().ok()?;
+    (response.status() == StatusCode::TOO_MANY_REQUESTS)
+        .then(|| Duration::from_secs(seconds).max(RETRY))
 }
 
 /// Tries again until the server is back. What `attempt` does must be safe to repeat.

@@ -1,5 +1,5 @@
 use actix_web::{
-    HttpRequest, HttpResponse, delete, get, post,
+    HttpRequest, HttpResponse, delete, get, post, put,
     web::{Data, Json},
 };
 use domain::account::Me;
@@ -19,6 +19,7 @@ use utoipa_actix_web::service_config::ServiceConfig;
 use super::{
     ApiResult, Site, Throttle,
     auth::{Auth, cookie, set_cookie},
+    no_content,
 };
 
 pub fn routes(api: &mut ServiceConfig) {
@@ -26,6 +27,7 @@ pub fn routes(api: &mut ServiceConfig) {
         .service(get_me)
         .service(sign_in)
         .service(sign_out)
+        .service(change_password)
         .service(inspect_link)
         .service(redeem_link);
 }
@@ -71,11 +73,10 @@ struct Credentials {
 async fn sign_in(
     app: Data<App>,
     site: Data<Site>,
-    throttle: Data<Throttle>,
     request: HttpRequest,
     Json(body): Json<Credentials>,
 ) -> ApiResult<HttpResponse> {
-    throttle.sign_in(&body.name)?;
+    Throttle::password(&request, &body.name)?;
     Ok(signed_in(&site, &request, accounts::sign_in(&app, body.name, body.password).await?))
 }
 
@@ -92,6 +93,28 @@ async fn sign_out(
         accounts::sign_out(&app, login).await?;
     }
     Ok(HttpResponse::NoContent().cookie(set_cookie(&site, &request, None)).finish())
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct PasswordChange {
+    current_password: String,
+    new_password: String,
+}
+
+/// Changes the caller's password, and ends their other logins.
+#[utoipa::path(responses((status = 204)))]
+#[put("/me/password")]
+async fn change_password(
+    app: Data<App>,
+    caller: Auth,
+    request: HttpRequest,
+    Json(body): Json<PasswordChange>,
+) -> ApiResult<HttpResponse> {
+    Throttle::password(&request, &caller.me.name)?;
+    let changed =
+        accounts::change_password(&app, &caller, body.current_password, body.new_password);
+    Ok(no_content(changed.await?))
 }
 
 #[derive(Deserialize, ToSchema)]

@@ -20,6 +20,11 @@ use super::{ApiResult, openapi};
 #[folder = "web/dist"]
 struct Dist;
 
+/// The app's pages can fetch nothing from another host. An image that a member asks for is shown
+/// in this empty frame, which can fetch images and do nothing else.
+const IMAGE_FRAME: &str = "image-frame.html";
+const IMAGE_FRAME_POLICY: &str = "default-src 'none'; img-src https: http:; frame-ancestors 'self'";
+
 /// Any path that is not a file is one of the app's own pages.
 pub async fn serve(request: HttpRequest) -> ApiResult<HttpResponse> {
     if let Some(refusal) = openapi::wrong_method(&request) {
@@ -37,6 +42,9 @@ pub async fn serve(request: HttpRequest) -> ApiResult<HttpResponse> {
         "cache-control",
         if immutable { "max-age=31536000, immutable" } else { "no-cache" },
     ));
+    if path == IMAGE_FRAME {
+        response.insert_header(("content-security-policy", IMAGE_FRAME_POLICY));
+    }
     let compressed = Dist::get(&format!("{path}.br")).filter(|_| accepts_brotli(&request));
     if compressed.is_some() {
         response.insert_header(ContentEncoding::Brotli).insert_header(("vary", "accept-encoding"));

@@ -20,7 +20,7 @@ use services::{
     accounts::{self, tokens::LOGIN_LIFETIME},
 };
 
-use super::{ApiResult, Problem, Site};
+use super::{ApiResult, Problem, Site, Throttle};
 
 const COOKIE: &str = "crewroom_login";
 
@@ -68,7 +68,10 @@ pub async fn identify(
         token => token,
     };
     if let Some(secret) = secret {
-        let caller = accounts::authenticate(&app, &secret).await;
+        let caller: ApiResult<Caller> = match Throttle::token(request.request(), &secret) {
+            Ok(()) => accounts::authenticate(&app, &secret).await.map_err(Problem::from),
+            Err(too_many) => Err(too_many),
+        };
         request.extensions_mut().insert(caller);
     }
     next.call(request).await
@@ -79,11 +82,13 @@ impl<const RUN_TOKENS: bool> FromRequest for Authenticated<RUN_TOKENS> {
     type Future = Ready<ApiResult<Self>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        let caller = request.extensions_mut().remove::<domain::Result<Caller>>();
-        let admitted = caller.unwrap_or(Err(Refusal::Unauthenticated)).and_then(|caller| {
-            if RUN_TOKENS { Ok(caller) } else { caller.in_person().map(|()| caller) }
-        });
-        ready(admitted.map(Self).map_err(Problem::from))
+        let caller = request.extensions_mut().remove::<ApiResult<Caller>>();
+        ready(caller.unwrap_or_else(|| Err(Refusal::Unauthenticated.into())).and_then(|caller| {
+            if !RUN_TOKENS {
+                caller.in_person()?;
+            }
+            Ok(Self(caller))
+        }))
     }
 }
 

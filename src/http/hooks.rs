@@ -13,7 +13,7 @@ use services::{
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::{ApiResult, Site, auth::Auth, body};
+use super::{ApiResult, Site, Throttle, auth::Auth, body};
 
 pub fn routes(api: &mut ServiceConfig) {
     api.service(issue_webhook_address);
@@ -54,6 +54,7 @@ pub async fn receive(
     request: HttpRequest,
     payload: Payload,
 ) -> ApiResult<HttpResponse> {
+    Throttle::token(&request, &token)?;
     let header = |name| Some(request.headers().get(name)?.to_str().ok()?.to_owned());
     let body = body::bytes(payload, "A webhook's body", app.limits.chat_message).await?;
     let delivery = Delivery {

@@ -65,7 +65,7 @@ use utoipa_actix_web::service_config::ServiceConfig;
 const API: &str = "/api/v1";
 
 const CONTENT_SECURITY_POLICY: &str = "default-src 'self'; style-src 'self' 'unsafe-inline'; \
-    img-src 'self' data: blob: https: http:; font-src 'self' data:; object-src 'none'; \
+    img-src 'self' data: blob:; font-src 'self' data:; object-src 'none'; \
     base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 
 fn routes(api: &mut ServiceConfig) {

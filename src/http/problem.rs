@@ -1,4 +1,7 @@
-use actix_web::{HttpResponse, ResponseError, http::StatusCode};
+use actix_web::{
+    HttpResponse, ResponseError,
+    http::{StatusCode, header},
+};
 use domain::{Refusal, document::Version};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -20,12 +23,28 @@ pub struct Problem {
     /// With `merge_conflict`, the version of `current`.
     #[serde(skip_serializing_if = "Option::is_none")]
     version: Option<Version>,
+    #[serde(skip)]
+    retry_after: Option<u16>,
 }
 
 impl Problem {
     pub fn new(status: StatusCode, code: &'static str, detail: String) -> Self {
         let title = status.canonical_reason().unwrap_or_default();
-        Self { status: status.as_u16(), code, title, detail, current: None, version: None }
+        Self {
+            status: status.as_u16(),
+            code,
+            title,
+            detail,
+            current: None,
+            version: None,
+            retry_after: None,
+        }
+    }
+
+    pub fn too_many(what: &str, seconds: u16) -> Self {
+        let detail = format!("There have been too many {what}. Try again in {seconds} s.");
+        let problem = Self::new(StatusCode::TOO_MANY_REQUESTS, "rate_limited", detail);
+        Self { retry_after: Some(seconds), ..problem }
     }
 }
 
@@ -91,6 +110,10 @@ impl ResponseError for Problem {
     }
 
     fn error_response(&self) -> HttpResponse {
-        HttpResponse::build(self.status_code()).content_type("application/problem+json").json(self)
+        let mut response = HttpResponse::build(self.status_code());
+        if let Some(seconds) = self.retry_after {
+            response.insert_header((header::RETRY_AFTER, u32::from(seconds)));
+        }
+        response.content_type("application/problem+json").json(self)
     }
 }

@@ -76,12 +76,11 @@ struct Onward {
 async fn begin_sign_on(
     app: Data<App>,
     site: Data<Site>,
-    throttle: Data<Throttle>,
     caller: Option<Auth>,
     request: HttpRequest,
     Json(new): Json<NewAttempt>,
 ) -> ApiResult<HttpResponse> {
-    throttle.sign_on(&request)?;
+    Throttle::sign_on(&request)?;
     let Begun { url, state, sealed } =
         attempts::begin(&app, caller.as_deref(), &site.origin(&request), new).await?;
     let cookie = attempt_cookie(&site, &request, &state, sealed);
@@ -100,12 +99,11 @@ struct ProviderAnswer {
 async fn finish_sign_on(
     app: Data<App>,
     site: Data<Site>,
-    throttle: Data<Throttle>,
     caller: Option<Auth>,
     request: HttpRequest,
     Json(ProviderAnswer { state, code }): Json<ProviderAnswer>,
 ) -> ApiResult<HttpResponse> {
-    throttle.sign_on(&request)?;
+    Throttle::sign_on(&request)?;
     let mut spent = attempt_cookie(&site, &request, &state, String::new());
     spent.make_removal();
     let sealed = request.cookie(spent.name()).map(|cookie| cookie.value().to_owned());

@@ -34,7 +34,10 @@ impl Site {
     pub fn cors(&self) -> Cors {
         let origins = self.allowed_origins.iter().map(|url| url.origin().ascii_serialization());
         let cors = origins.fold(Cors::default(), |cors, origin| cors.allowed_origin(&origin));
-        cors.allow_any_method().allow_any_header().expose_headers([header::ETAG]).max_age(600)
+        cors.allow_any_method()
+            .allow_any_header()
+            .expose_headers([header::ETAG, header::RETRY_AFTER])
+            .max_age(600)
     }
 
     /// Whether the page that made this request was served over HTTPS.

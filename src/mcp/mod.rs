@@ -20,7 +20,7 @@ use rmcp::transport::{
 };
 use services::{App, accounts};
 
-use crate::http::{ApiResult, Problem, Site, bearer, read_body};
+use crate::http::{ApiResult, Problem, Site, Throttle, bearer, read_body};
 
 pub fn routes(config: &mut web::ServiceConfig) {
     config.route("/mcp", web::to(serve));
@@ -33,7 +33,9 @@ async fn serve(
     payload: web::Payload,
 ) -> ApiResult<HttpResponse> {
     site.check_origin(&request)?;
-    let caller = match accounts::authenticate(&app, &bearer(&request).unwrap_or_default()).await {
+    let Some(token) = bearer(&request) else { return Ok(challenge()) };
+    Throttle::token(&request, &token)?;
+    let caller = match accounts::authenticate(&app, &token).await {
         Err(Refusal::Unauthenticated) => return Ok(challenge()),
         caller => caller?,
     };

@@ -15,7 +15,7 @@ use domain::Refusal;
 use serde::Deserialize;
 use services::{App, accounts::Watch, home::epoch};
 
-use crate::http::{self, ApiResult, Site};
+use crate::http::{self, ApiResult, Site, Throttle};
 
 pub fn routes(config: &mut web::ServiceConfig) {
     config.service(sync::connect).service(hocuspocus::connect).service(live::connect);
@@ -47,6 +47,8 @@ impl Params {
     /// Done before the upgrade, because accepting and then closing resets a client's backoff.
     async fn sign_in(&self, app: &App, site: &Site, request: &HttpRequest) -> ApiResult<Watch> {
         self.check_epoch(app).await?;
-        Ok(Watch::open(app, self.secret(site, request)?).await?)
+        let secret = self.secret(site, request)?;
+        Throttle::token(request, &secret)?;
+        Ok(Watch::open(app, secret).await?)
     }
 }

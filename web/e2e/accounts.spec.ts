@@ -76,6 +76,26 @@ test("a member added on the command line sets a password from a link", async ({
   await expect(button(page, "Account: Grace")).toBeVisible();
 });
 
+test("a member changes their password, and stays signed in", async ({ page, server, browser }) => {
+  await page.goto("/settings/sign-in");
+  await button(page, "Change password").click();
+  await page.getByLabel(/^Current password/).fill("not this one");
+  await page.getByLabel(/^New password/).fill("battery staple");
+  await button(page, "Change").click();
+  await expect(page.getByRole("dialog")).toContainText("The current password is wrong");
+  await page.getByLabel(/^Current password/).fill(PASSWORD);
+  await button(page, "Change").click();
+  await expect(page.getByText("Your password is changed")).toBeVisible();
+  await page.reload();
+  await expect(button(page, "Account: Ada")).toBeVisible();
+
+  const elsewhere = await browser.newPage();
+  await elsewhere.goto(server.url);
+  await fillCredentials(elsewhere, "Ada", "battery staple");
+  await expect(button(elsewhere, "Account: Ada")).toBeVisible();
+  await elsewhere.close();
+});
+
 test("an admin revokes an invitation, resets a password, changes a role and deactivates", async ({
   page,
   server,

@@ -1,5 +1,5 @@
 import { expect, secondTab, test } from "../test-support/fixtures";
-import { button, composer, messages, say } from "../test-support/screens";
+import { button, composer, messages, remoteImage, say } from "../test-support/screens";
 
 test.beforeEach(async ({ page, ada }) => {
   const { id } = await ada.createDocument("user/Plan", "The plan so far.\n");
@@ -25,7 +25,7 @@ test("a reply's HTML stays text, and its image waits for a click", async ({
   await expect(button(page, "Stop")).toBeHidden();
   expect(fetched).toEqual([]);
   await page.getByRole("button", { name: "Load image from" }).click();
-  await expect(page.getByRole("img", { name: "Chart" })).toHaveJSProperty("complete", true);
+  await expect(remoteImage(page, "Chart")).toHaveJSProperty("complete", true);
   expect(fetched).toEqual([image]);
 });
 

@@ -12,7 +12,7 @@ import {
   typeAfter,
 } from "../test-support/editor";
 import { expect, pageOf, secondTab, test } from "../test-support/fixtures";
-import { button, editor } from "../test-support/screens";
+import { button, editor, remoteImage } from "../test-support/screens";
 import { writeFile } from "node:fs/promises";
 import { WebSocket } from "ws";
 import { WebsocketProvider } from "y-websocket";
@@ -238,7 +238,7 @@ test("images are uploaded by button, drop and paste, and a remote one waits for 
 
   expect(fetched).toEqual([]);
   await page.getByRole("button", { name: "Load “Logo” from" }).click();
-  await expect(page.getByRole("img", { name: "Logo" })).toHaveJSProperty("complete", true);
+  await expect(remoteImage(page, "Logo")).toHaveJSProperty("complete", true);
   expect(fetched).toEqual([remote]);
 });
 

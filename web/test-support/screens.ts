@@ -11,6 +11,8 @@ export const composer = (page: Page) => page.getByRole("textbox", { name: "Messa
 export const bell = (page: Page) => page.getByRole("button", { name: /^Notifications/ });
 export const region = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
 export const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
+export const remoteImage = (page: Page, name: string) =>
+  page.frameLocator(`iframe[title="${name}"]`).getByRole("img", { name });
 
 export async function say(page: Page, text: string) {
   await composer(page).fill(text);

@@ -51,6 +51,7 @@ pub struct AgentSummary {
 /// Counts only what the reader may see.
 #[derive(Clone, Debug, Default, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
+#[schema(as = AgentActivity)]
 pub struct Activity {
     pub last_run_at: Option<Timestamp>,
     pub run_count_7d: i64,

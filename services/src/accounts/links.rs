@@ -117,7 +117,7 @@ pub async fn redeem(
             None => users::add(tx, &label("A name", &name.unwrap_or_default())?, link.admin)?,
         };
         users::set_password(tx, user, &hash)?;
-        schema::tokens::end_logins(tx, user)?;
+        schema::tokens::end_logins(tx, user, None)?;
         log_in(tx, user)
     });
     redeemed.await

@@ -11,11 +11,12 @@ use domain::{
     Refusal, Result,
     access::Caller,
     account::{Me, Member, TokenKind},
+    id::UserId,
     limits::label,
     page::{Page, Paging},
     path::fold,
 };
-use schema::users;
+use schema::{Tx, users};
 use tokens::NewToken;
 pub use watch::Watch;
 pub(crate) use watch::Watchers;
@@ -36,16 +37,56 @@ pub async fn authenticate(app: &App, secret: &str) -> Result<Caller> {
             let credential = schema::tokens::find(db, &secret, now)?;
             let mut caller = users::caller(db, credential.user)?;
             caller.only_run = credential.run;
+            caller.login = (credential.kind == TokenKind::Login).then_some(credential.id);
             Ok(caller)
         })
         .await
 }
 
 pub async fn sign_in(app: &App, name: String, password: String) -> Result<Login> {
-    let (user, hash) = app.store.read(move |db| users::named(db, &name)).await?.unzip();
-    let verified = password::verify(password, hash.flatten()).await?;
-    let user = user.filter(|_| verified).ok_or(Refusal::WrongPassword)?;
-    app.store.write(move |tx| tokens::log_in(tx, user)).await
+    let proof = Proof::of(app, name, password).await?.ok_or(Refusal::WrongPassword)?;
+    app.store.write(move |tx| proof.member(tx).and_then(|user| tokens::log_in(tx, user))).await
+}
+
+/// Ends the member's other logins, and any link that would set another password.
+pub async fn change_password(
+    app: &App,
+    caller: &Caller,
+    current: String,
+    new: String,
+) -> Result<()> {
+    let wrong = Refusal::Forbidden(
+        "The current password is wrong. An admin can make you a link that sets a new one.",
+    );
+    let proof = Proof::of(app, caller.me.name.clone(), current).await?.ok_or(wrong)?;
+    let (hash, login) = (password::hash(new).await?, caller.login);
+    let changed = app.store.write(move |tx| {
+        let user = proof.member(tx)?;
+        users::set_password(tx, user, &hash)?;
+        schema::links::revoke_for(tx, user)?;
+        schema::tokens::end_logins(tx, user, login)
+    });
+    changed.await
+}
+
+/// That someone knew a member's password. Checking takes a while, in which it may have changed.
+struct Proof {
+    name: String,
+    hash: Option<String>,
+}
+
+impl Proof {
+    async fn of(app: &App, name: String, password: String) -> Result<Option<Self>> {
+        let wanted = name.clone();
+        let found = app.store.read(move |db| users::named(db, &wanted)).await?;
+        let hash = found.and_then(|(_, hash)| hash);
+        Ok(password::verify(password, hash.clone()).await?.then_some(Self { name, hash }))
+    }
+
+    fn member(&self, tx: &mut Tx) -> schema::Result<UserId> {
+        let unchanged = users::named(tx, &self.name)?.filter(|(_, hash)| *hash == self.hash);
+        Ok(unchanged.ok_or(Refusal::WrongPassword)?.0)
+    }
 }
 
 pub async fn sign_out(app: &App, secret: String) -> Result<()> {

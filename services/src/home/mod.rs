@@ -9,7 +9,7 @@ mod nightly;
 mod restore;
 
 use std::{
-    fs::{DirBuilder, File},
+    fs::{self, File},
     path::{Path, PathBuf},
 };
 
@@ -84,9 +84,15 @@ impl Home {
         create_private(&self.data)?;
         let Plan { applied, pending } = self.plan()?;
         if applied.is_empty() {
-            return Ok(self.database.migrate()?);
+            self.database.migrate()?;
+        } else {
+            ensure!(
+                pending.is_empty(),
+                "the database is out of date. Run `crewroom migrate apply`"
+            );
         }
-        ensure!(pending.is_empty(), "the database is out of date. Run `crewroom migrate apply`");
+        // SQLite gives the files of its log the same mode.
+        self.database.file().into_iter().for_each(|file| close_to_others(file, 0o600));
         Ok(())
     }
 
@@ -100,12 +106,22 @@ impl Home {
     }
 }
 
+/// A folder that holds something already may be someone's home, and keeps its mode.
 fn create_private(folder: &Path) -> Result<()> {
-    let mut builder = DirBuilder::new();
+    fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
+    if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none()) {
+        close_to_others(folder, 0o700);
+    }
+    Ok(())
+}
+
+/// Only a warning, since a mounted volume may belong to another user.
+#[cfg_attr(not(unix), expect(unused_variables))]
+fn close_to_others(path: &Path, mode: u32) {
     #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder
-        .recursive(true)
-        .create(folder)
-        .with_context(|| format!("cannot create {}", folder.display()))
+    if let Err(cause) =
+        fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode))
+    {
+        tracing::warn!(path = %path.display(), %cause, "cannot close this to other users");
+    }
 }

@@ -1153,6 +1153,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/me/password": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Changes the caller's password, and ends their other logins. */
+        put: operations["change_password"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/me/sign-in": {
         parameters: {
             query?: never;
@@ -3693,7 +3710,7 @@ export interface components {
         NewAttempt: {
             /** @description The secret of an invitation to join with. */
             invitation?: string | null;
-            /** @description Links the account at the provider to the caller. */
+            /** @description Links the account at the provider to the caller, who needs a login and not a token. */
             link?: boolean | null;
             /** @description The path to come back to. One that leaves this site becomes `/`. */
             returnTo?: string | null;
@@ -4293,6 +4310,10 @@ export interface components {
                 origin: string;
             }[];
             nextCursor: string | null;
+        };
+        PasswordChange: {
+            currentPassword: string;
+            newPassword: string;
         };
         /** @description An invitation that still works. Its link was shown only when it was made. */
         PendingInvitation: {
@@ -5217,6 +5238,7 @@ export type PageTask = components['schemas']['Page_Task'];
 export type PageThreadSummary = components['schemas']['Page_ThreadSummary'];
 export type PageToken = components['schemas']['Page_Token'];
 export type PageWebhook = components['schemas']['Page_Webhook'];
+export type PasswordChange = components['schemas']['PasswordChange'];
 export type PendingInvitation = components['schemas']['PendingInvitation'];
 export type Permission = components['schemas']['Permission'];
 export type Pipeline = components['schemas']['Pipeline'];
@@ -8086,6 +8108,37 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Me"];
                 };
+            };
+            /** @description A refusal. Nothing was changed. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_password: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PasswordChange"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description A refusal. Nothing was changed. */
             default: {

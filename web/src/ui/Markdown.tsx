@@ -6,19 +6,23 @@
 import { Button } from "@mantine/core";
 import { IconPhoto } from "@tabler/icons-react";
 import { CatchBoundary, Link } from "@tanstack/react-router";
-import { memo, useState, type ReactNode } from "react";
+import { memo, useCallback, useState, type ReactNode } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import { readGfm } from "./readGfm";
 import classes from "./Markdown.module.css";
+import { remoteImage } from "./remoteImage";
 
 const APP_PAGE = /^\/(agents|chats|deals|documents|projects|settings)(\/|$)/;
 const UPLOADED_IMAGE = /^\/api\/v1\/images\/[\w-]+$/;
 
-function Image({ src, alt }: { src: string; alt?: string }) {
+function Image({ src, alt = "" }: { src: string; alt?: string }) {
   const [allowed, setAllowed] = useState<string>();
-  if (src === allowed || UPLOADED_IMAGE.test(src)) {
-    return <img src={src} alt={alt} referrerPolicy="no-referrer" />;
-  }
+  const fill = useCallback(
+    (place: HTMLElement | null) => place?.replaceChildren(remoteImage(src, alt)),
+    [src, alt],
+  );
+  if (UPLOADED_IMAGE.test(src)) return <img src={src} alt={alt} />;
+  if (src === allowed) return <span ref={fill} />;
   const host = URL.canParse(src) ? new URL(src).host : src;
   return (
     <Button

@@ -35,7 +35,7 @@ pub struct NewAttempt {
     return_to: Option<String>,
     /// The secret of an invitation to join with.
     invitation: Option<String>,
-    /// Links the account at the provider to the caller.
+    /// Links the account at the provider to the caller, who needs a login and not a token.
     link: Option<bool>,
 }
 
@@ -80,7 +80,7 @@ pub async fn begin(
         return Err(Refusal::invalid("Only an invitation can be used with single sign-on."));
     }
     let purpose = match link {
-        Some(true) => Purpose::Link(caller.ok_or(Refusal::Unauthenticated)?.id()),
+        Some(true) => Purpose::Link(caller.ok_or(Refusal::Unauthenticated)?.link_identity()?),
         _ => Purpose::SignIn { invitation },
     };
     let (provider, client) = discover(app, origin).await?;
@@ -113,7 +113,7 @@ pub async fn finish(
         .ok_or(UNKNOWN)?;
     let (provider, client) = discover(app, origin).await?;
     let is_someone_elses =
-        matches!(purpose, Purpose::Link(by) if caller.map(Caller::id) != Some(by));
+        matches!(purpose, Purpose::Link(by) if caller.map(Caller::link_identity) != Some(Ok(by)));
     if provider.issuer != issuer || is_someone_elses {
         return Err(UNKNOWN);
     }

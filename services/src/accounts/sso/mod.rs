@@ -120,7 +120,7 @@ pub async fn unlink(app: &App, caller: &Caller, user: UserId) -> Result<()> {
         users::get(tx, user)?;
         match is_own {
             true => keep_a_way_in(tx, user)?,
-            false => schema::tokens::end_logins(tx, user)?,
+            false => schema::tokens::end_logins(tx, user, None)?,
         }
         identities::unlink(tx, user)
     });

@@ -5,6 +5,7 @@ import { Plugin } from "@tiptap/pm/state";
 import type { NodeView } from "@tiptap/pm/view";
 import { api, rawBody, unwrap } from "../../api";
 import { pick } from "../../files/incoming";
+import { remoteImage } from "../../ui/remoteImage";
 
 declare module "@tiptap/core" {
   interface Storage {
@@ -23,12 +24,12 @@ function imageView({ attrs }: Node): NodeView {
   const source = src ?? "";
   const dom = document.createElement("span");
   dom.dataset.image = "";
-  const show = () => {
-    const image = Object.assign(new Image(), { alt: alt ?? "", title: title ?? "" });
-    dom.replaceChildren(Object.assign(image, { referrerPolicy: "no-referrer", src: source }));
-  };
+  dom.title = title ?? "";
+  const show = () => dom.replaceChildren(remoteImage(source, alt ?? ""));
 
-  if (/^(\/api\/v1\/images\/[\w-]+$|data:image\/)/.test(source) || allowed.has(source)) show();
+  if (/^(\/api\/v1\/images\/[\w-]+$|data:image\/)/.test(source)) {
+    dom.append(Object.assign(new Image(), { alt: alt ?? "", src: source }));
+  } else if (allowed.has(source)) show();
   else {
     const button = dom.appendChild(document.createElement("button"));
     const host = URL.parse(source, location.href)?.host;

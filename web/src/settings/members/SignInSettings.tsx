@@ -5,6 +5,7 @@ import { statusQuery, useSignOn } from "../../account/signOn";
 import { api, unwrap, useMe } from "../../api";
 import { Loaded, Row, Rows, Section } from "../../ui";
 import { RemoveButton } from "../RemoveButton";
+import { ChangePassword } from "./ChangePassword";
 import { SingleSignOn } from "./SingleSignOn";
 
 export function SignInSettings() {
@@ -19,9 +20,9 @@ export function SignInSettings() {
       key="password"
       icon={<IconLock size={16} color="var(--cr-muted)" />}
       title="Password"
-      detail={`An admin can make you a link that ${isSet ? "changes it" : "sets one"}.`}
+      detail={isSet ? `As ${name}` : "An admin can make you a link that sets one."}
     >
-      {isSet ? `As ${name}` : "Not set"}
+      {isSet ? <ChangePassword /> : "Not set"}
     </Row>
   );
   const account = (at: string, identity: string | null) => (
