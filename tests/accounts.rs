@@ -74,6 +74,41 @@ async fn a_password_signs_in_until_signing_out_or_a_new_password() {
 }
 
 #[tokio::test]
+async fn a_member_changes_their_password_and_only_that_login_goes_on() {
+    let app = TestApp::start().await;
+    let script = app.member("Ada").await;
+    let ada = app.log_in("Ada").await;
+    let elsewhere = cookie(&sign_in(&app, "Ada", "correct horse").await);
+    let link = app.run(&["user", "link", "Ada"]).await;
+    let change = async |current: &str, new: &str| {
+        ada.put("/me/password", json!({ "currentPassword": current, "newPassword": new })).await
+    };
+
+    change("wrong horse", "battery staple").await.refused(403, "forbidden");
+    change("correct horse", "short").await.refused(400, "invalid_request");
+    browser(&app, Method::GET, "/me", &elsewhere, json!({})).await.ok();
+    change("correct horse", "battery staple").await.ok();
+
+    browser(&app, Method::GET, "/me", &elsewhere, json!({})).await.refused(401, "unauthenticated");
+    redeem(&app, &link, "", "another one").await.refused(404, "not_found");
+    sign_in(&app, "Ada", "correct horse").await.refused(401, "wrong_password");
+    sign_in(&app, "Ada", "battery staple").await.ok();
+    script.get("/me").await.ok();
+    let guesses =
+        futures_util::future::join_all((0..20).map(|_| change("guess", "mine now!"))).await;
+    guesses.iter().find(|reply| reply.status != 403).unwrap().refused(429, "rate_limited");
+}
+
+#[tokio::test]
+async fn only_a_login_links_an_account_at_the_provider() {
+    let app = TestApp::start().await;
+    let (script, link) = (app.member("Ada").await, json!({ "link": true }));
+    script.post("/sso/attempts", link.clone()).await.refused(403, "forbidden");
+    let no_provider = app.log_in("Ada").await.post("/sso/attempts", link).await;
+    no_provider.refused(404, "not_found");
+}
+
+#[tokio::test]
 async fn guessing_one_members_password_is_throttled() {
     let app = TestApp::start().await;
     let guesses =
@@ -116,4 +151,15 @@ async fn another_sites_page_cannot_use_the_cookie_or_rebind_a_name() {
     assert!([origin, host].iter().all(|problem| text(&problem["detail"]).contains("--public-url")));
     let headers = [("cookie", login.as_str()), ("origin", "http://other.test")];
     assert_eq!(Socket::connect(&format!("{}/live", app.url), &headers).await.err(), Some(403));
+}
+
+#[tokio::test]
+async fn the_apps_pages_can_run_and_fetch_only_what_is_the_servers_own() {
+    let app = TestApp::start().await;
+    let page = app.probe("/documents/any").await;
+    let policy = page.header("content-security-policy");
+    assert!(policy.starts_with("default-src 'self';") && policy.contains("frame-ancestors 'none'"));
+    for opening in ["script-src", "http", "*"] {
+        assert!(!policy.contains(opening), "{policy}");
+    }
 }

@@ -17,7 +17,7 @@ pub fn setting(name: &str, default: u64) -> u64 {
 }
 
 async fn server() -> TestApp {
-    TestApp::with_model_named(OBEDIENT, &MOVABLE_CLOCK).await
+    TestApp::with_model_named(OBEDIENT, &[MOVABLE_CLOCK, UNTHROTTLED].concat()).await
 }
 
 #[tokio::test]

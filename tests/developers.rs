@@ -100,3 +100,30 @@ async fn an_import_that_is_refused_changes_nothing() {
     assert_eq!(each(&bob.get("/documents").await.ok(), "id"), [id.as_str()]);
     assert_eq!(ada.markdown(&id).await, "Text\n");
 }
+
+/// The description keeps one schema of each name, and says nothing of the other.
+#[test]
+fn no_two_types_have_one_name_in_the_api_description() {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+    let crates = ["src", "services", "actors", "domain", "outbound"];
+    let files = crates.iter().flat_map(|folder| walkdir::WalkDir::new(root.join(folder)));
+    let mut names = std::collections::HashSet::new();
+    for source in files.filter_map(|file| std::fs::read_to_string(file.unwrap().path()).ok()) {
+        let mut is_described = false;
+        for line in source.lines().map(str::trim).filter(|line| !line.starts_with("//")) {
+            is_described |= line.starts_with("#[derive(") && line.contains("ToSchema")
+                || line.starts_with("named_enum!");
+            let named =
+                ["#[schema(as = ", "struct ", "enum "].iter().find_map(|it| line.split_once(it));
+            if let Some((_, rest)) = named
+                && std::mem::take(&mut is_described)
+            {
+                let name = rest.split(|c: char| !c.is_alphanumeric()).next().unwrap();
+                // One with no name is in a macro.
+                let is_new = name.is_empty() || names.insert(name.to_owned());
+                assert!(is_new, "give one {name} another name, with #[schema(as = …)]");
+            }
+        }
+    }
+    assert!(names.contains("Activity") && names.contains("AgentActivity"));
+}

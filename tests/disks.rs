@@ -108,7 +108,8 @@ async fn memory_stays_bounded_however_much_is_sent_to_a_disk_that_takes_nothing(
 
 #[tokio::test]
 async fn a_mixed_load_outlives_each_kind_of_trouble_with_no_restart() {
-    let mut app = TestApp::with_model_named(OBEDIENT, &IMPATIENT).await;
+    let mut app =
+        TestApp::with_model_named(OBEDIENT, &[&IMPATIENT[..], &UNTHROTTLED].concat()).await;
     let disk = app.move_to_a_test_disk().await;
     let ada = app.member("Ada").await;
     let load = Load::prepare(&ada).await;

@@ -152,20 +152,6 @@ async fn contributors_take_over_from_a_deactivated_last_owner_and_viewers_can_st
 }
 
 #[tokio::test]
-async fn a_flood_of_single_sign_on_attempts_is_throttled() {
-    let app = TestApp::start().await;
-    let (client, url) = (http(), format!("{}/api/v1/sso/attempts", app.url));
-    let mut reply = Reply::to(client.post(&url).json(&json!({}))).await;
-    reply.refused(404, "not_found");
-    for _ in 0..2000 {
-        if reply.status == 404 {
-            reply = Reply::to(client.post(&url).json(&json!({}))).await;
-        }
-    }
-    reply.refused(429, "rate_limited");
-}
-
-#[tokio::test]
 async fn a_deactivated_members_agent_does_no_more() {
     let app = TestApp::with_model().await;
     let (ada, bob) = (app.admin("Ada").await, app.member("Bob").await);

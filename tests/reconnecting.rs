@@ -45,7 +45,7 @@ async fn removal_a_lower_role_and_an_expired_login_each_stop_writes_pushes_and_r
 
 #[tokio::test]
 async fn a_thousand_reconnects_load_a_document_once() {
-    let mut app = TestApp::with_flags(&["--rate-limit", "off"]).await;
+    let mut app = TestApp::with_flags(&UNTHROTTLED).await;
     let ada = app.admin("Ada").await;
     let room = format!("/sync/{}", ada.document("user/plan.md", "Text\n").await);
     app.crash_and_restart().await;

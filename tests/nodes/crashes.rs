@@ -27,7 +27,8 @@ const DISASTERS: [Disaster; 5] = [
 async fn no_failure_loses_or_repeats_what_was_confirmed() {
     let (rounds, seed) = (setting("CREWROOM_CRASH_ROUNDS", 5), setting("CREWROOM_CRASH_SEED", 1));
     let mut random = StdRng::seed_from_u64(seed);
-    let mut cluster = Cluster::start(3, None, OBEDIENT, &MOVABLE_CLOCK).await;
+    let mut cluster =
+        Cluster::start(3, None, OBEDIENT, &[MOVABLE_CLOCK, UNTHROTTLED].concat()).await;
     let ada: [User; 3] = cluster.member("Ada").await;
     let load = Load::prepare(&ada[0]).await;
     for disaster in DISASTERS.into_iter().cycle().take(rounds as usize) {

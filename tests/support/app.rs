@@ -12,6 +12,8 @@ use tokio::{
 
 use super::{User, Value, eventually, model::ScriptedModel, new_schema, test_postgres, text};
 
+pub const UNTHROTTLED: [&str; 2] = ["--rate-limit", "off"];
+
 /// A server process with a data folder of its own.
 pub struct TestApp {
     pub url: String,

@@ -29,7 +29,7 @@ mod user;
 use std::time::Duration;
 
 pub use agent::{Agent, edits, failed_with, reads, succeeded, writes};
-pub use app::TestApp;
+pub use app::{TestApp, UNTHROTTLED};
 pub use chat::Chat;
 pub use cli::{Ran, Shell};
 pub use clock::MOVABLE_CLOCK;
@@ -44,7 +44,7 @@ pub use disk::Disk;
 pub use editor::Editor;
 pub use furnished::{Inventory, furnish};
 pub use github::GITHUB_TOKEN;
-pub use load::{Load, OBEDIENT};
+pub use load::{Load, OBEDIENT, replies};
 pub use model::{calls, says, uses_document};
 pub use mutator::Mutator;
 pub use operator::comes_true;

@@ -27,8 +27,11 @@ impl Receiver {
     }
 
     pub async fn call(&self) -> Call {
-        let mut stream =
-            BufReader::new(eventually("a call", self.listener.accept()).await.unwrap().0);
+        eventually("a call", self.call_if_ever()).await
+    }
+
+    pub async fn call_if_ever(&self) -> Call {
+        let mut stream = BufReader::new(self.listener.accept().await.unwrap().0);
         let mut head = String::new();
         while !head.ends_with("\r\n\r\n") {
             assert_ne!(stream.read_line(&mut head).await.unwrap(), 0, "the caller hung up");

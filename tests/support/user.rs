@@ -8,7 +8,7 @@ pub struct User {
     pub id: String,
     pub token: String,
     pub url: String,
-    client: reqwest::Client,
+    pub client: reqwest::Client,
 }
 
 pub struct Reply {

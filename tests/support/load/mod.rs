@@ -111,6 +111,6 @@ fn appends(document: &str, word: &str) -> Value {
 }
 
 /// The line from which the obedient model takes a turn's replies.
-fn replies(replies: &[Value]) -> String {
+pub fn replies(replies: &[Value]) -> String {
     format!("REPLIES {}", json!(replies))
 }
