@@ -161,3 +161,22 @@ async fn an_agent_that_is_taken_private_ends_others_subscriptions() {
     ada.patch(&document, json!({ "path": "user/playbooks/sales/subagents/coach.md" })).await.ok();
     tab.until("denied").await;
 }
+
+#[tokio::test]
+async fn an_agents_topic_says_nothing_of_a_private_run_in_a_lost_project() {
+    let mut app = TestApp::with_model_and(&MOVABLE_CLOCK).await;
+    let (ada, bob) = (app.member("Ada").await, app.member("Bob").await);
+    let (lost, own) = (ada.project(&[(&bob, "contributor")]).await, bob.personal_project().await);
+    let scout = bob.agent("").await;
+    app.model().script([says("One"), says("Two")]).await;
+    for project in [&lost, &own] {
+        let new = json!({ "firstMessage": "Hi", "agentId": scout.id });
+        bob.run_in(project, new).await.finishes().await;
+    }
+    ada.delete(&format!("/projects/{lost}/members/{}", bob.id)).await.ok();
+
+    // Both idle runs complete, the older one first.
+    let mut tab = bob.watch(&format!("agent:{}", scout.id)).await;
+    app.pass(4 * 24 * 60 * 60).await;
+    assert_eq!(tab.until("run.changed").await["projectId"], own);
+}

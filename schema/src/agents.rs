@@ -82,7 +82,14 @@ pub(crate) fn tell_of_file(tx: &mut Tx, agent: AgentId, file: &Entry, removed: b
 }
 
 pub(crate) fn tell_of_run(tx: &mut Tx, run: &Run) -> Result<()> {
-    run.agent_id.map_or(Ok(()), |agent| tell(tx, agent, home(run), Event::RunChanged(run.clone())))
+    let Some(agent) = run.agent_id else { return Ok(()) };
+    // A private run is lost with its project, though its member may still watch the agent.
+    if let Some(member) = run.audience()
+        && !projects::of_member(tx, member)?.iter().any(|project| project.id == run.project_id)
+    {
+        return Ok(());
+    }
+    tell(tx, agent, home(run), Event::RunChanged(run.clone()))
 }
 
 /// The scope that has the same audience as the run.
