@@ -54,6 +54,17 @@ impl Api {
         self.call("POST", path, "application/json", &body.to_string())
     }
 
+    /// The sum of a gauge's samples in `/metrics`.
+    pub fn gauge(&self, name: &str) -> Result<f64> {
+        let request = self.agent.get(self.base.replace("/api/v1", "/metrics"));
+        let mut response =
+            request.header("Authorization", format!("Bearer {}", self.token)).call()?;
+        let (report, name) = (response.body_mut().read_to_string()?, format!("crewroom_{name}{{"));
+        ensure!(report.contains(&name), "/metrics has no {name}}}: {report}");
+        let samples = report.lines().filter_map(|line| line.strip_prefix(&name)?.rsplit_once(' '));
+        Ok(samples.map(|(_, value)| value.parse::<f64>()).sum::<Result<_, _>>()?)
+    }
+
     pub fn call(&self, method: &str, path: &str, content_type: &str, body: &str) -> Result<String> {
         let request = Request::builder()
             .method(method)

@@ -51,6 +51,11 @@ impl Room {
 
     /// The same, without the cost of decoding.
     pub async fn enter(&self) -> Result<(Client<'_>, Vec<Bytes>)> {
+        self.enter_with(EMPTY_STATE_VECTOR).await
+    }
+
+    /// As a client that has a copy, and is sent what that lacks.
+    pub async fn enter_with(&self, state_vector: &[u8]) -> Result<(Client<'_>, Vec<Bytes>)> {
         // The default buffer is 128 KiB, and is zeroed before each read.
         let config = WebSocketConfig::default().read_buffer_size(4096);
         let (socket, _) = connect_async_with_config(&self.url, Some(config), true).await?;
@@ -62,19 +67,29 @@ impl Room {
             frame.write_string(&self.token);
             client.socket.feed(frame.into()).await?;
         }
-        client.send(Outbound::SyncStep1(EMPTY_STATE_VECTOR)).await?;
-        let mut state = Vec::new();
-        loop {
-            match in_time(client.next()).await? {
-                Heard::Update(update) => state.push(update),
-                Heard::SyncStep2(update) => return Ok((client, [state, vec![update]].concat())),
-                _ => {}
-            }
-        }
+        let state = client.sync(state_vector).await?;
+        Ok((client, state))
     }
 }
 
 impl Client<'_> {
+    async fn sync(&mut self, state_vector: &[u8]) -> Result<Vec<Bytes>> {
+        self.send(Outbound::SyncStep1(state_vector)).await?;
+        let mut state = Vec::new();
+        loop {
+            match in_time(self.next()).await? {
+                Heard::Update(update) => state.push(update),
+                Heard::SyncStep2(update) => return Ok([state, vec![update]].concat()),
+                _ => {}
+            }
+        }
+    }
+
+    /// The whole document, once the server has taken all that this client sent.
+    pub async fn sync_again(&mut self) -> Result<Vec<Update>> {
+        decoded(&self.sync(EMPTY_STATE_VECTOR).await?)
+    }
+
     /// Each message is its own write, as a browser's is.
     pub async fn send(&mut self, message: Outbound<'_>) -> Result<()> {
         let frame = wire::encode(self.room.dialect, &self.room.name, message)

@@ -7,6 +7,7 @@ mod api;
 mod client;
 mod contest;
 mod fleet;
+mod load;
 mod report;
 mod scenarios;
 mod server;
@@ -23,7 +24,7 @@ use crate::server::Contender;
 /// Measures Crewroom beside other Yjs servers.
 #[derive(Parser)]
 struct Settings {
-    /// The scenarios to run [default: all]
+    /// The scenarios to run [default: all but the soak]
     scenarios: Vec<Scenario>,
     /// One run of each scenario that the other servers can run too
     #[arg(long, conflicts_with_all = ["scenarios", "runs"])]
@@ -37,6 +38,9 @@ struct Settings {
     /// Measured keystrokes for each typist
     #[arg(long, default_value_t = 300, value_parser = clap::value_parser!(u32).range(1..))]
     keystrokes: u32,
+    /// How long the soak lasts
+    #[arg(long, default_value_t = 1200)]
+    soak_seconds: u64,
     /// Crewroom's binary
     #[arg(long, env = "CREWROOM_BIN")]
     crewroom: PathBuf,
@@ -57,7 +61,8 @@ async fn main() -> anyhow::Result<()> {
     rlimit::increase_nofile_limit(u64::MAX)?;
     let mut failures = Vec::new();
     for scenario in Scenario::value_variants() {
-        if settings.scenarios.is_empty() || settings.scenarios.contains(scenario) {
+        let by_default = settings.scenarios.is_empty() && *scenario != Scenario::Soak;
+        if by_default || settings.scenarios.contains(scenario) {
             match scenario.run(&settings).await {
                 Ok(table) => println!("{table}"),
                 Err(failure) => failures.push(format!("{scenario:?}: {failure:#}")),

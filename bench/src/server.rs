@@ -189,8 +189,13 @@ impl Server {
     }
 
     pub fn room(&self, name: &str) -> Room {
+        self.room_of(self.contender, name)
+    }
+
+    /// For Crewroom's other dialect.
+    pub fn room_of(&self, contender: Contender, name: &str) -> Room {
         let token = self.api.as_ref().map_or("", |api| &api.token).to_owned();
-        let (dialect, path) = match self.contender {
+        let (dialect, path) = match contender {
             Contender::Crewroom(dialect @ Dialect::YWebsocket) => {
                 (dialect, format!("sync/{name}?token={token}"))
             }
@@ -208,8 +213,16 @@ impl Server {
     }
 
     pub fn resident_mib(&self) -> Result<f64> {
+        self.mib("VmRSS:")
+    }
+
+    pub fn peak_mib(&self) -> Result<f64> {
+        self.mib("VmHWM:")
+    }
+
+    fn mib(&self, label: &str) -> Result<f64> {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.id()?))?;
-        let kib = status.split_whitespace().skip_while(|word| *word != "VmRSS:").nth(1);
+        let kib = status.split_whitespace().skip_while(|word| *word != label).nth(1);
         Ok(kib.context("/proc has an unknown format")?.parse::<f64>()? / 1024.0)
     }
 

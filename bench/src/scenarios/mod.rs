@@ -2,6 +2,7 @@
 
 mod agent_prompt;
 mod gate_fan_out;
+mod growth;
 mod large_flow;
 mod many_schedules;
 mod markdown_write;
@@ -11,6 +12,7 @@ use anyhow::Result;
 use clap::ValueEnum;
 
 use crate::Settings;
+use crate::load::{flood, reconnects, soak, stalled_readers};
 use crate::report::Table;
 use crate::server::Disk;
 use crate::yjs::busy_document::{self, Kind};
@@ -44,6 +46,16 @@ pub enum Scenario {
     CrashSlowDisk,
     /// One, two and three nodes, beside Hocuspocus on Redis. It needs PostgreSQL, NATS and Redis
     SeveralNodes,
+    /// Other clients, beside 100 that have stopped reading
+    StalledReaders,
+    /// Other clients, beside one that sends as fast as it can
+    Flood,
+    /// Other clients, while 5,000 reconnect at once
+    Reconnects,
+    /// Memory and actors over 20 minutes of coming and going
+    Soak,
+    /// Time and memory at ten times the usual size of each input
+    Growth,
     /// A one-word write over HTTP into a large document
     MarkdownWrite,
     /// The prompt of an agent with 2,000 files
@@ -89,6 +101,11 @@ impl Scenario {
             Self::Crash => crash::run(settings, Disk::Own).await,
             Self::CrashSlowDisk => crash::run(settings, Disk::Slow).await,
             Self::SeveralNodes => several_nodes::run(settings).await,
+            Self::StalledReaders => stalled_readers::run(settings).await,
+            Self::Flood => flood::run(settings).await,
+            Self::Reconnects => reconnects::run(settings).await,
+            Self::Soak => soak::run(settings).await,
+            Self::Growth => growth::run(settings).await,
             Self::MarkdownWrite => markdown_write::run(settings).await,
             Self::AgentPrompt => agent_prompt::run(settings).await,
             Self::LargeFlow => large_flow::run(settings).await,
