@@ -79,6 +79,23 @@ async fn while_storage_fails_the_backlog_is_bounded_and_the_client_keeps_the_res
 }
 
 #[tokio::test]
+async fn typing_into_a_document_that_is_then_deleted_for_good_holds_up_no_other() {
+    let app = TestApp::start().await;
+    let ada = app.member("Ada").await;
+    let doomed = ada.document("user/draft.md", "Draft\n").await;
+    let kept = ada.document("user/plan.md", "Text\n").await;
+    let (mut drafter, mut planner) = (ada.open(&doomed).await, ada.open(&kept).await);
+
+    let mut stall = app.stall_writes();
+    drafter.keystroke(0, " more").await;
+    planner.keystroke(0, " more").await;
+    stall.sql(&format!("DELETE FROM documents WHERE id = '{doomed}'; COMMIT"));
+    drafter.saved().await;
+    planner.saved().await;
+    assert_eq!(ada.markdown(&kept).await, "Text more\n");
+}
+
+#[tokio::test]
 async fn a_stop_saves_what_was_not_yet_confirmed() {
     let mut app = TestApp::start().await;
     let ada = app.member("Ada").await;

@@ -6,17 +6,19 @@ use bytes::Bytes;
 use diesel::{
     dsl::{exists, max, not},
     prelude::*,
-    sql_types::{Binary, Bool},
+    result::{DatabaseErrorKind::ForeignKeyViolation, Error::DatabaseError},
 };
 use domain::id::{DocumentId, UserId};
 use serde::{Deserialize, Serialize};
+use tokio::sync::oneshot;
 
 use crate::{
-    Db, Result, Store, Tx,
+    Db, Error, Result, Store, Tx,
     column::{Str, all},
     store::outcome,
     tables::{document_log, document_snapshots, documents},
     upsert,
+    writer::Job,
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -39,17 +41,36 @@ pub struct Row {
     pub updates: Vec<Update>,
 }
 
-pub fn append(tx: &mut Tx, document: DocumentId, source: Source, updates: &[Update]) -> Result<()> {
-    // If the document was deleted for good meanwhile, this adds nothing and is not tried again.
-    let row = documents::table.find(Str(document)).select((
-        documents::id,
-        (source == Source::Clients).into_sql::<Bool>(),
-        postcard::to_stdvec(updates)?.into_sql::<Binary>(),
-    ));
+/// A row of clients' updates on its way to the writer.
+pub(crate) struct Typing {
+    pub document: DocumentId,
+    pub updates: Arc<[Update]>,
+    saved: oneshot::Sender<domain::Result<()>>,
+}
+
+impl Typing {
+    /// For SQLite, where a transaction outlives a failed statement.
+    pub fn append(&self, db: &mut Db) -> Result<()> {
+        match append(db, self.document, Source::Clients, &self.updates) {
+            // The document was deleted for good meanwhile, so this must not be tried again.
+            Err(Error::Query(DatabaseError(ForeignKeyViolation, _))) => Ok(()),
+            appended => appended,
+        }
+    }
+
+    pub fn confirm(self) {
+        let _ = self.saved.send(Ok(()));
+    }
+}
+
+pub fn append(db: &mut Db, document: DocumentId, source: Source, updates: &[Update]) -> Result<()> {
     diesel::insert_into(document_log::table)
-        .values(row)
-        .into_columns((document_log::document_id, document_log::typed, document_log::updates))
-        .execute(tx.conn)?;
+        .values((
+            document_log::document_id.eq(Str(document)),
+            document_log::typed.eq(source == Source::Clients),
+            document_log::updates.eq(postcard::to_stdvec(updates)?),
+        ))
+        .execute(db.conn)?;
     Ok(())
 }
 
@@ -60,11 +81,9 @@ impl Store {
         document: DocumentId,
         updates: Arc<[Update]>,
     ) -> impl Future<Output = domain::Result<()>> + use<> {
-        #[cfg(feature = "cluster")]
-        if self.member.is_some() {
-            return outcome(self.submit_typing(document, updates));
-        }
-        outcome(self.submit(move |tx| append(tx, document, Source::Clients, &updates)))
+        let (saved, queued) = oneshot::channel();
+        self.queue(Job::Typing(Typing { document, updates, saved }));
+        outcome(queued)
     }
 }
 

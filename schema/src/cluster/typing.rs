@@ -1,47 +1,19 @@
 //! Keystrokes need no lock, because only a document's owner writes its log. All that are waiting go
 //! to PostgreSQL in one statement, which checks the node's fencing number and commits by itself.
 
-use std::sync::Arc;
-
 use diesel::{
     prelude::*,
     sql_query,
     sql_types::{Array, BigInt, Binary, Text},
 };
-use domain::id::DocumentId;
-use tokio::sync::oneshot;
 
 use super::Member;
-use crate::{Connection, Error, Result, Store, log::Update, store::Outcome, writer::Job};
-
-pub struct Typing {
-    document: DocumentId,
-    updates: Arc<[Update]>,
-    saved: oneshot::Sender<domain::Result<()>>,
-}
-
-impl Store {
-    pub(crate) fn submit_typing(
-        &self,
-        document: DocumentId,
-        updates: Arc<[Update]>,
-    ) -> Outcome<()> {
-        let (saved, outcome) = oneshot::channel();
-        self.queue(Job::Typing(Typing { document, updates, saved }));
-        outcome
-    }
-}
+use crate::{Connection, Error, Result, log::Typing};
 
 #[derive(QueryableByName)]
 struct Fence {
     #[diesel(sql_type = BigInt)]
     held: i64,
-}
-
-impl Typing {
-    pub fn confirm(self) {
-        let _ = self.saved.send(Ok(()));
-    }
 }
 
 pub fn insert(conn: &mut Connection, member: &Member, rows: &[Typing]) -> Result<()> {

@@ -12,8 +12,9 @@ pub fn connect<C: Connection>(file: &Path, mode: Mode) -> Result<C> {
     let mut conn = C::establish(&file.to_string_lossy())?;
     conn.batch_execute(match mode {
         Mode::Read => "PRAGMA busy_timeout = 5000; PRAGMA query_only = ON;",
+        // Typing rewrites the same pages at each commit, and a checkpoint copies each only once.
         Mode::Write => {
-            "PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL;
+            "PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 4000;
              PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
         }
     })?;

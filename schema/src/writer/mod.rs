@@ -3,6 +3,9 @@
 //! It takes whatever is queued, runs each change in a savepoint, and commits them all with one
 //! fsync. A refused change costs the others nothing. Only after the commit is their news published
 //! and callers answered, so nothing that anyone has seen can be lost.
+//!
+//! Typing is never refused, so it goes first and has no savepoint, which would copy every page that
+//! it touches.
 
 #[cfg(feature = "cluster")]
 mod shared;
@@ -18,10 +21,10 @@ use domain::Refusal;
 use tokio::sync::oneshot;
 
 #[cfg(feature = "cluster")]
-use crate::cluster::{self, Member};
+use crate::cluster::Member;
 use crate::{
-    Clock, Connection, Database, Db, Error, Meter, News, Result, Tx, dialect::Mode, news::Publish,
-    store::Outcome,
+    Clock, Connection, Database, Db, Error, Meter, News, Result, Tx, dialect::Mode, log::Typing,
+    news::Publish, store::Outcome,
 };
 
 const LARGEST_GROUP: usize = 1024;
@@ -31,10 +34,9 @@ const COMMIT: &str = "RELEASE job; COMMIT";
 
 type Change = Box<dyn FnOnce(&mut Tx) -> Done + Send>;
 
-pub enum Job {
+pub(crate) enum Job {
     Change(Change),
-    #[cfg(feature = "cluster")]
-    Typing(cluster::typing::Typing),
+    Typing(Typing),
 }
 
 pub struct Done {
@@ -89,7 +91,7 @@ impl Writer {
         Ok(writer)
     }
 
-    pub fn run(mut self, queue: mpsc::Receiver<Job>) {
+    pub(crate) fn run(mut self, queue: mpsc::Receiver<Job>) {
         let meter = self.meter.clone();
         while let Ok(first) = queue.recv() {
             let group: Vec<_> =
@@ -129,27 +131,36 @@ impl Writer {
     /// The transaction is driven by hand because Diesel's manager gives up on a connection for good
     /// when SQLite ends a transaction by itself, as it does on a full disk.
     fn commit(&mut self, group: Vec<Job>) -> Result<Vec<Done>> {
+        let (mut typed, mut changes) = (Vec::new(), Vec::new());
+        for job in group {
+            match job {
+                Job::Typing(row) => typed.push(row),
+                Job::Change(change) => changes.push(change),
+            }
+        }
         #[cfg(feature = "cluster")]
         if let Some(member) = self.member.clone() {
-            return self.commit_as(&member, group);
+            return self.commit_as(&member, typed, changes);
         }
         self.begin()?;
-        let (news, done) = self.make_changes(group)?;
+        typed.iter().try_for_each(|row| row.append(&mut Db { conn: &mut self.conn }))?;
+        let (news, done) = self.make_changes(changes)?;
         self.conn.batch_execute(COMMIT)?;
+        typed.into_iter().for_each(Typing::confirm);
         news.into_iter().for_each(&*self.publish);
         Ok(done)
     }
 
-    fn make_changes(&mut self, group: Vec<Job>) -> Result<(Vec<News>, Vec<Done>)> {
+    fn make_changes(&mut self, changes: Vec<Change>) -> Result<(Vec<News>, Vec<Done>)> {
+        self.conn.batch_execute("SAVEPOINT job")?;
         let mut tx =
             Tx { db: Db { conn: &mut self.conn }, now: self.clock.now(), news: Vec::new() };
-        let mut finished = Vec::with_capacity(group.len());
-        for (place, job) in group.into_iter().enumerate() {
-            #[cfg_attr(not(feature = "cluster"), expect(irrefutable_let_patterns))]
-            let Job::Change(change) = job else { continue };
+        let mut finished = Vec::with_capacity(changes.len());
+        for (place, change) in changes.into_iter().enumerate() {
+            if place > 0 {
+                tx.conn.batch_execute("RELEASE job; SAVEPOINT job")?;
+            }
             let news_before = tx.news.len();
-            let next = if place == 0 { "SAVEPOINT job" } else { "RELEASE job; SAVEPOINT job" };
-            tx.conn.batch_execute(next)?;
             let done = catch_unwind(AssertUnwindSafe(|| change(&mut tx))).ok();
             if !done.as_ref().is_some_and(|done| done.succeeded) {
                 tx.conn.batch_execute("ROLLBACK TO job")?;

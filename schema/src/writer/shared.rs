@@ -4,10 +4,11 @@ use std::{sync::Arc, thread, time::Duration};
 
 use diesel::connection::SimpleConnection;
 
-use super::{COMMIT, Done, Job, Writer};
+use super::{COMMIT, Change, Done, Writer};
 use crate::{
     Database, Error, Result, Seat,
     cluster::{Entry, Member, typing},
+    log::Typing,
 };
 
 const RETRY: Duration = Duration::from_millis(200);
@@ -25,18 +26,16 @@ impl Writer {
         Ok(self)
     }
 
-    pub(super) fn commit_as(&mut self, member: &Member, group: Vec<Job>) -> Result<Vec<Done>> {
-        let (mut typed, mut changes) = (Vec::new(), Vec::new());
-        for job in group {
-            match job {
-                Job::Typing(row) => typed.push(row),
-                change => changes.push(change),
-            }
-        }
+    pub(super) fn commit_as(
+        &mut self,
+        member: &Member,
+        typed: Vec<Typing>,
+        changes: Vec<Change>,
+    ) -> Result<Vec<Done>> {
         if !typed.is_empty() {
             // Logged twice, an update does no harm, so a lost answer needs no enquiry.
             self.connected(|conn| typing::insert(conn, member, &typed))?;
-            typed.into_iter().for_each(typing::Typing::confirm);
+            typed.into_iter().for_each(Typing::confirm);
         }
         if changes.is_empty() {
             return Ok(Vec::new());
