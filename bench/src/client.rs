@@ -131,8 +131,8 @@ impl Client<'_> {
     }
 }
 
-pub fn decoded(updates: &[Bytes]) -> Result<Vec<Update>> {
-    updates.iter().map(|update| Ok(Update::decode_v1(update)?)).collect()
+pub fn decoded(updates: &[impl AsRef<[u8]>]) -> Result<Vec<Update>> {
+    updates.iter().map(|update| Ok(Update::decode_v1(update.as_ref())?)).collect()
 }
 
 /// Turns a server that has stopped answering into an error.

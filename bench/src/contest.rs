@@ -42,7 +42,8 @@ pub async fn hold<const N: usize>(
     // Taking turns spreads any drift in the machine over all of the servers.
     for _ in 0..settings.runs {
         for (contender, samples) in Contender::ALL.into_iter().zip(&mut samples) {
-            if !settings.servers.is_empty() && !settings.servers.contains(&contender) {
+            let is_wanted = settings.servers.is_empty() || settings.servers.contains(&contender);
+            if !is_wanted || disk == Disk::Slow && !contender.stores() {
                 continue;
             }
             let mut server = Server::start_on(disk, contender, settings).await?;
@@ -85,12 +86,15 @@ impl Target {
             }
             Self::Zero => ("none".into(), acknowledged, acknowledged == 0.0),
         };
-        let verdict = match (judged.is_finite(), met) {
-            (false, _) => "not measured",
-            (true, true) => "met",
-            (true, false) => "**missed**",
-        };
-        [shown(ratio, 2, of), format!("{target}: {verdict}")]
+        [shown(ratio, 2, of), format!("{target}: {}", verdict(judged, met))]
+    }
+}
+
+pub fn verdict(figure: f64, met: bool) -> &'static str {
+    match (figure.is_finite(), met) {
+        (false, _) => "not measured",
+        (true, true) => "met",
+        (true, false) => "**missed**",
     }
 }
 

@@ -57,18 +57,19 @@ async fn measure(
         let start = Instant::now();
         let typing = crews.iter_mut().map(|crew| crew.type_until(scripts, updates, in_flight));
         in_time(try_join_all(typing)).await?;
-        let elapsed = start.elapsed().as_secs_f64();
-        tokio::time::sleep(SETTLING).await;
-        anyhow::Ok((elapsed, server.cpu_seconds()?))
+        anyhow::Ok(start.elapsed().as_secs_f64())
     };
-    let (_, cpu_before) = type_until(1 + WARM_UP).await?;
-    let (elapsed, cpu_after) = type_until(1 + WARM_UP + keystrokes).await?;
+    type_until(1 + WARM_UP).await?;
+    let cpu_before = server.cpu_seconds()?;
+    let elapsed = type_until(1 + WARM_UP + keystrokes).await?;
+    tokio::time::sleep(SETTLING).await;
+    let cpu = server.cpu_seconds()? - cpu_before;
 
     for room in &rooms {
         check_newcomer(room, scripts).await?;
     }
     let updates = (DOCUMENTS * TYPISTS * keystrokes) as f64;
-    Ok([updates / (cpu_after - cpu_before), updates / elapsed])
+    Ok([updates / cpu, updates / elapsed])
 }
 
 /// The typists of one document.

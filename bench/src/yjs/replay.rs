@@ -13,16 +13,17 @@ use yrs::{Text, WriteTxn};
 
 use super::SETTLING;
 use super::joining::cold_join;
-use super::script::{Script, check, check_newcomer};
+use super::script::Script;
 use crate::Settings;
-use crate::client::{Client, in_time, within};
+use crate::client::{Client, decoded, in_time, shown};
 use crate::contest::{self, Figure, Target};
 use crate::report::Table;
 use crate::server::{Disk, Server, Stop};
 
 /// y-sweet drops messages for a client that is more than 1,024 behind.
 const IN_FLIGHT: usize = 400;
-const LONGEST: Duration = Duration::from_secs(30);
+/// A server that has not got through a trace by then is judged on the part that it has.
+const TRACE_TIME: Duration = Duration::from_secs(4);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -45,30 +46,33 @@ pub async fn traces(settings: &Settings) -> Result<Table> {
     };
     let read = |name| recorded(&corpus.join(format!("traces/{name}.json.gz")));
     let scripts = [read("friendsforever_flat")?, read("seph-blog1")?];
-    let updates = scripts.iter().map(|script| script.updates.len()).sum::<usize>() as f64;
+    let total: usize = scripts.iter().map(|script| script.updates.len()).sum();
     let figures = [
+        Figure { name: "Updates replayed", decimals: 0, target: Target::Open },
         Figure { name: "Updates per CPU-second", decimals: 0, target: Target::Open },
         Figure { name: "Updates per second", decimals: 0, target: Target::Open },
     ];
     let measure = async |server: &mut Server| {
         let (rooms, mut present) = (server.new_rooms(scripts.len())?, Vec::new());
         let (cpu_before, start) = (server.cpu_seconds()?, Instant::now());
-        let mut received = Vec::new();
+        let mut replays = Vec::new();
         for (room, script) in rooms.iter().zip(&scripts) {
             let (mut typist, mut watcher) = (room.join().await?.0, room.join().await?.0);
-            received.push(replay(script, &mut typist, &mut watcher).await?);
+            replays.push(replay(script, &mut typist, &mut watcher, TRACE_TIME).await?);
             present.push((typist, watcher));
         }
         let elapsed = start.elapsed().as_secs_f64();
         tokio::time::sleep(SETTLING).await;
         let cpu = server.cpu_seconds()? - cpu_before;
-        for ((room, script), received) in rooms.iter().zip(&scripts).zip(received) {
-            check(received, [script])?;
-            check_newcomer(room, [script]).await?;
+        let updates = replays.iter().map(|(sent, _)| sent).sum::<usize>() as f64;
+        for ((room, script), (sent, received)) in rooms.iter().zip(&scripts).zip(replays) {
+            let typed = shown(decoded(&script.updates[..sent])?)?;
+            ensure!(shown(received)? == typed, "the watcher's text differs");
+            ensure!(shown(room.join().await?.1)? == typed, "a newcomer's text differs");
         }
-        Ok([updates / cpu, updates / elapsed])
+        Ok([updates, updates / cpu, updates / elapsed])
     };
-    let title = format!("Recorded typing: {updates} updates");
+    let title = format!("Recorded typing: {total} updates");
     contest::hold(settings, title, Disk::Own, figures, measure).await
 }
 
@@ -81,7 +85,7 @@ pub async fn cold_log(settings: &Settings) -> Result<Table> {
         let room = server.new_room("log")?;
         let (mut typist, mut watcher) = (room.join().await?.0, room.join().await?.0);
         if server.contender.is_crewroom() {
-            replay(&script, &mut typist, &mut watcher).await?;
+            replay(&script, &mut typist, &mut watcher, Duration::MAX).await?;
             tokio::time::sleep(Duration::from_millis(500)).await;
             server.restart(Stop::Kill).await?;
         } else {
@@ -115,15 +119,18 @@ fn recorded(file: &Path) -> Result<Script> {
     Ok(script)
 }
 
-/// Returns what the watcher received.
+/// Returns how many updates were sent in that time, and what the watcher received.
 async fn replay(
     script: &Script,
     typist: &mut Client<'_>,
     watcher: &mut Client<'_>,
-) -> Result<Vec<yrs::Update>> {
-    let (reached, progress) = (Cell::new(0), Notify::new());
+    time: Duration,
+) -> Result<(usize, Vec<yrs::Update>)> {
+    let (start, progress) = (Instant::now(), Notify::new());
+    let (reached, end) = (Cell::new(0), Cell::new(script.updates.len()));
     let typing = async {
-        for (sent, update) in script.updates.iter().enumerate() {
+        let mut sent = 0;
+        while sent < end.get() {
             while sent >= reached.get() + IN_FLIGHT {
                 // Echoes and acknowledgements must be read, or they would pile up in the server.
                 tokio::select! {
@@ -132,13 +139,17 @@ async fn replay(
                     () = progress.notified() => {}
                 }
             }
-            typist.send(Outbound::Update(update)).await?;
+            if start.elapsed() > time && script.is_seen_to_arrive(sent) {
+                end.set(sent + 1);
+            }
+            typist.send(Outbound::Update(&script.updates[sent])).await?;
+            sent += 1;
         }
-        anyhow::Ok(())
+        anyhow::Ok(sent)
     };
     let watching = async {
         let mut received = Vec::new();
-        while reached.get() < script.updates.len() {
+        while reached.get() < end.get() {
             let update = watcher.next_update().await?;
             reached.update(|count| count.max(script.reached_by(&update)));
             received.push(update);
@@ -146,5 +157,5 @@ async fn replay(
         }
         Ok(received)
     };
-    Ok(within(LONGEST, async { tokio::try_join!(typing, watching) }).await?.1)
+    in_time(async { tokio::try_join!(typing, watching) }).await
 }

@@ -79,6 +79,11 @@ impl Script {
         self.paragraphs.iter().map(|line| line.get_string(&self.doc.transact())).collect()
     }
 
+    /// Whether that update takes a clock, which one that only deletes does not.
+    pub fn is_seen_to_arrive(&self, update: usize) -> bool {
+        update == 0 || self.clocks[update] > self.clocks[update - 1]
+    }
+
     /// How many of its updates a client has had, once it has this one. That is read from clocks,
     /// so a server may merge updates or echo them.
     pub fn reached_by(&self, update: &Update) -> usize {

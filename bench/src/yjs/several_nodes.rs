@@ -14,6 +14,7 @@ use super::script::{Script, check_newcomer};
 use super::{SETTLING, ms};
 use crate::Settings;
 use crate::client::{Client, in_time};
+use crate::contest::verdict;
 use crate::fleet::Fleet;
 use crate::report::{Table, median, percentile};
 
@@ -27,29 +28,36 @@ const BEATS: usize = WARM_UP + 50;
 pub async fn run(settings: &Settings) -> Result<Table> {
     let mut table = Table::new(
         format!("Several nodes: {DOCUMENTS} documents, {TYPISTS} typists each at 10 Hz"),
-        &["Server", "Nodes", "Median, ms", "p99, ms", "CPU µs an update: nodes", "With the rest"],
+        &["Server", "Nodes", "Median, ms", "p99, ms", "CPU µs an update", "With the rest"],
     );
+    table.note("The rest is NATS and PostgreSQL, or Redis.".into());
     let scripts = std::array::from_fn(|typist| Script::typist(typist, BEATS - 1));
     for nodes in 1..=3 {
-        for (name, is_ours) in [("Crewroom", true), ("Hocuspocus, Redis", false)] {
-            let mut runs = Vec::new();
-            for _ in 0..settings.runs {
-                let fleet = match is_ours {
-                    true => Fleet::crewroom(nodes, settings).await?,
-                    false => Fleet::hocuspocus(nodes, settings).await?,
-                };
-                let figures = measure(&fleet, nodes, &scripts).await;
-                fleet.stop().await?;
-                runs.push(figures?);
-            }
-            let figures = (0..4).map(|at| format!("{:.1}", median(runs.iter().map(|it| it[at]))));
-            table.row(
-                [name.to_owned(), nodes.to_string()].into_iter().chain(figures).collect::<Vec<_>>(),
-            );
+        let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+        for _ in 0..settings.runs {
+            ours.push(trial(Fleet::crewroom(nodes, settings).await?, nodes, &scripts).await?);
+            theirs.push(trial(Fleet::hocuspocus(nodes, settings).await?, nodes, &scripts).await?);
         }
+        let [ours, theirs] = [ours, theirs]
+            .map(|runs| [0, 1, 2, 3].map(|at| median(runs.iter().map(|figures| figures[at]))));
+        for (name, figures) in [("Crewroom", ours), ("Hocuspocus, Redis", theirs)] {
+            let figures = figures.map(|figure| format!("{figure:.1}"));
+            table.row([&[name.to_owned(), nodes.to_string()][..], &figures].concat());
+        }
+        let (tail, share) = (ours[1], ours[3] / theirs[3]);
+        table.note(format!(
+            "On {nodes}: p99 under 10 ms: {}. CPU with the rest is {share:.2}x Hocuspocus's, at most 0.5x: {}.",
+            verdict(tail, tail < 10.0),
+            verdict(share, share <= 0.5),
+        ));
     }
-    table.note("The rest is NATS and PostgreSQL, or Redis.".into());
     Ok(table)
+}
+
+async fn trial(fleet: Fleet, nodes: usize, scripts: &[Script; TYPISTS]) -> Result<[f64; 4]> {
+    let figures = measure(&fleet, nodes, scripts).await;
+    fleet.stop().await?;
+    figures
 }
 
 async fn measure(fleet: &Fleet, nodes: usize, scripts: &[Script; TYPISTS]) -> Result<[f64; 4]> {
