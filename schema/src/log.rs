@@ -88,9 +88,19 @@ impl Store {
 }
 
 pub fn after(db: &mut Db, document: DocumentId, row: i64) -> Result<Vec<Row>> {
+    rows(db, document, row, i64::MAX)
+}
+
+/// The whole log but for what clients typed after the row `settled`.
+pub fn rendered(db: &mut Db, document: DocumentId, settled: i64) -> Result<Vec<Row>> {
+    rows(db, document, 0, settled)
+}
+
+fn rows(db: &mut Db, document: DocumentId, after: i64, typed_until: i64) -> Result<Vec<Row>> {
     let rows: Vec<(i64, bool, Vec<u8>)> = document_log::table
         .filter(document_log::document_id.eq(Str(document)))
-        .filter(document_log::id.gt(row))
+        .filter(document_log::id.gt(after))
+        .filter(document_log::id.le(typed_until).or(not(document_log::typed)))
         .order(document_log::id)
         .select((document_log::id, document_log::typed, document_log::updates))
         .load(db.conn)?;

@@ -13,9 +13,10 @@ pub fn connect<C: Connection>(file: &Path, mode: Mode) -> Result<C> {
     conn.batch_execute(match mode {
         Mode::Read => "PRAGMA busy_timeout = 5000; PRAGMA query_only = ON;",
         // Typing rewrites the same pages at each commit, and a checkpoint copies each only once.
+        // A savepoint's copies of pages would otherwise go to a temporary file.
         Mode::Write => {
             "PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 4000;
-             PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
+             PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY;"
         }
     })?;
     Ok(conn)

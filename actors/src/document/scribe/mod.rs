@@ -91,16 +91,10 @@ pub(super) enum Tidy {
 impl Scribe {
     /// Loads the document as far as its stored Markdown reflects it.
     pub fn load(id: DocumentId, env: Env) -> Result<Self> {
-        let (current, seen, snapshot, mut rows) = env.store.blocking_read(|db| {
-            let current = texts::current(db, id)?;
-            Ok((
-                current,
-                documents::settled(db, id)?,
-                log::snapshot(db, id)?,
-                log::after(db, id, 0)?,
-            ))
+        let (current, seen, snapshot, rows) = env.store.blocking_read(|db| {
+            let (current, seen) = (texts::current(db, id)?, documents::settled(db, id)?);
+            Ok((current, seen, log::snapshot(db, id)?, log::rendered(db, id, seen)?))
         })?;
-        rows.retain(|row| row.id <= seen || row.source == Source::Server);
         let mut replica = Replica::new();
         let updates = rows.iter().flat_map(|row| &row.updates).map(|update| &update.bytes[..]);
         for update in [&snapshot[..]].into_iter().chain(updates) {
