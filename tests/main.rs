@@ -76,6 +76,7 @@ mod run_days;
 mod run_page;
 mod run_search;
 mod run_tokens;
+mod scale;
 mod schedules;
 mod sockets;
 mod steering;

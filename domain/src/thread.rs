@@ -127,6 +127,20 @@ pub struct Message {
     pub usage: Option<Usage>,
 }
 
+impl Message {
+    pub fn abridged(self) -> Self {
+        Self { tools: self.tools.into_iter().map(ToolCall::abridged).collect(), ..self }
+    }
+
+    /// The bytes of its text and of its calls.
+    pub fn size(&self) -> usize {
+        let of_call = |call: &ToolCall| {
+            call.arguments.to_string().len() + call.result.as_ref().map_or(0, String::len)
+        };
+        self.text.len() + self.tools.iter().map(of_call).sum::<usize>()
+    }
+}
+
 /// Tokens, as the model's server counted them. Zero where it did not say.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -186,7 +200,7 @@ impl ThreadSnapshot {
             }
             Event::TurnDelta { text } => self.turn.iter_mut().for_each(|turn| turn.text += text),
             Event::MessageAdded(message) => {
-                self.messages.push(message.clone());
+                self.messages.push(message.clone().abridged());
                 if self.messages.len() > SNAPSHOT_MESSAGES {
                     self.messages.remove(0);
                     self.has_earlier = true;
@@ -195,7 +209,7 @@ impl ThreadSnapshot {
             Event::ToolChanged(call) => {
                 let mut calls = self.messages.iter_mut().rev().flat_map(|it| &mut it.tools);
                 if let Some(known) = calls.find(|it| it.id == call.id) {
-                    *known = call.clone();
+                    *known = call.clone().abridged();
                 }
             }
             _ => {}

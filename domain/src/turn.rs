@@ -79,6 +79,9 @@ pub struct ToolCall {
     pub arguments: serde_json::Value,
     pub state: CallState,
     pub result: Option<String>,
+    /// Its result, or text in its arguments, is cut short. The message's own route has them whole.
+    #[serde(default)]
+    pub truncated: bool,
     #[serde(rename = "requestId")]
     pub gate_id: Option<GateId>,
     pub document_id: Option<DocumentId>,
@@ -101,10 +104,38 @@ impl ToolCall {
             arguments,
             state: CallState::Pending,
             result: None,
+            truncated: false,
             gate_id: None,
             document_id: None,
             revision_id: None,
         }
+    }
+
+    /// As a transcript first shows it. One call can read or write a whole document.
+    pub fn abridged(mut self) -> Self {
+        self.truncated |= self.result.as_mut().is_some_and(cut) | cut_within(&mut self.arguments);
+        self
+    }
+}
+
+const ABRIDGED_BYTES: usize = 2000;
+
+/// Whether there was anything to cut.
+fn cut(text: &mut String) -> bool {
+    let is_long = text.len() > ABRIDGED_BYTES;
+    if is_long {
+        *text = text[..text.floor_char_boundary(ABRIDGED_BYTES)].to_owned();
+    }
+    is_long
+}
+
+fn cut_within(value: &mut serde_json::Value) -> bool {
+    let or_within = |was_cut: bool, inner: &mut serde_json::Value| cut_within(inner) | was_cut;
+    match value {
+        serde_json::Value::String(text) => cut(text),
+        serde_json::Value::Array(items) => items.iter_mut().fold(false, or_within),
+        serde_json::Value::Object(fields) => fields.values_mut().fold(false, or_within),
+        _ => false,
     }
 }
 

@@ -42,6 +42,7 @@ impl From<Row> for ToolCall {
             arguments: row.arguments.0,
             state: row.state.0,
             result: row.result,
+            truncated: false,
             gate_id: some(row.gate_id),
             document_id: some(row.document_id),
             revision_id: some(row.revision_id),

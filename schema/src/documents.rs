@@ -1,5 +1,7 @@
 //! The catalogue: which documents there are, and where.
 
+use std::collections::BTreeSet;
+
 use diesel::{
     dsl::{exists, sql},
     expression::{SqlLiteral, UncheckedBind},
@@ -82,9 +84,22 @@ type Prefixes = diesel::dsl::AsExprOf<Json<Vec<String>>, Text>;
 pub(crate) fn is_in(
     scopes: &[Scope],
 ) -> SqlLiteral<Bool, UncheckedBind<SqlLiteral<Bool>, Prefixes>> {
-    sql::<Bool>("EXISTS (SELECT 1 FROM json_each(")
-        .bind::<Text, _>(Json(key_prefixes(scopes, "")))
-        .sql(") WHERE substr(documents.key, 1, length(value)) = value)")
+    let prefixes = key_prefixes(scopes, "");
+    let [before, after] = is_under(&prefixes);
+    sql::<Bool>(&before).bind::<Text, _>(Json(prefixes)).sql(&after)
+}
+
+/// The SQL before and after a parameter that holds `prefixes`, for whether a document's key starts
+/// with one. It makes one lookup for each length that they have, however many they are.
+pub(crate) fn is_under(prefixes: &[String]) -> [String; 2] {
+    let lengths: BTreeSet<_> = prefixes.iter().map(|it| it.chars().count()).collect();
+    let rows: Vec<_> = lengths.iter().map(usize::to_string).collect();
+    let rows = if rows.is_empty() { "0".into() } else { rows.join("), (") };
+    let before = format!(
+        "EXISTS (SELECT 1 FROM (VALUES ({rows})) AS lengths
+         WHERE substr(documents.key, 1, column1) IN (SELECT value FROM json_each("
+    );
+    [before, ")))".into()]
 }
 
 /// The document, even if it is in the trash.
@@ -134,12 +149,16 @@ pub fn agents_in(db: &mut Db, scopes: &[Scope]) -> Result<Vec<Entry>> {
 
 /// The documents whose keys start with one of `prefixes`, which must be in order.
 pub fn list(db: &mut Db, prefixes: &[String], window: &Window<String>) -> Result<Page<Entry>> {
-    let mut entries = Vec::new();
+    let (mut entries, after) = (Vec::new(), window.after.as_deref().unwrap_or_default());
     for prefix in prefixes {
-        let query = live()
-            .filter(documents::key.between(prefix, format!("{prefix}{}", char::MAX)))
-            .filter(documents::key.gt(window.after.as_deref().unwrap_or_default()));
         let wanted = window.limit() - entries.len() as i64;
+        if wanted == 0 {
+            break;
+        }
+        // SQLite seeks to only one lower bound, so the cursor must be in that one.
+        let (first, last) = (after.max(prefix.as_str()), format!("{prefix}{}", char::MAX));
+        let query =
+            live().filter(documents::key.between(first, last)).filter(documents::key.ne(after));
         for row in
             query.order(documents::key).limit(wanted).select(Row::as_select()).load(db.conn)?
         {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use diesel::{
-    dsl::{exists, max, not},
+    dsl::{exists, not},
     prelude::*,
     result::{DatabaseErrorKind::ForeignKeyViolation, Error::DatabaseError},
 };
@@ -135,11 +135,18 @@ pub fn is_settled(db: &mut Db, document: DocumentId) -> Result<bool> {
 
 /// The documents whose Markdown or search entry a crash left behind their log.
 pub fn unsettled(db: &mut Db) -> Result<Vec<DocumentId>> {
-    let latest_typing = document_log::table
-        .filter(document_log::document_id.eq(documents::id))
-        .filter(document_log::typed)
-        .select(max(document_log::id))
+    let settled = documents::table
+        .filter(documents::id.eq(document_log::document_id))
+        .select(documents::settled)
         .single_value();
-    let behind = documents::indexed.eq(false).or(latest_typing.gt(documents::settled.nullable()));
-    Ok(all(documents::table.filter(behind).select(documents::id).load(db.conn)?))
+    let typed = document_log::table
+        .filter(document_log::typed)
+        .filter(document_log::id.nullable().gt(settled))
+        .select(document_log::document_id);
+    let mut behind: Vec<DocumentId> = all(typed.load(db.conn)?);
+    let unindexed = documents::table.filter(crate::search::is_unindexed());
+    behind.extend(all::<DocumentId>(unindexed.select(documents::id).load(db.conn)?));
+    behind.sort();
+    behind.dedup();
+    Ok(behind)
 }

@@ -1,4 +1,4 @@
-use diesel::prelude::*;
+use diesel::{dsl::sql, prelude::*, sql_types::BigInt};
 use domain::{
     Refusal,
     event::{Event, Topic},
@@ -14,6 +14,9 @@ use crate::{
     tables::{messages, turns},
     threads,
 };
+
+/// A page ends with the message that takes it past this.
+const PAGE_BYTES: usize = 1 << 20;
 
 #[derive(Queryable, Selectable)]
 #[diesel(table_name = messages)]
@@ -60,23 +63,32 @@ pub fn add(tx: &mut Tx, thread: ThreadId, message: Message) -> Result<()> {
 
 /// Oldest first.
 pub fn list(db: &mut Db, thread: ThreadId, window: &Window<i64>) -> Result<Page<Message>> {
-    let rows = of(Str(thread))
+    let rows: Vec<Row> = of(Str(thread))
         .filter(messages::number.gt(window.after.unwrap_or(0)))
         .order(messages::number)
         .limit(window.limit())
         .select(Row::as_select())
         .load(db.conn)?;
-    let Page { items, next_cursor } = window.page(rows, |row| row.number);
-    Ok(Page { items: with_calls(db, items)?, next_cursor })
+    let (count, mut read, mut bytes) = (rows.len(), Vec::new(), 0);
+    for row in rows.into_iter().take(window.size) {
+        let (number, message) = (row.number, row.with_calls(db)?);
+        bytes += message.size();
+        read.push((number, message));
+        if bytes > PAGE_BYTES {
+            break;
+        }
+    }
+    let next_cursor = read.last().filter(|_| read.len() < count).map(|it| it.0.to_string());
+    Ok(Page { items: read, next_cursor }.map(|(_, message)| message))
 }
 
 pub fn get(db: &mut Db, thread: ThreadId, id: MessageId) -> Result<Message> {
     let rows = of(Str(thread)).filter(messages::id.eq(Str(id))).select(Row::as_select());
-    let rows = rows.load(db.conn)?;
-    Ok(with_calls(db, rows)?.pop().ok_or(Refusal::NotFound("message"))?)
+    let row: Option<Row> = rows.first(db.conn).optional()?;
+    row.ok_or(Refusal::NotFound("message"))?.with_calls(db)
 }
 
-/// The last `count` messages, oldest first, and whether any come before them.
+/// The last `count` messages, abridged and oldest first, and whether any come before them.
 pub fn latest(db: &mut Db, thread: ThreadId, count: usize) -> Result<(Vec<Message>, bool)> {
     last_below(db, thread, i64::MAX, count)
 }
@@ -101,63 +113,74 @@ fn last_below(
 ) -> Result<(Vec<Message>, bool)> {
     let below = of(Str(thread)).filter(messages::number.lt(number));
     let newest_first = below.order(messages::number.desc()).limit(count as i64 + 1);
-    let rows = newest_first.select(Row::as_select()).load(db.conn)?;
+    let rows: Vec<Row> = newest_first.select(Row::as_select()).load(db.conn)?;
     let earlier = rows.len() > count;
-    Ok((with_calls(db, rows.into_iter().take(count).rev().collect())?, earlier))
+    let abridged = rows.into_iter().take(count).rev().map(|row| Ok(row.with_calls(db)?.abridged()));
+    Ok((abridged.collect::<Result<_>>()?, earlier))
 }
 
 /// What the model sees in `turn`: turn by turn, so that a message that was queued while another
-/// was being answered comes after that answer.
-pub fn history(db: &mut Db, thread: ThreadId, turn: TurnId) -> Result<Vec<Message>> {
-    history_from(db, thread, 0, turn)
-}
-
-/// The same, without the turns that a summary stands for entirely.
+/// was being answered comes after that answer. It lacks the turns that a summary stands for entirely.
 pub fn unsummarised(db: &mut Db, thread: ThreadId, turn: TurnId) -> Result<Vec<Message>> {
-    let Some(summary) = summaries::find(db, thread)? else { return history(db, thread, turn) };
-    let last_summarised = messages::table.find(Str(summary.until)).inner_join(turns::table);
-    let from = last_summarised.select(turns::number).first(db.conn)?;
-    history_from(db, thread, from, turn)
-}
-
-fn history_from(db: &mut Db, thread: ThreadId, from: i64, turn: TurnId) -> Result<Vec<Message>> {
+    let from = first_unsummarised_turn(db, thread)?;
     let until: i64 = turns::table.find(Str(turn)).select(turns::number).first(db.conn)?;
-    let rows = of(Str(thread))
+    let rows: Vec<Row> = messages::table
         .inner_join(turns::table)
+        .filter(turns::thread_id.eq(Str(thread)))
         .filter(turns::number.between(from, until))
         .order((turns::number, messages::number))
         .select(Row::as_select())
         .load(db.conn)?;
-    with_calls(db, rows)
+    rows.into_iter().map(|row| row.with_calls(db)).collect()
+}
+
+/// How many messages [`unsummarised`] leaves out at the start.
+pub fn count_summarised(db: &mut Db, thread: ThreadId) -> Result<usize> {
+    let from = first_unsummarised_turn(db, thread)?;
+    let later: i64 = messages::table
+        .inner_join(turns::table)
+        .filter(turns::thread_id.eq(Str(thread)))
+        .filter(turns::number.ge(from))
+        .count()
+        .get_result(db.conn)?;
+    let all: i64 = of(Str(thread)).count().get_result(db.conn)?;
+    Ok((all - later) as usize)
+}
+
+fn first_unsummarised_turn(db: &mut Db, thread: ThreadId) -> Result<i64> {
+    let Some(summary) = summaries::find(db, thread)? else { return Ok(0) };
+    let last_summarised = messages::table.find(Str(summary.until)).inner_join(turns::table);
+    Ok(last_summarised.select(turns::number).first(db.conn)?)
 }
 
 /// What all the thread's model calls used, those that summarised it included.
 pub fn usage(db: &mut Db, thread: ThreadId) -> Result<Usage> {
-    let rows = of(Str(thread)).select((messages::input_tokens, messages::output_tokens));
-    let replies = rows.load(db.conn)?.into_iter().filter_map(counted);
-    Ok(replies.chain(summaries::find(db, thread)?.map(|summary| summary.usage)).sum())
+    let sum = |column: &str| sql::<BigInt>(&format!("CAST(coalesce(sum({column}), 0) AS BIGINT)"));
+    let (input_tokens, output_tokens): (i64, i64) = of(Str(thread))
+        .filter(messages::input_tokens.is_not_null())
+        .select((sum("input_tokens"), sum("output_tokens")))
+        .get_result(db.conn)?;
+    let summarising = summaries::find(db, thread)?.map(|summary| summary.usage);
+    Ok(summarising.into_iter().chain([Usage { input_tokens, output_tokens }]).sum())
 }
 
-fn counted((input, output): (Option<i64>, Option<i64>)) -> Option<Usage> {
-    Some(Usage { input_tokens: input?, output_tokens: output? })
-}
-
-fn with_calls(db: &mut Db, rows: Vec<Row>) -> Result<Vec<Message>> {
-    let message = |row: Row| {
-        let tools = match row.role.0 {
+impl Row {
+    fn with_calls(self, db: &mut Db) -> Result<Message> {
+        let tools = match self.role.0 {
             Speaker::User => Vec::new(),
-            Speaker::Assistant => calls::of_message(db, row.id.0)?,
+            Speaker::Assistant => calls::of_message(db, self.id.0)?,
         };
+        let counts = self.input_tokens.zip(self.output_tokens);
         Ok(Message {
-            id: row.id.0,
-            role: row.role.0,
-            text: row.text,
-            author_name: row.author_name,
-            turn_id: row.turn_id.0,
-            created_at: row.created_at.0,
+            id: self.id.0,
+            role: self.role.0,
+            text: self.text,
+            author_name: self.author_name,
+            turn_id: self.turn_id.0,
+            created_at: self.created_at.0,
             tools,
-            usage: counted((row.input_tokens, row.output_tokens)),
+            usage: counts
+                .map(|(input_tokens, output_tokens)| Usage { input_tokens, output_tokens }),
         })
-    };
-    rows.into_iter().map(message).collect()
+    }
 }

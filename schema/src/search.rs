@@ -1,8 +1,11 @@
 //! Full-text search, written for SQLite's FTS5. PostgreSQL's migrations give its own index the
 //! same shape: a function of the terms that returns each match's `rowid`.
 
+use std::collections::HashSet;
+
 use diesel::{
     dsl::sql,
+    expression::SqlLiteral,
     prelude::*,
     sql_query,
     sql_types::{BigInt, Bool, Text},
@@ -23,14 +26,21 @@ use crate::{
     texts,
 };
 
+/// How many of a search's newest matches are ranked. Ranking all would take as long as they are many.
+const RANKED: usize = 500;
+
 pub fn is_indexed(db: &mut Db, id: DocumentId) -> Result<bool> {
     Ok(documents::table.find(Str(id)).select(documents::indexed).first(db.conn)?)
 }
 
+/// Written out, because SQLite uses the partial index only for a literal.
+pub(crate) fn is_unindexed() -> SqlLiteral<Bool> {
+    sql("indexed = FALSE")
+}
+
 /// The documents in `scopes` whose current Markdown is not indexed yet.
 pub fn unindexed(db: &mut Db, scopes: &[Scope]) -> Result<Vec<DocumentId>> {
-    // Written out, because SQLite uses the partial index only for a literal.
-    let behind = documents::table.filter(sql::<Bool>("indexed = FALSE"));
+    let behind = documents::table.filter(is_unindexed());
     Ok(all(behind.filter(crate::documents::is_in(scopes)).select(documents::id).load(db.conn)?))
 }
 
@@ -59,9 +69,75 @@ struct Hit {
 
 /// What matches every word of `query`. Quoted, each is text to FTS5 and never an operator.
 pub(crate) fn terms(query: &str) -> String {
+    quoted(query, "*")
+}
+
+fn quoted(query: &str, suffix: &str) -> String {
     let words = query.split(|c: char| c.is_whitespace() || c.is_control());
     let words = words.filter(|word| word.contains(char::is_alphanumeric));
-    words.map(|word| format!("\"{}\"*", word.replace('"', "\"\""))).collect::<Vec<_>>().join(" ")
+    let quoted = words.map(|word| format!("\"{}\"{suffix}", word.replace('"', "\"\"")));
+    quoted.collect::<Vec<_>>().join(" ")
+}
+
+#[derive(Clone, Copy)]
+enum Matches {
+    BestFirst,
+    NewestFirst,
+    OfNames,
+}
+
+impl Matches {
+    /// The `most` newest documents under `prefixes` that match `terms`, in this order.
+    fn load(
+        self,
+        db: &mut Db,
+        terms: &str,
+        prefixes: &[String],
+        most: usize,
+    ) -> Result<Vec<DocumentId>> {
+        const TEXTS: &str = "document_search($1, 'bm25(5.0, 1.0)')";
+        let (index, place) = match self {
+            Self::BestFirst => (TEXTS, "s.rank"),
+            Self::NewestFirst => (TEXTS, "-s.rowid"),
+            Self::OfNames => ("name_search($1)", "length(documents.name)"),
+        };
+        let is_readable = crate::documents::is_under(prefixes).join("$2");
+        let hits: Vec<Hit> = sql_query(format!(
+            "SELECT id FROM (
+               SELECT documents.id, documents.number, {place} AS place
+               FROM {index} s CROSS JOIN documents
+               WHERE documents.number = s.rowid AND deleted_at IS NULL AND {is_readable}
+               ORDER BY s.rowid DESC LIMIT $3
+             ) AS newest ORDER BY place, number"
+        ))
+        .bind::<Text, _>(terms)
+        .bind::<Text, _>(Json(prefixes))
+        .bind::<BigInt, _>(most as i64)
+        .load(db.conn)?;
+        Ok(hits.into_iter().map(|hit| hit.id.0).collect())
+    }
+}
+
+/// At least the `wanted` best matches, if there are so many. When they are too many to rank, those
+/// whose names match come first, then the newest by rank, and then the rest by age.
+fn best(db: &mut Db, prefixes: &[String], query: &str, wanted: usize) -> Result<Vec<DocumentId>> {
+    // FTS5 can stop early in the entries of a whole word, but not in those of all that start so.
+    let (starts, wholes) = (terms(query), quoted(query, ""));
+    let mut ranked = Matches::BestFirst.load(db, &wholes, prefixes, RANKED)?;
+    if ranked.len() < RANKED {
+        ranked = Matches::BestFirst.load(db, &starts, prefixes, RANKED)?;
+    }
+    if ranked.len() < RANKED {
+        return Ok(ranked);
+    }
+    let (mut found, mut seen) = (Vec::new(), HashSet::new());
+    let named = Matches::OfNames.load(db, &starts, prefixes, RANKED)?;
+    found.extend(named.into_iter().chain(ranked).filter(|id| seen.insert(*id)));
+    if found.len() < wanted {
+        let rest = Matches::NewestFirst.load(db, &starts, prefixes, wanted)?;
+        found.extend(rest.into_iter().filter(|id| seen.insert(*id)));
+    }
+    Ok(found)
 }
 
 /// The documents under the key `prefixes` that hold every word of `query`, best first. The cursor
@@ -72,26 +148,15 @@ pub fn find(
     query: &str,
     window: &Window<u32>,
 ) -> Result<Page<(Entry, Vec<SnippetPart>)>> {
-    let terms = terms(query);
-    if terms.is_empty() {
+    if terms(query).is_empty() {
         return Ok(Page { items: Vec::new(), next_cursor: None });
     }
-    let offset = window.after.unwrap_or(0);
-    let hits: Vec<Hit> = sql_query(
-        "SELECT d.id FROM document_search($1, 'bm25(5.0, 1.0)') s CROSS JOIN documents d
-         WHERE d.number = s.rowid AND d.deleted_at IS NULL
-           AND EXISTS (SELECT 1 FROM json_each($2) WHERE substr(d.key, 1, length(value)) = value)
-         ORDER BY s.rank, s.rowid LIMIT $3 OFFSET $4",
-    )
-    .bind::<Text, _>(terms)
-    .bind::<Text, _>(Json(prefixes))
-    .bind::<BigInt, _>(window.limit())
-    .bind::<BigInt, _>(i64::from(offset))
-    .load(db.conn)?;
+    let (offset, limit) = (window.after.unwrap_or(0), window.limit() as usize);
+    let hits = best(db, prefixes, query, offset as usize + limit)?;
 
     let mut found = Vec::new();
-    for (hit, position) in hits.into_iter().zip(1..) {
-        let entry = crate::documents::get(db, hit.id.0)?;
+    for (id, position) in hits.into_iter().skip(offset as usize).take(limit).zip(1..) {
+        let entry = crate::documents::get(db, id)?;
         let snippet = snippet(&texts::get(db, entry.id, &entry.version)?, query);
         found.push((offset.saturating_add(position), (entry, snippet)));
     }

@@ -5,6 +5,7 @@ use domain::{
     Refusal,
     event::{Event, Topic},
     id::{ProjectId, RunId, TaskId, UserId},
+    page::{Page, Window},
     run::{Run, RunState},
     task::{self, Task, TaskColumn, TaskDraft},
 };
@@ -101,6 +102,14 @@ pub fn get(db: &mut Db, project: ProjectId, id: TaskId) -> Result<Task> {
 
 pub fn of_project(db: &mut Db, project: ProjectId) -> Result<Vec<Task>> {
     load(db, on_board(project))
+}
+
+/// Oldest first.
+pub fn list(db: &mut Db, project: ProjectId, window: &Window<TaskId>) -> Result<Page<Task>> {
+    let after = window.after.map(|id| id.to_string()).unwrap_or_default();
+    let page = on_board(project).filter(tasks::id.gt(after)).order(tasks::id).limit(window.limit());
+    let rows: Vec<Row> = page.select(Row::as_select()).load(db.conn)?;
+    Ok(window.page(rows, |row| row.id.0).map(Task::from))
 }
 
 pub fn subtasks(db: &mut Db, parent: TaskId) -> Result<Vec<Task>> {

@@ -173,10 +173,12 @@ pub fn list(
         query = query.filter(threads::agent_id.eq(Str(agent)));
     }
     if let Some(terms) = Some(search::terms(words)).filter(|terms| !terms.is_empty()) {
+        let word = owner.to_string().replace('-', "");
+        let in_own_messages = format!("owner : \"{word}\" AND text : ({terms})");
         let matches = sql::<Bool>("(threads.number IN (SELECT rowid FROM title_search(")
-            .bind::<Text, _>(terms.clone())
-            .sql(")) OR threads.id IN (SELECT m.thread_id FROM message_search(")
             .bind::<Text, _>(terms)
+            .sql(")) OR threads.id IN (SELECT m.thread_id FROM message_search(")
+            .bind::<Text, _>(in_own_messages)
             .sql(") s CROSS JOIN messages m WHERE m.number = s.rowid))");
         query = query.filter(matches);
     }

@@ -1,4 +1,4 @@
-use diesel::prelude::*;
+use diesel::{dsl::sql, expression::SqlLiteral, prelude::*, sql_types::Bool};
 use domain::{
     Refusal,
     event::{Event, Topic},
@@ -15,8 +15,9 @@ use crate::{
 
 #[diesel::dsl::auto_type(no_type_alias)]
 fn open() -> _ {
-    let states: [Str<TurnState>; 3] = TurnState::OPEN.map(Str);
-    turns::table.filter(turns::state.eq_any(states))
+    // Written out as its partial index has it, or SQLite would read all of a thread's turns.
+    let is_open: SqlLiteral<Bool> = sql("turns.state IN ('queued', 'running', 'waiting')");
+    turns::table.filter(is_open)
 }
 
 pub fn queue(tx: &mut Tx, thread: ThreadId, id: TurnId, by: UserId) -> Result<()> {
@@ -79,6 +80,18 @@ pub fn latest_begun(db: &mut Db, thread: ThreadId) -> Result<Option<Turn>> {
 
 pub fn threads_with_open_turns(db: &mut Db) -> Result<Vec<ThreadId>> {
     Ok(all(open().select(turns::thread_id).distinct().load(db.conn)?))
+}
+
+/// The same, without the turns whose every open call waits for a person. The answer wakes those.
+pub fn threads_to_resume(db: &mut Db) -> Result<Vec<ThreadId>> {
+    let has_work = sql::<Bool>(
+        "(turns.state <> 'waiting' OR 1 = coalesce((
+           SELECT max(CASE WHEN c.state = 'waiting' AND g.state = 'pending' THEN 0 ELSE 1 END)
+           FROM messages m JOIN tool_calls c ON c.message_id = m.id
+           LEFT JOIN gates g ON g.id = c.gate_id
+           WHERE m.turn_id = turns.id AND c.state IN ('pending', 'waiting')), 1))",
+    );
+    Ok(all(open().filter(has_work).select(turns::thread_id).distinct().load(db.conn)?))
 }
 
 /// Refuses if the turn has ended, which is how work that was overtaken by a Stop finds out.

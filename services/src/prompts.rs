@@ -159,13 +159,14 @@ pub async fn view(app: &App, caller: &Caller, id: ThreadId) -> Result<PromptView
 
     let read = app.store.read(move |db| {
         let last = turns::latest_begun(db, id)?;
-        let history = last.map(|turn| messages::history(db, id, turn.id)).transpose()?;
-        Ok((history.unwrap_or_default(), summaries::find(db, id)?, messages::usage(db, id)?))
+        let history = last.map(|turn| messages::unsummarised(db, id, turn.id)).transpose()?;
+        let (summary, left_out) = (summaries::find(db, id)?, messages::count_summarised(db, id)?);
+        Ok((history.unwrap_or_default(), summary, left_out, messages::usage(db, id)?))
     });
-    let (mut history, summary, total_usage) = read.await?;
+    let (mut history, summary, left_out, total_usage) = read.await?;
     let last_usage = history.iter().rev().find_map(|message| message.usage);
-    let compacted_messages = summary.as_ref().map_or(0, |summary| summary.covers(&history));
-    let transcript = briefing.transcript(summary.as_ref(), history.split_off(compacted_messages));
+    let covered = summary.as_ref().map_or(0, |summary| summary.covers(&history));
+    let transcript = briefing.transcript(summary.as_ref(), history.split_off(covered));
     let messages: Vec<PromptMessage> = transcript.into_iter().map(Into::into).collect();
     let said: usize = messages.iter().map(|message| prompt::tokens(&message.text)).sum();
     let briefing = Briefing { context: None, ..briefing };
@@ -176,7 +177,7 @@ pub async fn view(app: &App, caller: &Caller, id: ThreadId) -> Result<PromptView
         system: briefing.system,
         tools: briefing.tools.into_iter().map(|tool| tool.name).collect(),
         messages,
-        compacted_messages,
+        compacted_messages: left_out + covered,
         last_usage,
         total_usage,
     })

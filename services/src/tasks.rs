@@ -72,8 +72,8 @@ pub async fn list(
     paging: Paging,
 ) -> Result<Page<Task>> {
     caller.project(project, Permission::Read)?;
-    let all = app.store.read(move |db| tasks::of_project(db, project)).await?;
-    paging.slice(all, |task| task.id.to_string())
+    let window = paging.window()?;
+    app.store.read(move |db| tasks::list(db, project, &window)).await
 }
 
 pub async fn get(app: &App, caller: &Caller, at: TaskRef) -> Result<Task> {

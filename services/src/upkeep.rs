@@ -96,7 +96,7 @@ async fn finish_interrupted_work(app: &App) -> Result<()> {
 
 /// Does no harm to those that are under way.
 pub(crate) async fn resume_turns_and_documents(app: &App) -> Result<()> {
-    for thread in app.store.read(turns::threads_with_open_turns).await? {
+    for thread in app.store.read(turns::threads_to_resume).await? {
         turn::wake(app, thread).await;
     }
     for id in app.store.read(log::unsettled).await? {

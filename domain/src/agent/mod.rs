@@ -7,7 +7,9 @@ pub mod folder;
 pub mod memory;
 mod summary;
 
-pub use summary::{Activity, AgentDetail, AgentSummary, PlaybookRef, Shadowing, StandingApproval};
+pub use summary::{
+    Activity, AgentDetail, AgentSummary, Namesakes, PlaybookRef, Shadowing, StandingApproval,
+};
 
 use crate::{
     Refusal, Result,
@@ -15,7 +17,7 @@ use crate::{
     grant::Grants,
     header::{Header, HeaderProblem, Namespace},
     id::AgentId,
-    path::{DocPath, Scope, fold},
+    path::{DocPath, Scope},
     run::Run,
 };
 
@@ -100,13 +102,6 @@ impl Agent {
             outputs: if shares { Scope::Organisation } else { home },
         }
     }
-}
-
-/// Whether a member's own agent takes the place of an organisation agent.
-pub fn shadows(own: &Entry, shared: &Entry) -> bool {
-    own.path.scope() != Scope::Organisation
-        && shared.path.scope() == Scope::Organisation
-        && fold(own.path.stem()) == fold(shared.path.stem())
 }
 
 impl From<HeaderProblem> for Refusal {

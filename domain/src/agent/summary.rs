@@ -1,5 +1,7 @@
 //! An agent as lists and its own page show it.
 
+use std::collections::HashMap;
+
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -12,7 +14,7 @@ use crate::{
     header::{Folder, Header, HeaderProblem, Namespace},
     id::{AgentId, ApprovalId, DocumentId, ProjectId},
     model::ModelInUse,
-    path::Scope,
+    path::{Scope, fold},
 };
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -68,12 +70,25 @@ pub struct Shadowing {
     pub shadowed_by: Option<AgentId>,
 }
 
-impl Shadowing {
-    pub fn of(agent: &Entry, all: &[Entry]) -> Self {
-        Self {
-            shadows: all.iter().find(|it| super::shadows(agent, it)).and_then(|it| it.agent_id),
-            shadowed_by: all.iter().find(|it| super::shadows(it, agent)).and_then(|it| it.agent_id),
+/// Agents by their files' names. A member's own takes the place of the organisation's of that name.
+pub struct Namesakes(HashMap<(bool, String), Option<AgentId>>);
+
+impl Namesakes {
+    pub fn among(agents: &[Entry]) -> Self {
+        Self(agents.iter().rev().map(|it| (Self::key(it), it.agent_id)).collect())
+    }
+
+    pub fn shadowing(&self, agent: &Entry) -> Shadowing {
+        let (is_shared, name) = Self::key(agent);
+        let other = self.0.get(&(!is_shared, name)).copied().flatten();
+        Shadowing {
+            shadows: other.filter(|_| !is_shared),
+            shadowed_by: other.filter(|_| is_shared),
         }
+    }
+
+    fn key(agent: &Entry) -> (bool, String) {
+        (agent.path.scope() == Scope::Organisation, fold(agent.path.stem()))
     }
 }
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use domain::{
     Refusal, Result, Timestamp,
     access::{Caller, Permission},
-    agent::{Activity, Agent, AgentDetail, AgentSummary, Shadowing, folder, memory::MemoryKind},
+    agent::{Activity, Agent, AgentDetail, AgentSummary, Namesakes, folder, memory::MemoryKind},
     document::Entry,
     id::AgentId,
     page::{Page, Paging},
@@ -32,13 +32,14 @@ pub async fn list(
     app.store
         .read(move |db| {
             let all = documents::agents_in(db, &reader.scopes())?;
+            let namesakes = Namesakes::among(&all);
             let is_shown =
-                |it: &&Entry| include_shadowed || Shadowing::of(it, &all).shadowed_by.is_none();
+                |it: &&Entry| include_shadowed || namesakes.shadowing(it).shadowed_by.is_none();
             let Page { items, next_cursor } =
                 paging.slice(all.iter().filter(is_shown).collect(), |it| it.path.key())?;
             let each = |entry: &Entry| {
                 let agent = actors::agent::read(db, entry.clone())?;
-                summarise(db, &reader, &agent, &all, now)
+                summarise(db, &reader, &agent, &namesakes, now)
             };
             Ok(Page {
                 items: items.into_iter().map(each).collect::<schema::Result<_>>()?,
@@ -57,7 +58,7 @@ pub async fn get(app: &App, caller: &Caller, id: AgentId) -> Result<AgentDetail>
             // Only another scope's agents can shadow it, or be shadowed.
             let mut scopes = reader.scopes();
             scopes.retain(|scope| *scope != agent.document.path.scope());
-            let others = documents::agents_in(db, &scopes)?;
+            let others = Namesakes::among(&documents::agents_in(db, &scopes)?);
             let summary = summarise(db, &reader, &agent, &others, now)?;
             Ok(agent.detail(summary, model, documents::at(db, &agent.playbook_path()?)?))
         })
@@ -103,7 +104,7 @@ fn summarise(
     db: &mut Db,
     reader: &Caller,
     agent: &Agent,
-    all: &[Entry],
+    namesakes: &Namesakes,
     now: Timestamp,
 ) -> schema::Result<AgentSummary> {
     let days_ago = |days: i64| now - SignedDuration::from_hours(24 * days);
@@ -119,5 +120,5 @@ fn summarise(
             activity.memory_chars += texts::get(db, id, &version)?.chars().count();
         }
     }
-    Ok(agent.summary(reader, activity, Shadowing::of(&agent.document, all)))
+    Ok(agent.summary(reader, activity, namesakes.shadowing(&agent.document)))
 }

@@ -5,7 +5,7 @@
 
 use domain::{
     Refusal, Result,
-    agent::{Agent, Shadowing},
+    agent::{Agent, Namesakes},
     id::{CallId, ThreadId},
     path::{Scope, fold},
     prompt::{inert, revived},
@@ -100,10 +100,10 @@ async fn start(acting: &Acting, call: CallId, Request { agent, message }: Reques
 
 fn find(db: &mut Db, scopes: &[Scope], wanted: &str) -> schema::Result<Agent> {
     let (all, wanted) = (documents::agents_in(db, scopes)?, fold(wanted.trim()));
-    let mut names = Vec::new();
+    let (namesakes, mut names) = (Namesakes::among(&all), Vec::new());
     for entry in &all {
         let agent = actors::agent::read(db, entry.clone())?;
-        let is_shadowed = Shadowing::of(entry, &all).shadowed_by.is_some();
+        let is_shadowed = namesakes.shadowing(entry).shadowed_by.is_some();
         let is_named = [fold(&agent.name()), fold(entry.path.stem())].contains(&wanted);
         if (is_named && !is_shadowed)
             || [agent.id.to_string(), entry.id.to_string()].contains(&wanted)
