@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 use ureq::Agent;
-use ureq::http::Request;
+use ureq::http::{Request, request::Builder};
 
 static KEYS: AtomicU64 = AtomicU64::new(0);
 
@@ -24,7 +24,11 @@ pub struct Document {
 impl Api {
     pub fn new(address: &str, token: String) -> Self {
         let agent = Agent::config_builder().proxy(None).http_status_as_error(false).build().into();
-        Self { agent, base: format!("http://{address}/api/v1"), token }
+        Self { agent, base: format!("http://{address}"), token }
+    }
+
+    pub fn with_token(&self, token: String) -> Self {
+        Self { agent: self.agent.clone(), base: self.base.clone(), token }
     }
 
     pub fn create(&self, name: &str, markdown: &str) -> Result<Document> {
@@ -66,16 +70,26 @@ impl Api {
     }
 
     pub fn call(&self, method: &str, path: &str, content_type: &str, body: &str) -> Result<String> {
-        let request = Request::builder()
+        let request = (self.request(method, &format!("/api/v1{path}")))
+            .header("Content-Type", content_type)
+            .header("Idempotency-Key", KEYS.fetch_add(1, Ordering::Relaxed));
+        Ok(String::from_utf8(self.send(request.body(body)?)?)?)
+    }
+
+    /// `path` starts at the server's root.
+    pub fn request(&self, method: &str, path: &str) -> Builder {
+        Request::builder()
             .method(method)
             .uri(format!("{}{path}", self.base))
             .header("Authorization", format!("Bearer {}", self.token))
-            .header("Content-Type", content_type)
-            .header("Idempotency-Key", KEYS.fetch_add(1, Ordering::Relaxed))
-            .body(body)?;
+    }
+
+    pub fn send(&self, request: Request<&str>) -> Result<Vec<u8>> {
+        let (method, uri) = (request.method().clone(), request.uri().clone());
         let mut response = self.agent.run(request)?;
-        let answer = response.body_mut().read_to_string()?;
-        ensure!(response.status().is_success(), "{method} {path}: {answer}");
+        let answer = response.body_mut().read_to_vec()?;
+        let is_success = response.status().is_success();
+        ensure!(is_success, "{method} {}: {}", uri.path(), String::from_utf8_lossy(&answer));
         Ok(answer)
     }
 }

@@ -12,6 +12,7 @@ mod report;
 mod scenarios;
 mod server;
 mod tab;
+mod wide;
 mod yjs;
 
 use std::path::PathBuf;
@@ -41,6 +42,9 @@ struct Settings {
     /// How long the soak lasts
     #[arg(long, default_value_t = 1200)]
     soak_seconds: u64,
+    /// Show every read of `wide-reads`, and not only the worst
+    #[arg(long)]
+    every_row: bool,
     /// Crewroom's binary
     #[arg(long, env = "CREWROOM_BIN")]
     crewroom: PathBuf,

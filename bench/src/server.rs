@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::net::TcpListener;
-use std::path::absolute;
+use std::path::{Path, absolute};
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -142,6 +142,33 @@ impl Server {
         command.current_dir(&data).stdout(Stdio::null()).kill_on_drop(true);
         let process = launch(&mut command, &address).await?;
         Ok(Self { contender, address, command, process, api, data })
+    }
+
+    /// Crewroom, on data that it has already. `token` is a member's there.
+    pub async fn start_in(
+        data: TempDir,
+        token: String,
+        flags: &[&str],
+        settings: &Settings,
+    ) -> Result<Self> {
+        let address = format!("{HOST}:{}", free_port()?);
+        let mut command = crewroom(settings, &data, &["--listen", &address])?;
+        command.args(flags).stdout(Stdio::null()).kill_on_drop(true);
+        let (process, api) = (launch(&mut command, &address).await?, Api::new(&address, token));
+        let contender = Contender::Crewroom(Dialect::Hocuspocus);
+        Ok(Self { contender, address, command, process, api: Some(api), data })
+    }
+
+    pub fn data(&self) -> &Path {
+        self.data.path()
+    }
+
+    /// Crewroom's command line, as a client of this server.
+    pub fn client(&self, settings: &Settings) -> Result<Command> {
+        let mut client = Command::new(&settings.crewroom);
+        client.env_clear().env("CREWROOM_URL", format!("http://{}", self.address));
+        client.env("CREWROOM_TOKEN", &self.api()?.token);
+        Ok(client)
     }
 
     /// Starts it again with the same address and data.

@@ -10,6 +10,7 @@ use serde_json::json;
 use crate::Settings;
 use crate::api::{Api, field};
 use crate::client::in_time;
+use crate::contest::verdict;
 use crate::report::{Table, median};
 use crate::server::{Contender, Server};
 use crate::tab::Tab;
@@ -27,13 +28,15 @@ pub async fn run(settings: &Settings) -> Result<Table> {
     }
     let percentile = |percent: usize| {
         let each = runs.iter().map(|sorted| sorted[(sorted.len() * percent).div_ceil(100) - 1]);
-        format!("{:.1}", median(each))
+        median(each)
     };
     let mut table = Table::new(
         "A gate reaches 1,000 subscribed tabs, from the request",
-        &["Median, ms", "p99, ms", "Slowest, ms"],
+        &["Median, ms", "p99, ms", "Slowest, ms", "Target"],
     );
-    table.row([50, 99, 100].map(percentile));
+    let [typical, p99, slowest] = [50, 99, 100].map(percentile);
+    let target = format!("p99 under 50: {}", verdict(p99, p99 < 50.0));
+    table.row([format!("{typical:.1}"), format!("{p99:.1}"), format!("{slowest:.1}"), target]);
     Ok(table)
 }
 

@@ -15,6 +15,7 @@ use crate::Settings;
 use crate::load::{flood, reconnects, soak, stalled_readers};
 use crate::report::Table;
 use crate::server::Disk;
+use crate::wide;
 use crate::yjs::busy_document::{self, Kind};
 use crate::yjs::{crash, idle_sockets, joining, many_documents, replay, several_nodes};
 
@@ -68,6 +69,10 @@ pub enum Scenario {
     Priorities,
     /// 10,000 schedules, idle and then all due at once
     ManySchedules,
+    /// Every list, read and search on a seeded installation, and on a tenth of it
+    WideReads,
+    /// That installation starts, idles, takes turns and imports agents
+    WideWork,
 }
 
 impl Scenario {
@@ -111,6 +116,8 @@ impl Scenario {
             Self::LargeFlow => large_flow::run(settings).await,
             Self::Priorities => priorities::run(settings).await,
             Self::ManySchedules => many_schedules::run(settings).await,
+            Self::WideReads => wide::reads::run(settings).await,
+            Self::WideWork => wide::work::run(settings).await,
             Self::GateFanOut => gate_fan_out::run(settings).await,
         }
     }

@@ -8,13 +8,14 @@ use serde_json::{Value, json};
 
 use crate::Settings;
 use crate::api::{Api, field};
-use crate::report::{Table, median};
+use crate::contest::verdict;
+use crate::report::{Table, median, percentile};
 use crate::server::{Contender, Server};
 
 const LIST: &str = "/chief-of-staff/priorities";
 const PRIORITIES: usize = 100;
 const LINKS: usize = 50;
-const SAMPLES: usize = 30;
+const SAMPLES: usize = 100;
 
 pub async fn run(settings: &Settings) -> Result<Table> {
     let mut runs = Vec::new();
@@ -22,10 +23,16 @@ pub async fn run(settings: &Settings) -> Result<Table> {
         let server = Server::start(Contender::Crewroom(Dialect::Hocuspocus), settings).await?;
         let api = server.api()?;
         seed(api)?;
-        runs.push(median((0..SAMPLES).map(|_| list(api)).collect::<Result<Vec<_>>>()?));
+        runs.push((0..SAMPLES).map(|_| list(api)).collect::<Result<Vec<_>>>()?);
     }
-    let mut table = Table::new("Listing Priorities", &["Priorities", "Links each", "Median, ms"]);
-    table.row([PRIORITIES.to_string(), LINKS.to_string(), format!("{:.1}", median(runs))]);
+    let mut table = Table::new(
+        "Listing 100 Priorities with 50 links each",
+        &["Median, ms", "p99, ms", "Target"],
+    );
+    let figure = |share| median(runs.iter().map(|run| percentile(run.clone(), share)));
+    let (typical, p99) = (figure(0.5), figure(0.99));
+    let target = format!("under 30: {}", verdict(p99, p99 < 30.0));
+    table.row([format!("{typical:.1}"), format!("{p99:.1}"), target]);
     Ok(table)
 }
 
