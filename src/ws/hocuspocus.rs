@@ -23,7 +23,7 @@ use tokio::{
 use super::{
     Params,
     room::{self, Visit},
-    socket::{self, Frames},
+    socket::{self, Frame, Frames},
 };
 use crate::http::{ApiResult, Site};
 
@@ -62,7 +62,7 @@ struct Session {
 struct Room {
     token: String,
     /// Closed once the room has been refused.
-    frames: mpsc::Sender<Bytes>,
+    frames: mpsc::Sender<Frame>,
 }
 
 impl Session {
@@ -71,7 +71,7 @@ impl Session {
         loop {
             tokio::select! {
                 frame = frames.recv() => match frame {
-                    Some(frame) => self.sort(frame).await?,
+                    Some(frame) => self.sort(*frame).await?,
                     None => return Ok(()),
                 },
                 _ = patience.tick() => if self.rooms.values().all(|room| room.frames.is_closed()) {
@@ -90,7 +90,7 @@ impl Session {
             }
             (Inbound::Close, _) => drop(self.rooms.remove(name)),
             (Inbound::Ping, _) => say(&self.outbox, &voice(name), Outbound::Pong),
-            (_, Some(room)) => drop(room.frames.send(frame.clone()).await),
+            (_, Some(room)) => drop(room.frames.send(frame.clone().into()).await),
             // Whatever a provider sends ahead of its token, it sends again when it syncs.
             (_, None) => {}
         }
@@ -121,7 +121,7 @@ impl Session {
             let room = wire::document_name(&voice.room);
             let visit =
                 async { Visit::admit(&app, Watch::open(&app, secret).await?, room, schema).await };
-            let ended = match visit.await {
+            let ended = match Box::pin(visit).await {
                 Ok(visit) => visit.attend(voice, frames, outbox.clone()).await,
                 // A provider gives up after a denial, and this one would be worth retrying.
                 Err(Refusal::Unavailable) => Err(Refusal::Unavailable.into()),

@@ -27,7 +27,8 @@ pub fn settings(limits: &Limits) -> Settings {
     }
 }
 
-/// A client that has been let into a document, and has yet to join it.
+/// A client that has been let into a document, and has yet to join it. It comes boxed, since each
+/// future that it passes through would keep room for it.
 pub struct Visit {
     app: App,
     watch: Watch,
@@ -37,10 +38,15 @@ pub struct Visit {
 }
 
 impl Visit {
-    pub async fn admit(app: &App, watch: Watch, room: &str, schema: Option<u32>) -> Result<Self> {
+    pub async fn admit(
+        app: &App,
+        watch: Watch,
+        room: &str,
+        schema: Option<u32>,
+    ) -> Result<Box<Self>> {
         let caller = watch.caller().await?;
         let ticket = rooms::admit(app, &caller, room).await?;
-        Ok(Self { app: app.clone(), watch, caller, ticket, schema })
+        Ok(Box::new(Self { app: app.clone(), watch, caller, ticket, schema }))
     }
 
     pub fn document_key(&self) -> u64 {
@@ -49,18 +55,21 @@ impl Visit {
 
     /// Passes frames to the document until there are no more, or the client's access changes.
     pub async fn attend(
-        self,
+        self: Box<Self>,
         voice: Voice,
         mut frames: Frames,
         outbox: Outbox,
     ) -> Result<(), Close> {
-        let Self { app, mut watch, caller, ticket, schema } = self;
+        let Self { app, mut watch, caller, ticket, schema } = *{ self };
         // The large, short steps are boxed, or every idle socket would hold room for them.
-        let seat = Box::pin(rooms::join(&app, &caller, ticket, schema, voice, outbox)).await?;
-        drop(caller);
+        let seat = Box::pin(async {
+            let caller = caller;
+            rooms::join(&app, &caller, ticket, schema, voice, outbox).await
+        })
+        .await?;
         let relay = async {
             while let Some(frame) = frames.recv().await {
-                seat.deliver(frame).await;
+                seat.deliver(*frame).await;
             }
         };
         let revoked = async {

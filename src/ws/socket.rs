@@ -20,7 +20,7 @@ use actors::runtime::{Close, Outbox};
 use bytes::{Bytes, BytesMut};
 use domain::Refusal;
 use futures_util::{
-    StreamExt,
+    FutureExt, StreamExt,
     future::{AbortHandle, Abortable},
     stream,
 };
@@ -45,9 +45,11 @@ const GRACE: Duration = Duration::from_secs(5);
 /// A close frame has room for this many bytes of reason.
 const LONGEST_REASON: usize = 123;
 
-pub type Frames = mpsc::Receiver<Bytes>;
+/// Boxed, because even an empty channel holds room for 32 of them.
+pub type Frame = Box<Bytes>;
+pub type Frames = mpsc::Receiver<Frame>;
 
-pub fn frames() -> (mpsc::Sender<Bytes>, Frames) {
+pub fn frames() -> (mpsc::Sender<Frame>, Frames) {
     mpsc::channel(16)
 }
 
@@ -83,11 +85,12 @@ pub fn upgrade<F: Future<Output = Result<(), Close>> + 'static>(
     let stream = connection.take().ok_or(Refusal::Unavailable)?;
     let thread =
         settings.thread.map_or_else(Arbiter::current, |key| connection.workers.choose(key));
-    thread.spawn_fn(move || drop(actix::spawn(serve(stream, head, settings, session))));
+    thread.spawn_fn(move || drop(actix::spawn(start(stream, head, settings, session))));
     Ok(response)
 }
 
-async fn serve<F: Future<Output = Result<(), Close>> + 'static>(
+/// Ends once the socket's tasks have begun, so that none of them holds room for what starts it.
+async fn start<F: Future<Output = Result<(), Close>> + 'static>(
     stream: std::net::TcpStream,
     head: Vec<u8>,
     Settings { framing, largest_message, outbox, .. }: Settings,
@@ -129,15 +132,14 @@ async fn serve<F: Future<Output = Result<(), Close>> + 'static>(
         drop(replies);
         transport::finish(&writer).await
     };
-    let ended = Abortable::new(talk, when_cut).await;
-    sender.abort();
-    ended.unwrap_or(Ok(()))
+    actix::spawn(Abortable::new(talk, when_cut).map(move |_| sender.abort()));
+    Ok(())
 }
 
 struct Socket {
     largest_message: usize,
     outbox: Outbox,
-    incoming: mpsc::Sender<Bytes>,
+    incoming: mpsc::Sender<Frame>,
     /// The message so far, when it comes in several frames, as browsers send large ones.
     partial: Option<BytesMut>,
     heard: Instant,
@@ -162,7 +164,7 @@ impl StreamHandler<Result<Message, ProtocolError>> for Socket {
             // The close may be stuck behind what the peer is not reading, but it holds already.
             Ok(Some(_)) if self.outbox.is_closed() => {}
             Ok(Some(frame)) => {
-                if let Err(TrySendError::Full(frame)) = self.incoming.try_send(frame) {
+                if let Err(TrySendError::Full(frame)) = self.incoming.try_send(frame.into()) {
                     // Reading stops until the session has caught up.
                     let incoming = self.incoming.clone();
                     ctx.wait(async move { drop(incoming.send(frame).await) }.into_actor(self));
