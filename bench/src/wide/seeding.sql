@@ -46,7 +46,7 @@ SELECT printf('%s-%x', d.project_id, 0x10000000000 + x.n), d.project_id, l.title
 FROM deals d, numbers x JOIN lines l ON l.n = x.n % 1000 WHERE x.n <= 200 * {tenths};
 INSERT INTO activities (id, deal_id, kind, title, participants, thread_id, occurred_at, added_by, text)
 SELECT '0000000c' || tail, deal_id, kind, title, participants, '0000000c' || tail, at, added_by, text
-FROM activities, numbers WHERE n <= 500 * {tenths};
+FROM activities, numbers WHERE id = '{activityId}' AND n <= 500 * {tenths};
 
 -- Documents: copies of those in the library, each with its CRDT, its History and its search entry.
 CREATE TEMP TABLE library (n INTEGER PRIMARY KEY, id TEXT);
