@@ -27,7 +27,7 @@ use crate::server::Contender;
 struct Settings {
     /// The scenarios to run [default: all but the soak]
     scenarios: Vec<Scenario>,
-    /// One run of each scenario that the other servers can run too
+    /// One run of the six scenarios that hold the main targets against other servers
     #[arg(long, conflicts_with_all = ["scenarios", "runs"])]
     quick: bool,
     /// The servers to measure [default: all]
@@ -60,7 +60,7 @@ struct Settings {
 async fn main() -> anyhow::Result<()> {
     let mut settings = Settings::parse();
     if settings.quick {
-        (settings.scenarios, settings.runs) = (Scenario::YJS.into(), 1);
+        (settings.scenarios, settings.runs) = (Scenario::QUICK.into(), 1);
     }
     rlimit::increase_nofile_limit(u64::MAX)?;
     let mut failures = Vec::new();

@@ -76,19 +76,13 @@ pub enum Scenario {
 }
 
 impl Scenario {
-    pub const YJS: [Self; 12] = [
+    pub const QUICK: [Self; 6] = [
         Self::ManyDocuments,
         Self::ManyDocumentsPipelined,
-        Self::ManyDocumentsSlowDisk,
         Self::OneDocument,
-        Self::Presence,
-        Self::LargeDocument,
         Self::Joining,
-        Self::ColdLog,
-        Self::Traces,
         Self::IdleSockets,
         Self::Crash,
-        Self::CrashSlowDisk,
     ];
 
     pub async fn run(self, settings: &Settings) -> Result<Table> {

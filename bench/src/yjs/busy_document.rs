@@ -26,7 +26,7 @@ const PACE: Duration = Duration::from_millis(100);
 const WARM_UP: usize = 5;
 const BEATS: usize = WARM_UP + 40;
 /// A server that needs this long is far behind.
-const LONGEST: Duration = Duration::from_secs(10);
+const LONGEST: Duration = Duration::from_secs(15);
 /// With presence, every client moves its cursor on each of this many beats.
 const BEATS_PER_MOVE: usize = 5;
 

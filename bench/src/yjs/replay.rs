@@ -108,7 +108,10 @@ fn recorded(file: &Path) -> Result<Script> {
     for Transaction { patches } in trace.txns {
         script.edit(|txn, lines| {
             for (at, deleted, inserted) in patches {
-                lines[0].remove_range(txn, at, deleted);
+                // Even a removal of nothing walks the whole text to find its place.
+                if deleted > 0 {
+                    lines[0].remove_range(txn, at, deleted);
+                }
                 lines[0].insert(txn, at, &inserted);
             }
         });
