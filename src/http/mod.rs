@@ -68,39 +68,44 @@ const CONTENT_SECURITY_POLICY: &str = "default-src 'self'; style-src 'self' 'uns
     img-src 'self' data: blob:; font-src 'self' data:; object-src 'none'; \
     base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 
-fn routes(api: &mut ServiceConfig) {
-    api.configure(accounts::routes)
-        .configure(members::routes)
-        .configure(sign_on::routes)
-        .configure(tokens::routes)
-        .configure(projects::routes)
-        .configure(models::routes)
-        .configure(mcp_servers::routes)
-        .configure(documents::routes)
-        .configure(files::routes)
-        .configure(history::routes)
-        .configure(yjs::routes)
-        .configure(agents::routes)
-        .configure(agent_settings::routes)
-        .configure(playbooks::routes)
-        .configure(triggers::routes)
-        .configure(hooks::routes)
-        .configure(threads::routes)
-        .configure(chats::routes)
-        .configure(transcript::routes)
-        .configure(runs::routes)
-        .configure(run_days::routes)
-        .configure(external::routes)
-        .configure(conversations::routes)
-        .configure(priorities::routes)
-        .configure(captures::routes)
-        .configure(repositories::routes)
-        .configure(deals::routes)
-        .configure(calendars::routes)
-        .configure(gates::routes)
-        .configure(notifications::routes)
-        .configure(webhooks::routes)
-        .configure(tasks::routes);
+const RESOURCES: &[fn(&mut ServiceConfig)] = &[
+    accounts::routes,
+    members::routes,
+    sign_on::routes,
+    tokens::routes,
+    projects::routes,
+    models::routes,
+    mcp_servers::routes,
+    documents::routes,
+    files::routes,
+    history::routes,
+    yjs::routes,
+    agents::routes,
+    agent_settings::routes,
+    playbooks::routes,
+    triggers::routes,
+    hooks::routes,
+    threads::routes,
+    chats::routes,
+    transcript::routes,
+    runs::routes,
+    run_days::routes,
+    external::routes,
+    conversations::routes,
+    priorities::routes,
+    captures::routes,
+    repositories::routes,
+    deals::routes,
+    calendars::routes,
+    gates::routes,
+    notifications::routes,
+    webhooks::routes,
+    tasks::routes,
+];
+
+/// Adding a route also describes it. All of that at once would cost each worker 12 MiB.
+fn routes(config: &mut web::ServiceConfig) {
+    RESOURCES.iter().for_each(|resource| resource(&mut ServiceConfig::new(config)));
 }
 
 pub type Routes = fn(&mut web::ServiceConfig);
@@ -121,7 +126,7 @@ pub fn application(
 > {
     let api = web::scope(API)
         .route("/openapi.json", web::get().to(async || web::Json(openapi::describe())))
-        .configure(|config| routes(&mut ServiceConfig::new(config)))
+        .configure(routes)
         .default_service(web::to(openapi::no_such_route))
         .wrap(from_fn(openapi::refuse_json_lists))
         .wrap(from_fn(auth::identify))
