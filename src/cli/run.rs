@@ -8,6 +8,7 @@ use domain::{
     run::{Run, RunState},
     thread::Message,
 };
+use futures_util::{StreamExt, TryStreamExt, stream};
 use reqwest::Method;
 use serde_json::json;
 
@@ -23,6 +24,7 @@ use super::{
 
 /// Whoever pressed Ctrl-C is waiting.
 const FAREWELL: Duration = Duration::from_secs(5);
+const PROJECTS_AT_ONCE: usize = 8;
 
 const FIELDS: &[Field] = &[
     ("Id", "/runId"),
@@ -144,11 +146,10 @@ impl List {
             None => server.projects().await?,
         };
         let filter = self.state.map(|state| format!("?state={state}")).unwrap_or_default();
-        let mut runs: Vec<Run> = Vec::new();
-        for project in &projects {
-            let path = format!("/projects/{}/runs{filter}", project.id);
-            runs.extend(server.first::<Run>(self.limit, &path).await?);
-        }
+        let paths: Vec<_> =
+            projects.iter().map(|it| format!("/projects/{}/runs{filter}", it.id)).collect();
+        let pages = stream::iter(&paths).map(|path| server.first::<Run>(self.limit, path));
+        let mut runs: Vec<Run> = pages.buffered(PROJECTS_AT_ONCE).try_concat().await?;
         runs.sort_by_key(|run| Reverse(run.updated_at));
         runs.truncate(self.limit);
         let row = |run: &Run| {

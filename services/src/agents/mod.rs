@@ -108,12 +108,13 @@ fn summarise(
     now: Timestamp,
 ) -> schema::Result<AgentSummary> {
     let days_ago = |days: i64| now - SignedDuration::from_hours(24 * days);
-    let mut activity = Activity {
-        last_run_at: agents::last_run_at(db, agent.id, reader)?,
-        run_count_7d: agents::runs_since(db, agent.id, reader, days_ago(7))?,
-        run_count_30d: agents::runs_since(db, agent.id, reader, days_ago(30))?,
-        memory_chars: 0,
+    let last_run_at = agents::last_run_at(db, agent.id, reader)?;
+    let mut runs_since = |time: Timestamp| match last_run_at {
+        Some(last) if last >= time => agents::runs_since(db, agent.id, reader, time),
+        _ => Ok(0),
     };
+    let (run_count_7d, run_count_30d) = (runs_since(days_ago(7))?, runs_since(days_ago(30))?);
+    let mut activity = Activity { last_run_at, run_count_7d, run_count_30d, memory_chars: 0 };
     for kind in MemoryKind::ALL {
         let path = folder::path(reader.home(), agent.id, &kind.relative_path())?;
         if let Some(Entry { id, version, .. }) = documents::at(db, &path)? {
