@@ -86,7 +86,6 @@ SELECT '00000004' || tail, project, '00000005' || tail, title, state, 1, state =
     iif(shared, project, member), 'builtin', 0, agent, agent_name, member, at, at FROM jobs;
 INSERT INTO threads (id, owner_id, title, agent_id, agent_name, context, used_at, project_id, run_id)
 SELECT '00000005' || tail, member, title, agent, agent_name, '[]', at, project, '00000004' || tail FROM jobs;
-INSERT INTO title_search (rowid, title) SELECT number, title FROM threads WHERE number NOT IN (SELECT rowid FROM title_search);
 INSERT INTO turns (id, thread_id, user_id, state)
 SELECT '00000006' || tail, '00000005' || tail, member, iif(state = 'blocked', 'waiting', 'done') FROM jobs;
 INSERT INTO messages (id, thread_id, turn_id, role, text, author_name, input_tokens, output_tokens, created_at)
