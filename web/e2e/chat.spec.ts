@@ -1,5 +1,5 @@
 import { expect, secondTab, test } from "../test-support/fixtures";
-import { button, composer, messages, remoteImage, say } from "../test-support/screens";
+import { button, composer, messages, remoteImage, say, usesDocument } from "../test-support/screens";
 
 test.beforeEach(async ({ page, ada }) => {
   const { id } = await ada.createDocument("user/Plan", "The plan so far.\n");
@@ -80,3 +80,16 @@ for (const width of [1440, 390]) {
     await expect(composer(page)).toHaveValue("Half a thought");
   });
 }
+
+test("after a reload, opening a long tool call shows all of it", async ({ page, ada, model }) => {
+  await ada.createDocument("user/Long", `${"Word ".repeat(1000)}finale\n`);
+  await model.script(usesDocument({ action: "read", path: "user/Long" }), { text: "Read it." });
+  await say(page, "Read the long one");
+  await expect(messages(page)).toContainText("Read it.");
+
+  await page.reload();
+  await expect(messages(page)).toContainText("Word Word");
+  await expect(messages(page)).not.toContainText("finale");
+  await messages(page).getByText("Read Long").click();
+  await expect(messages(page)).toContainText("finale");
+});

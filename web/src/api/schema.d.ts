@@ -4906,6 +4906,8 @@ export interface components {
             result: string | null;
             revisionId: components["schemas"]["RevisionId"] | null;
             state: components["schemas"]["CallState"];
+            /** @description Its result, or text in its arguments, is cut short. The message's own route has them whole. */
+            truncated: boolean;
         };
         Trigger: {
             schedule: string;

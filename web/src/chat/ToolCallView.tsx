@@ -13,6 +13,7 @@ import { documentQuery } from "../files/queries";
 import { Diff, InlineError, lazily } from "../ui";
 import { describeCall, documentOf } from "./describeCall";
 import classes from "./ToolCallView.module.css";
+import { useWholeCall } from "./useWholeCall";
 
 const Suggestion = lazily(async () => (await import("../priorities/Suggestion")).Suggestion);
 
@@ -25,13 +26,14 @@ const STATE_ICONS = {
 };
 
 /** One line for the call, which opens to its arguments and result, and below it what it wrote. */
-export function ToolCallView({ call }: { call: ToolCall }) {
+export function ToolCallView({ call: shown, threadId }: { call: ToolCall; threadId: string }) {
+  const { call, error, open } = useWholeCall(shown, threadId);
   const { revisionId } = call;
   const id = documentOf(call);
   const document = useQuery({ ...documentQuery(id ?? ""), enabled: id !== undefined });
   return (
     <div>
-      <details className={classes.call}>
+      <details className={classes.call} onToggle={open}>
         <summary>
           {STATE_ICONS[call.state]}
           <span className={classes.label}>{describeCall(call, document.data?.path)}</span>
@@ -39,6 +41,7 @@ export function ToolCallView({ call }: { call: ToolCall }) {
         </summary>
         <pre>{JSON.stringify(call.arguments, null, 2)}</pre>
         {call.result && <pre>{call.result}</pre>}
+        <InlineError error={error} />
         {id && document.data && (
           <Anchor
             renderRoot={(props) => (

@@ -72,7 +72,7 @@ const Entry = memo(function Entry({ message, continues, thread, gates, reviewing
       {message.tools
         .filter((call) => !(call.requestId && GATE_TOOLS.includes(call.name)))
         .map((call) => (
-          <ToolCallView key={call.id} call={call} />
+          <ToolCallView key={call.id} call={call} threadId={thread.id} />
         ))}
       {message.role === "user" && gates && <Byline agent={agent} />}
       {gates?.map((gate) =>
