@@ -60,7 +60,7 @@ impl Api {
 
     /// The sum of a gauge's samples in `/metrics`.
     pub fn gauge(&self, name: &str) -> Result<f64> {
-        let request = self.agent.get(self.base.replace("/api/v1", "/metrics"));
+        let request = self.agent.get(format!("{}/metrics", self.base));
         let mut response =
             request.header("Authorization", format!("Bearer {}", self.token)).call()?;
         let (report, name) = (response.body_mut().read_to_string()?, format!("crewroom_{name}{{"));
