@@ -18,6 +18,6 @@ export default defineConfig({
     viewport: { width: 1440, height: 900 },
     actionTimeout: 20_000,
     screenshot: "only-on-failure",
-    launchOptions: { executablePath: chromium },
+    launchOptions: { executablePath: chromium, args: ["--disable-gpu"] },
   },
 });

@@ -21,6 +21,8 @@ use tokio::{
 use tokio_util::codec::Decoder;
 
 const LARGEST_READ: usize = 16 * 1024;
+/// Copying stops here until the peer has read, so that one who has stalled costs little.
+const LARGEST_JOIN: usize = 32 * 1024;
 /// Starts a whole binary message whose length follows in 64 bits.
 const LARGE_BINARY: [u8; 2] = [0x82, 127];
 
@@ -96,6 +98,9 @@ async fn write_each(frames: Vec<Bytes>, writer: &mut OwnedWriteHalf) -> io::Resu
     for frame in frames {
         if frame.len() <= usize::from(u16::MAX) {
             Parser::write_message(&mut joined, frame, OpCode::Binary, true, false);
+            if joined.len() >= LARGEST_JOIN {
+                writer.write_all_buf(&mut joined).await?;
+            }
         } else {
             joined.put_slice(&LARGE_BINARY);
             joined.put_u64(frame.len() as u64);
