@@ -25,6 +25,8 @@ const WORDING = {
   },
 };
 
+const USED_UP = "It was used, revoked or left too long. Ask an admin for a new one.";
+
 /** Redeems a one-time link. Its secret is in the fragment, which no proxy or access log sees. */
 export function JoinPage() {
   const secret = useLocation({ select: ({ hash }) => hash });
@@ -37,7 +39,7 @@ export function JoinPage() {
   if (isRefusal(link.error)) {
     const lead = (
       <>
-        {link.error.message}{" "}
+        {link.error.status === 404 ? USED_UP : link.error.message}{" "}
         <Anchor component={Link} to="/overview">
           Go to sign-in
         </Anchor>

@@ -52,7 +52,11 @@ export function RunCharts({ of, height }: { of: Subject; height: number }) {
     </EmptyState>
   );
   return (
-    <Section title="Trends" description="The runs that you can see, by day begun." action={periods}>
+    <Section
+      title="Trends"
+      description="The runs that you can see, by the day they began."
+      action={periods}
+    >
       <Loaded query={query}>
         {({ days }) =>
           days.some((day) => OUTCOMES.some(({ field }) => day[field] > 0)) ? (

@@ -3,6 +3,7 @@ import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { canContribute, useProject } from "../api";
 import { EmptyState, LinkTabs, LoadingState, PageHeader, useIsPhone } from "../ui";
+import { MembersButton } from "./MembersButton";
 import classes from "./ProjectPage.module.css";
 import { PROJECT_VIEWS } from "./views";
 
@@ -41,6 +42,7 @@ export function ProjectPage<State>({ projectId, topic, action, children }: Props
   return (
     <>
       <PageHeader title={project?.name} beside={beside}>
+        {project?.role === "owner" && !project.personal && <MembersButton project={project} />}
         {canContribute(project) && action}
       </PageHeader>
       {narrow && (

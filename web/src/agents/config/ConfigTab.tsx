@@ -37,7 +37,13 @@ export function ConfigTab({ agent, gone }: { agent: AgentDetail; gone: boolean }
     <div className={classes.page}>
       <div className={classes.column}>
         {!gone && <HeaderForm agent={agent} />}
-        <section ref={ref} id="instructions" aria-label="Instructions" tabIndex={-1}>
+        <section
+          ref={ref}
+          id="instructions"
+          aria-label="Instructions"
+          tabIndex={-1}
+          className={classes.instructions}
+        >
           <EmbeddedDocument documentId={documentId} title="Instructions" inline />
         </section>
       </div>

@@ -5,7 +5,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { useState, type ReactNode } from "react";
 import { AgentLink } from "../../agents/links";
-import { api, reread, type AgentDetail, type AgentSources, type Source } from "../../api";
+import { api, type AgentDetail, type AgentSources, type Source } from "../../api";
 import { ToolButton } from "../../editor/toolbar/ToolButton";
 import { parentOf } from "../../files/paths";
 import { useFolderLabel } from "../../files/scopes";
