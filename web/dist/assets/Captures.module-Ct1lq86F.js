@@ -1,0 +1,1 @@
+var e={browser:`_browser_4aqpv_1`,framed:`_framed_4aqpv_9`,choices:`_choices_4aqpv_19`,thread:`_thread_4aqpv_27`,capture:`_capture_4aqpv_31`,facts:`_facts_4aqpv_35`,branch:`_branch_4aqpv_46`,file:`_file_4aqpv_54`,text:`_text_4aqpv_90`,frontmatter:`_frontmatter_4aqpv_96`};export{e as t};

@@ -1,1 +1,0 @@
-import{a,c as t,o as n}from"./DocumentPage-C6AbFYw7.js";import{ua as r}from"./index-DMTnwsuL.js";var i=r();function e({documentId:r,agent:e}){return i.jsx(a,{placeId:r,agent:e,decide:()=>t(r,e?.agentId),startNew:()=>n(r,!0)})}export{e as t};

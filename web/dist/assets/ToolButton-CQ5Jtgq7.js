@@ -1,1 +1,0 @@
-import{Vi as e,li as t,ua as n}from"./index-DMTnwsuL.js";var r=n();function i({label:n,icon:i,active:a,...o}){return r.jsx(t,{label:n,children:r.jsx(e,{"aria-label":n,"aria-pressed":a,variant:a?`light`:`subtle`,color:a?`brand`:`gray`,onMouseDown:e=>e.preventDefault(),...o,children:r.jsx(i,{size:16})})})}export{i as t};

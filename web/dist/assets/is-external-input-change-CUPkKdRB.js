@@ -1,1 +1,0 @@
-import{va as e}from"./index-DMTnwsuL.js";function t(t){let n=t.currentTarget;return e(n).activeElement!==n}export{t};

@@ -1,1 +1,0 @@
-import{Ua as e,Xa as t}from"./index-DMTnwsuL.js";var n=t(e(),1);function r(e){let[t,r]=n.useState(e);return[t,n.useCallback(e=>r(t=>({...t,...typeof e==`function`?e(t):e})),[])]}export{r as t};
