@@ -1,5 +1,12 @@
 import { expect, secondTab, test } from "../test-support/fixtures";
-import { button, composer, messages, remoteImage, say, usesDocument } from "../test-support/screens";
+import {
+  button,
+  composer,
+  messages,
+  remoteImage,
+  say,
+  usesDocument,
+} from "../test-support/screens";
 
 test.beforeEach(async ({ page, ada }) => {
   const { id } = await ada.createDocument("user/Plan", "The plan so far.\n");
