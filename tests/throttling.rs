@@ -31,6 +31,8 @@ async fn a_token_that_is_spent_is_refused_at_every_door_and_no_other_is() {
     flood(async || post("/mcp").await).await;
     flood(async || post("/hooks/unknown").await).await;
     comes_true("a refused socket", async || ada.socket("/live").await.err() == Some(429)).await;
+    let is_turned_away = async || Editor::try_join(&ada, "user/plan.md").await.is_none();
+    comes_true("a refused join", is_turned_away).await;
     ada.with_token(&other).get("/me").await.ok();
 
     app.flags.extend(UNTHROTTLED.map(String::from));

@@ -7,7 +7,10 @@ use std::{
 use diesel::connection::SimpleConnection;
 use domain::Refusal;
 use r2d2::{ManageConnection, Pool};
-use tokio::sync::oneshot;
+use tokio::{
+    sync::{Semaphore, oneshot},
+    time::timeout,
+};
 
 use crate::{
     Clock, Connection, Database, Db, Error, Meter, News, Result, Tx,
@@ -28,6 +31,8 @@ pub struct Store {
     #[cfg(feature = "cluster")]
     pub member: Option<Arc<crate::cluster::Member>>,
     readers: Pool<Database>,
+    /// Reads wait here for a connection. Waiting in the pool would take a thread each.
+    turns: Arc<Semaphore>,
     begin_reading: &'static str,
     writer: mpsc::Sender<Job>,
 }
@@ -61,6 +66,7 @@ impl Store {
             #[cfg(feature = "cluster")]
             member: writing.member.clone(),
             readers,
+            turns: Arc::new(Semaphore::new(READERS as usize)),
             begin_reading,
             writer,
         };
@@ -77,7 +83,12 @@ impl Store {
     ) -> Result<T, Refusal> {
         let (store, span) = (self.clone(), tracing::Span::current());
         let read = async {
-            let read = move || span.in_scope(|| store.blocking_read(query));
+            let turn = timeout(PATIENCE, self.turns.clone().acquire_owned()).await;
+            let turn = turn.map_err(|_| Refusal::Unavailable)?;
+            let read = move || {
+                let _turn = turn;
+                span.in_scope(|| store.blocking_read(query))
+            };
             tokio::task::spawn_blocking(read).await.unwrap_or(Err(Refusal::Unavailable))
         };
         #[cfg(feature = "cluster")]

@@ -47,9 +47,12 @@ impl Throttle {
 
     /// Asked before the token is looked up, so that a refusal costs the database nothing.
     pub fn token(request: &HttpRequest, secret: &str) -> ApiResult<()> {
-        Self::of(request).map_or(Ok(()), |throttle| {
-            spend(&throttle.tokens, &digest(secret), "requests with this token (--max-requests)")
-        })
+        Self::of(request).map_or(Ok(()), |throttle| throttle.count(secret))
+    }
+
+    /// The same, for a token that arrives on an open socket.
+    pub fn count(&self, secret: &str) -> ApiResult<()> {
+        spend(&self.tokens, &digest(secret), "requests with this token (--max-requests)")
     }
 
     fn of(request: &HttpRequest) -> Option<&Data<Self>> {

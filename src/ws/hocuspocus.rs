@@ -21,11 +21,11 @@ use tokio::{
 };
 
 use super::{
-    Params,
+    Params, in_turn,
     room::{self, Visit},
     socket::{self, Frame, Frames},
 };
-use crate::http::{ApiResult, Site};
+use crate::http::{ApiResult, Site, Throttle};
 
 const MOST_ROOMS: usize = 1000;
 const LONGEST_ROOM: usize = 2048;
@@ -36,6 +36,7 @@ const PATIENCE: Duration = Duration::from_secs(30);
 pub async fn connect(
     app: Data<App>,
     site: Data<Site>,
+    throttle: Option<Data<Throttle>>,
     params: Query<Params>,
     request: HttpRequest,
 ) -> ApiResult<HttpResponse> {
@@ -44,14 +45,14 @@ pub async fn connect(
         let _open = app.metrics.socket("hocuspocus");
         // After the upgrade, because a browser is not told why one was refused.
         params.check_epoch(&app).await?;
-        Session { app: App::clone(&app), outbox, fallback, schema, rooms: HashMap::new() }
-            .run(frames)
-            .await
+        let (app, rooms) = (App::clone(&app), HashMap::new());
+        Session { app, throttle, outbox, fallback, schema, rooms }.run(frames).await
     })
 }
 
 struct Session {
     app: App,
+    throttle: Option<Data<Throttle>>,
     outbox: Outbox,
     /// What the upgrade request signed in with, for a room whose token is empty.
     fallback: ApiResult<String>,
@@ -105,12 +106,15 @@ impl Session {
                 "A socket can be in at most {MOST_ROOMS} documents."
             )));
         }
+        let secret = if token.is_empty() { self.fallback.clone() } else { Ok(token.into()) };
+        if let (Some(throttle), Ok(secret)) = (&self.throttle, &secret) {
+            throttle.count(secret).map_err(Close::later)?;
+        }
         let (sender, frames) = socket::frames();
         self.rooms.insert(name.into(), Room { token: token.into(), frames: sender });
 
         let (app, outbox, voice, schema) =
             (self.app.clone(), self.outbox.clone(), voice(name), self.schema);
-        let secret = if token.is_empty() { self.fallback.clone() } else { Ok(token.into()) };
         actix::spawn(async move {
             let secret = match secret {
                 Ok(secret) => secret,
@@ -119,8 +123,10 @@ impl Session {
                 }
             };
             let room = wire::document_name(&voice.room);
-            let visit =
-                async { Visit::admit(&app, Watch::open(&app, secret).await?, room, schema).await };
+            let visit = async {
+                let watch = in_turn(Watch::open(&app, secret)).await?;
+                Visit::admit(&app, watch, room, schema).await
+            };
             let ended = match Box::pin(visit).await {
                 Ok(visit) => visit.attend(voice, frames, outbox.clone()).await,
                 // A provider gives up after a denial, and this one would be worth retrying.

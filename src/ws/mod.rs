@@ -14,11 +14,20 @@ pub use connection::{Connection, Workers};
 use domain::Refusal;
 use serde::Deserialize;
 use services::{App, accounts::Watch, home::epoch};
+use tokio::sync::Semaphore;
 
 use crate::http::{self, ApiResult, Site, Throttle};
 
 pub fn routes(config: &mut web::ServiceConfig) {
     config.service(sync::connect).service(hocuspocus::connect).service(live::connect);
+}
+
+/// Takes a newcomer's first step in its turn. When thousands reconnect at once they then wait here,
+/// and not in the threads' and the database's queues, where everyone else would wait behind them.
+async fn in_turn<T>(step: impl Future<Output = T>) -> T {
+    static DOOR: Semaphore = Semaphore::const_new(2);
+    let _turn = DOOR.acquire().await;
+    step.await
 }
 
 #[derive(Deserialize)]
@@ -41,7 +50,7 @@ impl Params {
 
     /// Asked before the login, which a restore ends too, so that a tab learns the real cause.
     async fn check_epoch(&self, app: &App) -> domain::Result<()> {
-        epoch::check(app, self.epoch.as_deref()).await
+        in_turn(epoch::check(app, self.epoch.as_deref())).await
     }
 
     /// Done before the upgrade, because accepting and then closing resets a client's backoff.
@@ -49,6 +58,6 @@ impl Params {
         self.check_epoch(app).await?;
         let secret = self.secret(site, request)?;
         Throttle::token(request, &secret)?;
-        Ok(Watch::open(app, secret).await?)
+        Ok(in_turn(Watch::open(app, secret)).await?)
     }
 }

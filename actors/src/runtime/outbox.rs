@@ -31,6 +31,11 @@ impl Close {
         Self { code: 4400, reason: cause.to_string() }
     }
 
+    /// The client should wait, and then connect again.
+    pub fn later(cause: impl ToString) -> Self {
+        Self { code: 1013, reason: cause.to_string() }
+    }
+
     /// The client should connect again, and will then carry on where it was.
     pub fn reconnect(cause: &str) -> Self {
         Self { code: 1012, reason: cause.into() }
