@@ -16,7 +16,7 @@ use domain::{
     grant::Grants,
     id::{AgentId, DocumentId, UserId},
     page::{Page, Window},
-    path::{DocPath, Scope, key_prefixes},
+    path::{DocPath, Scope, fold, key_prefixes},
 };
 
 use crate::{
@@ -139,9 +139,19 @@ pub fn was_vacated(db: &mut Db, path: &DocPath) -> Result<bool> {
 
 /// The agents' documents in `scopes`.
 pub fn agents_in(db: &mut Db, scopes: &[Scope]) -> Result<Vec<Entry>> {
+    agents_like(db, scopes, "%")
+}
+
+/// Those of them whose file has the same name as `path`'s, and perhaps a few more.
+pub fn namesakes(db: &mut Db, scopes: &[Scope], path: &DocPath) -> Result<Vec<Entry>> {
+    let stem = fold(path.stem()).replace(|c: char| !c.is_alphanumeric(), "_");
+    agents_like(db, scopes, &format!("%/{stem}%"))
+}
+
+fn agents_like(db: &mut Db, scopes: &[Scope], pattern: &str) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for scope in scopes.iter().filter(|scope| !matches!(scope, Scope::Project(_))) {
-        entries.extend(under(db, &format!("{scope}/playbooks/"))?);
+        entries.extend(matching(db, &format!("{scope}/playbooks/"), pattern)?);
     }
     entries.retain(|entry| entry.agent_id.is_some());
     Ok(entries)
@@ -170,8 +180,17 @@ pub fn list(db: &mut Db, prefixes: &[String], window: &Window<String>) -> Result
 
 /// Every document whose key starts with `prefix`.
 pub fn under(db: &mut Db, prefix: &str) -> Result<Vec<Entry>> {
-    let inside = live().filter(documents::key.between(prefix, format!("{prefix}{}", char::MAX)));
-    let rows = inside.order(documents::key).select(Row::as_select()).load(db.conn)?;
+    matching(db, prefix, "%")
+}
+
+/// Those of them whose key is `LIKE` the pattern. Only the index is read of the others.
+fn matching(db: &mut Db, prefix: &str, pattern: &str) -> Result<Vec<Entry>> {
+    let rows = live()
+        .filter(documents::key.between(prefix, format!("{prefix}{}", char::MAX)))
+        .filter(documents::key.like(pattern))
+        .order(documents::key)
+        .select(Row::as_select())
+        .load(db.conn)?;
     rows.into_iter().map(Row::entry).collect()
 }
 
@@ -179,13 +198,9 @@ pub fn under(db: &mut Db, prefix: &str) -> Result<Vec<Entry>> {
 pub fn in_deals(db: &mut Db, agent: AgentId, scopes: &[Scope]) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for prefix in key_prefixes(scopes, "deal/") {
-        let inside = live()
-            .filter(documents::key.between(&prefix, format!("{prefix}{}", char::MAX)))
-            .filter(documents::key.like(format!("%/{}/%", folder::name(agent))));
-        for row in inside.order(documents::key).select(Row::as_select()).load(db.conn)? {
-            entries.extend(Some(row.entry()?).filter(|entry| owner(entry) == Some(agent)));
-        }
+        entries.extend(matching(db, &prefix, &format!("%/{}/%", folder::name(agent)))?);
     }
+    entries.retain(|entry| owner(entry) == Some(agent));
     Ok(entries)
 }
 

@@ -1,4 +1,8 @@
-use diesel::{dsl::sql, prelude::*, sql_types::BigInt};
+use diesel::{
+    dsl::{exists, sql},
+    prelude::*,
+    sql_types::BigInt,
+};
 use domain::{
     Refusal,
     event::{Event, Topic},
@@ -11,7 +15,7 @@ use crate::{
     Db, Result, Tx, calls,
     column::{At, Str},
     summaries,
-    tables::{messages, turns},
+    tables::{messages, tool_calls, turns},
     threads,
 };
 
@@ -30,6 +34,10 @@ struct Row {
     input_tokens: Option<i64>,
     output_tokens: Option<i64>,
     created_at: At,
+    #[diesel(select_expression = exists(
+        tool_calls::table.filter(tool_calls::message_id.eq(messages::id)).select(tool_calls::number)
+    ))]
+    has_calls: bool,
 }
 
 #[diesel::dsl::auto_type(no_type_alias)]
@@ -166,10 +174,7 @@ pub fn usage(db: &mut Db, thread: ThreadId) -> Result<Usage> {
 
 impl Row {
     fn with_calls(self, db: &mut Db) -> Result<Message> {
-        let tools = match self.role.0 {
-            Speaker::User => Vec::new(),
-            Speaker::Assistant => calls::of_message(db, self.id.0)?,
-        };
+        let tools = if self.has_calls { calls::of_message(db, self.id.0)? } else { Vec::new() };
         let counts = self.input_tokens.zip(self.output_tokens);
         Ok(Message {
             id: self.id.0,

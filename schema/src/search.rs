@@ -191,7 +191,7 @@ pub fn find_runs(
            AND r.id = t.run_id AND r.root_thread = t.id AND r.audience IN (r.project_id, $4)
          ORDER BY s.rowid DESC LIMIT $5",
     )
-    .bind::<Text, _>(terms)
+    .bind::<Text, _>(format!("title : ({terms})"))
     .bind::<BigInt, _>(window.after.unwrap_or(i64::MAX))
     .bind::<Text, _>(Json(projects))
     .bind::<Text, _>(Str(reader))

@@ -174,12 +174,13 @@ pub fn list(
     }
     if let Some(terms) = Some(search::terms(words)).filter(|terms| !terms.is_empty()) {
         let word = owner.to_string().replace('-', "");
-        let in_own_messages = format!("owner : \"{word}\" AND text : ({terms})");
-        let matches = sql::<Bool>("(threads.number IN (SELECT rowid FROM title_search(")
-            .bind::<Text, _>(terms)
-            .sql(")) OR threads.id IN (SELECT m.thread_id FROM message_search(")
-            .bind::<Text, _>(in_own_messages)
-            .sql(") s CROSS JOIN messages m WHERE m.number = s.rowid))");
+        let in_own = |column| format!("owner : \"{word}\" AND {column} : ({terms})");
+        // The plus keeps SQLite on the index that has the order, where it can stop at a full page.
+        let matches = sql::<Bool>("+threads.number IN (SELECT rowid FROM title_search(")
+            .bind::<Text, _>(in_own("title"))
+            .sql(") UNION ALL SELECT thread FROM message_search(")
+            .bind::<Text, _>(in_own("text"))
+            .sql("))");
         query = query.filter(matches);
     }
     let offset = window.after.unwrap_or(0);

@@ -58,7 +58,8 @@ pub fn caller(db: &mut Db, id: UserId) -> Result<Caller> {
         .load(db.conn)?;
     let caller =
         Caller::new(get(db, id)?, roles.into_iter().map(|(id, role)| (id.0, role.0)).collect());
-    Ok(caller.editor_of(editors::editable_by(db, id)?))
+    // An admin, who publishes the most, may edit them all anyway.
+    Ok(if caller.me.admin { caller } else { caller.editor_of(editors::editable_by(db, id)?) })
 }
 
 /// The member of this name, in any letter case, and their password's hash.

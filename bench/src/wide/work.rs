@@ -12,7 +12,7 @@ use super::seeding::agent_file;
 use super::turns::{self, Chat};
 use crate::Settings;
 use crate::contest::verdict;
-use crate::report::{Table, percentile};
+use crate::report::{Table, median, percentile};
 use crate::server::Server;
 
 /// Long enough for the sweep at start, and for the actors that it loaded to stop.
@@ -42,13 +42,14 @@ pub async fn run(settings: &Settings) -> Result<Table> {
 
     let api = server.api()?;
     let (agent, long) = (Some(names.fill("{agentDocument}")), names.fill("{thread}"));
-    let mut tokens = Vec::new();
+    let (mut tokens, mut medians) = (Vec::new(), Vec::new());
     for (place, chat) in [
         ("a new chat", Chat::begin(&server, api, None).await?),
         ("an agent with 2,000 files", Chat::begin(&server, api, agent).await?),
         ("10,000 messages", Chat::open(&server, &api.token, long).await?),
     ] {
         let (requests, more) = chat.converse(api, &model).await?;
+        medians.push(format!("{:.1} ms with {place}", median(requests.clone())));
         row(&format!("Message to model, {place}: p99, ms"), percentile(requests, 0.99), 10.0);
         tokens.extend(more);
     }
@@ -59,6 +60,7 @@ pub async fn run(settings: &Settings) -> Result<Table> {
     let importing = server.cpu_seconds()? - before;
     let (cores, delays) = turns::stream_many(&server, &model).await?;
     row("1,000 turns streaming, cores", cores, 1.0);
+    table.note(format!("The median from a message to the model: {}.", medians.join(", ")));
     table.note(format!(
         "Starting, with its sweep, took {starting:.2} CPU-seconds, and the import {importing:.2}. \
          With 1,000 turns streaming, p99 from a token to a tab was {:.0} ms.",

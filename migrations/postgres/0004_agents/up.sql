@@ -43,10 +43,12 @@ CREATE TABLE summaries (
 CREATE INDEX messages_by_words ON messages USING gin (search_words(text));
 CREATE INDEX titles_by_words ON threads USING gin (search_words(title));
 
-CREATE FUNCTION message_search(terms text) RETURNS TABLE (rowid bigint) STABLE BEGIN ATOMIC
-    SELECT number FROM messages WHERE search_words(text) @@ search_query(terms);
+-- The words are those in brackets. What comes before them only spares FTS5 other members' chats.
+CREATE FUNCTION message_search(terms text) RETURNS TABLE (thread bigint) STABLE BEGIN ATOMIC
+    SELECT t.number FROM messages m JOIN threads t ON t.id = m.thread_id
+    WHERE search_words(m.text) @@ search_query(substr(terms, strpos(terms, '(')));
 END;
 
 CREATE FUNCTION title_search(terms text) RETURNS TABLE (rowid bigint) STABLE BEGIN ATOMIC
-    SELECT number FROM threads WHERE search_words(title) @@ search_query(terms);
+    SELECT number FROM threads WHERE search_words(title) @@ search_query(substr(terms, strpos(terms, '(')));
 END;

@@ -4,7 +4,7 @@ CREATE INDEX usage_by_thread ON messages (thread_id, input_tokens, output_tokens
 CREATE INDEX tasks_by_age ON tasks (project_id, id);
 
 DROP INDEX trash_by_scope;
-CREATE INDEX trash_by_age ON documents (id) WHERE deleted_at IS NOT NULL;
+CREATE INDEX trash_by_age ON documents (id, key) WHERE deleted_at IS NOT NULL;
 
 -- With all that says who may see a run, so that an agent's runs are counted without being read.
 DROP INDEX runs_by_agent;
@@ -15,9 +15,4 @@ CREATE INDEX names_by_words ON documents USING gin (search_words(name));
 
 CREATE FUNCTION name_search(terms text) RETURNS TABLE (rowid bigint) STABLE BEGIN ATOMIC
     SELECT number FROM documents WHERE search_words(name) @@ search_query(terms);
-END;
-
--- The words are those in brackets. What comes before them only spares FTS5 other members' messages.
-CREATE OR REPLACE FUNCTION message_search(terms text) RETURNS TABLE (rowid bigint) STABLE BEGIN ATOMIC
-    SELECT number FROM messages WHERE search_words(text) @@ search_query(substr(terms, strpos(terms, '(')));
 END;

@@ -76,7 +76,10 @@ CREATE TABLE images (
 ) STRICT;
 CREATE INDEX images_by_document ON images (document_id);
 
-CREATE VIRTUAL TABLE document_search USING fts5 (name, markdown, tokenize = 'unicode61 remove_diacritics 2');
+-- Without `prefix`, a search for a word's first letters merges the entries of thousands of words.
+CREATE VIRTUAL TABLE document_search USING fts5 (name, markdown, prefix = '1 2 3', tokenize = 'unicode61 remove_diacritics 2');
+-- Merging eight segments at a time, and not four, rewrites each entry a third less often.
+INSERT INTO document_search (document_search, rank) VALUES ('automerge', 8);
 
 CREATE TRIGGER search_forgets_purged_documents AFTER DELETE ON documents BEGIN
     DELETE FROM document_search WHERE rowid = old.number;

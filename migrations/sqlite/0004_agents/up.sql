@@ -46,19 +46,32 @@ CREATE TABLE summaries (
     output_tokens INTEGER NOT NULL
 ) STRICT;
 
-CREATE VIRTUAL TABLE message_search USING fts5 (text, content = '', contentless_delete = 1, tokenize = 'unicode61 remove_diacritics 2');
-CREATE VIRTUAL TABLE title_search USING fts5 (title, tokenize = 'unicode61 remove_diacritics 2');
+-- The thread's owner is one more word in both, so that a search skips everyone else's chats.
+CREATE VIRTUAL TABLE message_search USING fts5 (
+    owner, text, thread UNINDEXED, content = '', contentless_delete = 1, contentless_unindexed = 1,
+    prefix = '1 2 3', tokenize = 'unicode61 remove_diacritics 2'
+);
+CREATE VIRTUAL TABLE title_search USING fts5 (owner, title, prefix = '1 2 3', tokenize = 'unicode61 remove_diacritics 2');
+
+-- Left to itself, FTS5 merges hundreds of pages during one insert in sixty. Here each merges a few.
+INSERT INTO message_search (message_search, rank) VALUES ('automerge', 0), ('crisismerge', 64);
 
 CREATE TRIGGER search_learns_messages AFTER INSERT ON messages BEGIN
-    INSERT INTO message_search (rowid, text) VALUES (new.number, new.text);
+    INSERT INTO message_search (message_search, rank) VALUES ('merge', 4 + length(new.text) / 200);
+    INSERT INTO message_search (rowid, owner, text, thread)
+    SELECT new.number, replace(owner_id, '-', ''), new.text, number FROM threads WHERE id = new.thread_id;
 END;
 
 CREATE TRIGGER search_forgets_messages AFTER DELETE ON messages BEGIN
     DELETE FROM message_search WHERE rowid = old.number;
 END;
 
--- Every thread is updated by its first message, and only from then on is it listed.
-CREATE TRIGGER search_follows_titles AFTER UPDATE OF title ON threads BEGIN
+-- A fired run's thread has its title from the start.
+CREATE TRIGGER search_learns_titles AFTER INSERT ON threads WHEN new.title IS NOT NULL BEGIN
+    INSERT INTO title_search (rowid, owner, title) VALUES (new.number, replace(new.owner_id, '-', ''), new.title);
+END;
+
+CREATE TRIGGER search_follows_titles AFTER UPDATE OF title ON threads WHEN new.title IS NOT old.title BEGIN
     DELETE FROM title_search WHERE rowid = new.number;
-    INSERT INTO title_search (rowid, title) VALUES (new.number, new.title);
+    INSERT INTO title_search (rowid, owner, title) VALUES (new.number, replace(new.owner_id, '-', ''), new.title);
 END;

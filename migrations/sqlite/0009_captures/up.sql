@@ -68,7 +68,8 @@ CREATE TABLE records (
     record        TEXT NOT NULL,
     PRIMARY KEY (project_id, kind, key, audience)
 ) STRICT;
-CREATE INDEX records_by_time ON records (project_id, kind, updated_at, key);
+-- With all that a search looks at, so that it reads only the records that it returns.
+CREATE INDEX records_by_time ON records (project_id, kind, updated_at, key, audience, state, words);
 CREATE INDEX records_by_source ON records (repository_id, project_id, seen_at);
 
 ALTER TABLE runs ADD COLUMN pull_request TEXT;

@@ -4,18 +4,12 @@ CREATE INDEX usage_by_thread ON messages (thread_id, input_tokens, output_tokens
 CREATE INDEX tasks_by_age ON tasks (project_id, id);
 
 DROP INDEX trash_by_scope;
-CREATE INDEX trash_by_age ON documents (id) WHERE deleted_at IS NOT NULL;
+CREATE INDEX trash_by_age ON documents (id, key) WHERE deleted_at IS NOT NULL;
 
 -- With all that says who may see a run, so that an agent's runs are counted without being read.
 DROP INDEX runs_by_agent;
 CREATE INDEX runs_by_agent ON runs (agent_id, created_at, project_id, created_by, visibility) WHERE agent_id IS NOT NULL;
 CREATE INDEX agent_runs_by_age ON runs (agent_id, id) WHERE agent_id IS NOT NULL;
-
--- Without `prefix`, a search for a word's first letters merges the entries of thousands of words.
-DROP TABLE document_search;
-CREATE VIRTUAL TABLE document_search USING fts5 (name, markdown, prefix = '1 2 3', tokenize = 'unicode61 remove_diacritics 2');
-INSERT INTO document_search (rowid, name, markdown)
-SELECT d.number, d.name, t.markdown FROM documents d JOIN document_texts t ON t.document_id = d.id AND t.version = d.version;
 
 -- Names alone, so that they are found among any number of texts that have the same words.
 CREATE VIRTUAL TABLE name_search USING fts5 (name, prefix = '1 2 3', tokenize = 'unicode61 remove_diacritics 2');
@@ -31,18 +25,4 @@ END;
 
 CREATE TRIGGER search_forgets_names AFTER DELETE ON documents BEGIN
     DELETE FROM name_search WHERE rowid = old.number;
-END;
-
--- The thread's owner is one more word, so that a search skips everyone else's messages.
-DROP TABLE message_search;
-CREATE VIRTUAL TABLE message_search USING fts5 (
-    owner, text, content = '', contentless_delete = 1, prefix = '1 2 3', tokenize = 'unicode61 remove_diacritics 2'
-);
-INSERT INTO message_search (rowid, owner, text)
-SELECT m.number, replace(t.owner_id, '-', ''), m.text FROM messages m JOIN threads t ON t.id = m.thread_id;
-
-DROP TRIGGER search_learns_messages;
-CREATE TRIGGER search_learns_messages AFTER INSERT ON messages BEGIN
-    INSERT INTO message_search (rowid, owner, text)
-    VALUES (new.number, (SELECT replace(owner_id, '-', '') FROM threads WHERE id = new.thread_id), new.text);
 END;

@@ -7,6 +7,7 @@
 //! Typing is never refused, so it goes first and has no savepoint, which would copy every page that
 //! it touches.
 
+mod checkpoints;
 #[cfg(feature = "cluster")]
 mod shared;
 
@@ -16,6 +17,7 @@ use std::{
     sync::mpsc,
 };
 
+use checkpoints::Checkpoints;
 use diesel::connection::SimpleConnection;
 use domain::Refusal;
 use tokio::sync::oneshot;
@@ -62,6 +64,7 @@ impl Job {
 pub struct Writer {
     database: Database,
     conn: Connection,
+    checkpoints: Checkpoints,
     clock: Clock,
     meter: Meter,
     publish: Publish,
@@ -79,6 +82,7 @@ impl Writer {
     ) -> Result<Self> {
         let writer = Self {
             conn: database.connect(Mode::Write)?,
+            checkpoints: Checkpoints::start(database.clone())?,
             database,
             clock,
             meter,
@@ -146,6 +150,9 @@ impl Writer {
         typed.iter().try_for_each(|row| row.append(&mut Db { conn: &mut self.conn }))?;
         let (news, done) = self.make_changes(changes)?;
         self.conn.batch_execute(COMMIT)?;
+        if !done.is_empty() {
+            self.checkpoints.count_commit();
+        }
         typed.into_iter().for_each(Typing::confirm);
         news.into_iter().for_each(&*self.publish);
         Ok(done)

@@ -58,7 +58,8 @@ pub async fn get(app: &App, caller: &Caller, id: AgentId) -> Result<AgentDetail>
             // Only another scope's agents can shadow it, or be shadowed.
             let mut scopes = reader.scopes();
             scopes.retain(|scope| *scope != agent.document.path.scope());
-            let others = Namesakes::among(&documents::agents_in(db, &scopes)?);
+            let others = documents::namesakes(db, &scopes, &agent.document.path)?;
+            let others = Namesakes::among(&others);
             let summary = summarise(db, &reader, &agent, &others, now)?;
             Ok(agent.detail(summary, model, documents::at(db, &agent.playbook_path()?)?))
         })
