@@ -3,7 +3,8 @@ import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
 
 const folders = (process.env.PATH ?? "").split(delimiter);
-const chromium = ["chromium", "chromium-browser", "google-chrome"]
+// The headless shell is the same engine, but builds no browser window for each test.
+const chromium = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
   .flatMap((name) => folders.map((folder) => join(folder, name)))
   .find(existsSync);
 
