@@ -11,7 +11,7 @@ export function NewAgent({ onClose }: { onClose: () => void }) {
   const [description, setDescription] = useInputState("");
   const [folder, setFolder] = useInputState<AgentSummary["folder"]>("core");
   const [defaultFile, setDefaultFile] = useInputState("");
-  const open = useOpenAgent();
+  const open = useOpenAgent({ toChat: true });
   // What was left as it is stays out of the header.
   const body = {
     name,

@@ -1,4 +1,4 @@
-import { Link, useNavigate } from "@tanstack/react-router";
+import { Link, useNavigate, type HistoryState } from "@tanstack/react-router";
 import type { ComponentProps } from "react";
 
 export const TABS = ["files", "config", "memory", "runs"] as const;
@@ -17,12 +17,20 @@ export function AgentLink({ agentId, tab, file, ...link }: Props) {
   return <Link to="/agents/$agentId" params={{ agentId }} search={{ tab, file }} {...link} />;
 }
 
-export function useOpenAgent() {
+declare module "@tanstack/react-router" {
+  interface HistoryState {
+    /** The page was opened in order to write in its chat. */
+    toChat?: boolean;
+  }
+}
+
+export function useOpenAgent(state?: HistoryState) {
   const navigate = useNavigate();
   return ({ agentId }: { agentId: string }, file?: string) =>
     navigate({
       to: "/agents/$agentId",
       params: { agentId },
       search: file ? { tab: "files", file } : { tab: "config" },
+      state,
     });
 }

@@ -4,10 +4,11 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { api, unwrap, type Task } from "../api";
 import { Chat } from "../chat/Chat";
 import { speakerOf } from "../chat/speaker";
-import { FormDialog, InlineError } from "../ui";
+import { failureOf, FormDialog, useReturnFocus } from "../ui";
 
 /** Asks which chat, and then opens that chat over the Board, with the task in its context. */
 export function AttachToChat({ task, onClose }: { task: Task; onClose: () => void }) {
+  useReturnFocus();
   const [chosen, setChosen] = useInputState("");
   const recent = useQuery({
     queryKey: ["recent-chats"],
@@ -54,13 +55,13 @@ export function AttachToChat({ task, onClose }: { task: Task; onClose: () => voi
     >
       <NativeSelect
         label="Chat"
+        error={failureOf(recent)}
         description={`The agent reads “${task.title}”, with its notes and subtasks, on every turn.`}
         data-autofocus
         data={[{ value: "", label: "A new chat" }, ...chats]}
         value={chosen}
         onChange={setChosen}
       />
-      <InlineError error={recent.error} />
     </FormDialog>
   );
 }

@@ -14,7 +14,7 @@ import {
 } from "../api";
 import { NoModelNotice } from "../chat/NoModelNotice";
 import { VisibilitySelect } from "../projects/VisibilitySelect";
-import { FormDialog } from "../ui";
+import { failureOf, FormDialog } from "../ui";
 import { paramsOf } from "./boardContext";
 
 const AUDIENCES = {
@@ -27,7 +27,8 @@ export function HandToAgent({ task, onClose }: { task: Task; onClose: () => void
   const [visibility, setVisibility] = useState<Visibility>("private");
   const [chosen, setChosen] = useInputState("");
   const [note, setNote] = useInputState("");
-  const agents = (useQuery(allAgentsQuery).data ?? []).filter(
+  const listed = useQuery(allAgentsQuery);
+  const agents = (listed.data ?? []).filter(
     ({ enabled, scope, shadowedBy }) =>
       enabled && (visibility === "private" ? !shadowedBy : scope === "org"),
   );
@@ -61,6 +62,7 @@ export function HandToAgent({ task, onClose }: { task: Task; onClose: () => void
       <NoModelNotice />
       <NativeSelect
         label="Agent"
+        error={failureOf(listed)}
         data-autofocus
         data={[
           { value: "", label: "Coordinator" },

@@ -1,7 +1,7 @@
-import { Button, Group, Modal, Stack, Text } from "@mantine/core";
+import { Button, Group, Stack, Text } from "@mantine/core";
 import { IconPaperclip, IconSparkles } from "@tabler/icons-react";
 import type { Task } from "../api";
-import { TimeAgo, useReturnFocus } from "../ui";
+import { Dialog, TimeAgo } from "../ui";
 import { Markdown } from "../ui/Markdown";
 import { useBoardContext } from "./boardContext";
 import { COLUMN_LOOKS, ColumnIcon } from "./columns";
@@ -11,17 +11,15 @@ import { TaskRun } from "./TaskRun";
 
 /** A task in full. It has an address, so the bell and a run can link to it. */
 export function TaskView({ task, onClose }: { task?: Task; onClose: () => void }) {
-  useReturnFocus();
   return (
-    <Modal
-      opened
+    <Dialog
       onClose={onClose}
       title={task?.title ?? "Not found"}
       size={580}
       styles={{ title: { overflowWrap: "anywhere", lineHeight: 1.35 } }}
     >
       {task ? <Content task={task} /> : <Text size="sm">This task is not on the Board now.</Text>}
-    </Modal>
+    </Dialog>
   );
 }
 

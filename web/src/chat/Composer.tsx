@@ -1,6 +1,7 @@
 import { ActionIcon, Button, Textarea } from "@mantine/core";
 import { IconArrowUp, IconPlayerStopFilled } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
+import { useLocation } from "@tanstack/react-router";
 import { useRef, useState, type KeyboardEvent, type ReactNode, type SyntheticEvent } from "react";
 import type { Thread } from "../api";
 import { ContextChips } from "../context/ContextChips";
@@ -26,6 +27,7 @@ interface Props {
 export function Composer(props: Props) {
   const { thread, placeholder, minRows = 1, onSend, onType, onStop, children } = props;
   const [draft, setDraft] = useState(props.firstDraft ?? "");
+  const toChat = useLocation({ select: ({ state }) => state.toChat });
   const field = useRef<HTMLTextAreaElement>(null);
   const mentions = useMentions(thread, field, setDraft);
   const send = useMutation({
@@ -58,6 +60,7 @@ export function Composer(props: Props) {
         ref={field}
         aria-label="Message"
         data-autofocus
+        autoFocus={toChat}
         variant="unstyled"
         classNames={{ input: classes.input }}
         autosize

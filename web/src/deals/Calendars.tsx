@@ -1,4 +1,4 @@
-import { Button, Checkbox, Group, Modal, Stack, Text, TextInput } from "@mantine/core";
+import { Button, Checkbox, Group, Stack, Text, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { IconCalendar, IconFileUpload, IconRefresh } from "@tabler/icons-react";
 import { useMutation, useQuery } from "@tanstack/react-query";
@@ -7,7 +7,7 @@ import { ToolButton } from "../editor/toolbar/ToolButton";
 import { pick } from "../files/incoming";
 import { HostHint } from "../settings/HostHint";
 import { RemoveButton } from "../settings/RemoveButton";
-import { counted, InlineError, Loaded, Row, Rows, TimeAgo, useReturnFocus, localZone } from "../ui";
+import { counted, Dialog, InlineError, Loaded, localZone, Row, Rows, TimeAgo } from "../ui";
 import classes from "./Deals.module.css";
 import { calendarsQuery } from "./queries";
 
@@ -20,14 +20,13 @@ interface Props {
 export function CalendarsDialog({ onClose, ...props }: Props & { onClose: () => void }) {
   const { projectId, dealId } = props;
   const canWrite = canContribute(useProject(projectId));
-  useReturnFocus();
   const empty = (
     <Text size="sm" c="dimmed" p="sm">
       No calendar is connected.
     </Text>
   );
   return (
-    <Modal opened title="Calendars" onClose={onClose} size={560}>
+    <Dialog title="Calendars" onClose={onClose} size={560}>
       <Stack gap="sm">
         <Text size="sm" c="dimmed">
           An event is a deal’s meeting if one of the deal’s contacts attends, or if its title has
@@ -46,7 +45,7 @@ export function CalendarsDialog({ onClose, ...props }: Props & { onClose: () => 
         </Loaded>
         {canWrite && <Connect {...props} />}
       </Stack>
-    </Modal>
+    </Dialog>
   );
 }
 

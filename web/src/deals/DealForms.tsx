@@ -4,7 +4,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { useState } from "react";
 import { api, unwrap, useDraftKey, type Deal, type Pipeline } from "../api";
-import { FormDialog } from "../ui";
+import { failureOf, FormDialog } from "../ui";
 import { useChangeDeal, usePipelines } from "./queries";
 
 /** Where a deal stands. An empty text is no playbook, or no particular stage. */
@@ -90,7 +90,8 @@ interface FieldsProps {
 }
 
 function Fields({ projectId, draft, change }: FieldsProps) {
-  const pipelines = (usePipelines(projectId).data ?? []).filter(
+  const listed = usePipelines(projectId);
+  const pipelines = (listed.data ?? []).filter(
     ({ canChoose, playbookId }) => canChoose || playbookId === draft.playbookId,
   );
   const stagesOf = (id: string) => pipelines.find((it) => it.playbookId === id)?.stages ?? [];
@@ -108,6 +109,7 @@ function Fields({ projectId, draft, change }: FieldsProps) {
       <SimpleGrid cols={2} spacing="sm">
         <NativeSelect
           label="Playbook"
+          error={failureOf(listed)}
           data={[
             ...pipelines.map((it) => ({ value: it.playbookId, label: pipelineLabel(it) })),
             { value: "", label: "No playbook" },

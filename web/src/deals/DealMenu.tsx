@@ -8,7 +8,7 @@ import { agentsQuery, api, type Deal } from "../api";
 import { Item } from "../files/menus";
 import { useOpenDocument } from "../files/mutations";
 import { useRunNow } from "../playbooks/queries";
-import { Confirm, FormDialog, InlineError, lazily } from "../ui";
+import { Confirm, failureOf, FormDialog, lazily } from "../ui";
 import { dealParams, usePipelines } from "./queries";
 
 const EditDeal = lazily(async () => (await import("./DealForms")).EditDeal);
@@ -66,8 +66,8 @@ export function DealMenu({ deal }: { deal: Deal }) {
 }
 
 function RunOnDeal({ deal, onClose }: { deal: Deal; onClose: () => void }) {
-  const { data = [], error } = useQuery(agentsQuery);
-  const agents = data.filter(({ enabled }) => enabled);
+  const listed = useQuery(agentsQuery);
+  const agents = listed.data?.filter(({ enabled }) => enabled) ?? [];
   const [chosen, setChosen] = useInputState("");
   const agent = agents.find(({ agentId }) => agentId === chosen) ?? agents[0];
   const run = useRunNow({ inlineError: true });
@@ -82,15 +82,17 @@ function RunOnDeal({ deal, onClose }: { deal: Deal; onClose: () => void }) {
       <NativeSelect
         label="Agent"
         description={
-          agent ? "What it writes appears under Files." : "Make one first, on the Agents page."
+          listed.data && !agent
+            ? "Make one first, on the Agents page."
+            : "What it writes appears under Files."
         }
+        error={failureOf(listed)}
         required
         data-autofocus
         data={agents.map(({ agentId, name }) => ({ value: agentId, label: name }))}
         value={agent?.agentId}
         onChange={setChosen}
       />
-      <InlineError error={error} />
     </FormDialog>
   );
 }

@@ -1,7 +1,8 @@
-import { Box, Button, Group, Modal, Progress, Stack, Text } from "@mantine/core";
+import { Box, Button, Group, Progress, Stack, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, rawBody, unwrap } from "../api";
+import { Dialog } from "../ui";
 import type { Incoming } from "./incoming";
 import { useOpenDocument } from "./mutations";
 
@@ -77,7 +78,7 @@ function ImportProgress({ job, onClose }: { job: Job; onClose: () => void }) {
   const handled = imported + failures.length;
   const finished = handled === total;
   return (
-    <Modal opened onClose={onClose} title="Import" closeOnClickOutside={finished}>
+    <Dialog onClose={onClose} title="Import" closeOnClickOutside={finished}>
       <Stack gap="sm">
         <Progress value={(handled / total) * 100} aria-label="Import progress" size="sm" />
         <Text size="sm" role="status">
@@ -104,6 +105,6 @@ function ImportProgress({ job, onClose }: { job: Job; onClose: () => void }) {
           </Button>
         </Group>
       </Stack>
-    </Modal>
+    </Dialog>
   );
 }

@@ -1,11 +1,11 @@
-import { Button, Checkbox, Group, Modal, Text } from "@mantine/core";
+import { Button, Checkbox, Group, Text } from "@mantine/core";
 import { useDisclosure, useInputState } from "@mantine/hooks";
 import { IconKey } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import { api, reread, unwrap, type Source } from "../api";
 import { ToolButton } from "../editor/toolbar/ToolButton";
 import { ShownOnce } from "../settings/ShownOnce";
-import { FormDialog } from "../ui";
+import { Dialog, FormDialog } from "../ui";
 import { PLAYBOOKS } from "./queries";
 
 const TITLE = "Webhook address";
@@ -34,7 +34,7 @@ function WebhookDialog({ source, onClose }: { source: Source; onClose: () => voi
   if (make.data) {
     const { url, secret } = make.data;
     return (
-      <Modal opened title={TITLE} onClose={onClose} closeOnClickOutside={false} size={560}>
+      <Dialog title={TITLE} onClose={onClose} closeOnClickOutside={false} size={560}>
         <ShownOnce
           label="Address"
           description="Copy it now: it is not shown again. What is posted to it goes to the run as data."
@@ -50,7 +50,7 @@ function WebhookDialog({ source, onClose }: { source: Source; onClose: () => voi
         <Group justify="flex-end">
           <Button onClick={onClose}>Done</Button>
         </Group>
-      </Modal>
+      </Dialog>
     );
   }
   return (

@@ -1,4 +1,4 @@
-import { Anchor, Button, Modal, PasswordInput, Stack, Text, TextInput } from "@mantine/core";
+import { Anchor, Button, PasswordInput, Stack, Text, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { notifications } from "@mantine/notifications";
 import { IconBrandGithub, IconRefresh } from "@tabler/icons-react";
@@ -8,7 +8,7 @@ import { ToolButton } from "../editor/toolbar/ToolButton";
 import { useTopic } from "../live";
 import { HostHint } from "../settings/HostHint";
 import { RemoveButton } from "../settings/RemoveButton";
-import { InlineError, Loaded, Row, Rows, TimeAgo, useReturnFocus } from "../ui";
+import { Dialog, InlineError, Loaded, Row, Rows, TimeAgo } from "../ui";
 import { repositoriesQuery, topicOf } from "./queries";
 
 export function RepositoriesDialog({
@@ -19,7 +19,6 @@ export function RepositoriesDialog({
   onClose: () => void;
 }) {
   useTopic(topicOf(project.id));
-  useReturnFocus();
   const isOwner = project.role === "owner";
   const empty = (
     <Text size="sm" c="dimmed" p="sm">
@@ -27,7 +26,7 @@ export function RepositoriesDialog({
     </Text>
   );
   return (
-    <Modal opened title={`Repositories of ${project.name}`} onClose={onClose} size={560}>
+    <Dialog title={`Repositories of ${project.name}`} onClose={onClose} size={560}>
       <Stack gap="sm">
         <Text size="sm" c="dimmed">
           Their issues and pull requests are synced every five minutes. Every member of the project
@@ -44,7 +43,7 @@ export function RepositoriesDialog({
         </Loaded>
         {isOwner && <Connect projectId={project.id} />}
       </Stack>
-    </Modal>
+    </Dialog>
   );
 }
 

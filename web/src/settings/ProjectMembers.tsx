@@ -1,8 +1,9 @@
 import { NativeSelect, Select } from "@mantine/core";
 import { IconUserPlus } from "@tabler/icons-react";
 import { useMutation, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
 import { api, listAll, membersQuery, reread, type Project, type ProjectMember } from "../api";
-import { Loaded, MemberAvatar, Row, Rows } from "../ui";
+import { failureOf, Loaded, MemberAvatar, Row, Rows } from "../ui";
 import { RemoveButton } from "./RemoveButton";
 
 export const ROLE_LABELS = { owner: "Owner", contributor: "Contributor", viewer: "Viewer" };
@@ -10,6 +11,7 @@ const ROLES = Object.entries(ROLE_LABELS).map(([value, label]) => ({ value, labe
 const ROUTE = "/projects/{projectId}/members/{userId}";
 
 export function ProjectMembers({ project: { id: projectId, role: myRole } }: { project: Project }) {
+  const [typed, setTyped] = useState("");
   const queryKey = ["project-members", projectId];
   const members = useQuery({
     queryKey,
@@ -18,7 +20,8 @@ export function ProjectMembers({ project: { id: projectId, role: myRole } }: { p
         api.GET("/projects/{projectId}/members", { params: { path: { projectId }, query } }),
       ),
   });
-  const everyone = useQuery(membersQuery).data?.filter(({ active }) => active) ?? [];
+  const organisation = useQuery(membersQuery);
+  const everyone = organisation.data?.filter(({ active }) => active) ?? [];
   const outsiders = everyone.filter(({ id }) => !members.data?.some(({ userId }) => userId === id));
   const setRole = useMutation({
     mutationFn: ({ userId, role }: Omit<ProjectMember, "name">) =>
@@ -52,16 +55,24 @@ export function ProjectMembers({ project: { id: projectId, role: myRole } }: { p
     <>
       {myRole === "owner" && (
         <Select
-          // Starts empty again after each choice.
-          key={outsiders.length}
+          // It stays empty, ready for the next choice.
+          value={null}
+          searchValue={typed}
+          onSearchChange={setTyped}
           mb="sm"
           aria-label="Add a member"
           placeholder="Add a member"
-          nothingFoundMessage="Nobody else to add. An admin can invite more people."
+          nothingFoundMessage={
+            organisation.data && "Nobody else to add. An admin can invite more people."
+          }
+          error={failureOf(organisation)}
           searchable
           leftSection={<IconUserPlus size={16} />}
           data={outsiders.map(({ id, name }) => ({ value: id, label: name }))}
-          onChange={(userId) => userId && setRole.mutate({ userId, role: "contributor" })}
+          onChange={(userId) => {
+            setTyped("");
+            if (userId) setRole.mutate({ userId, role: "contributor" });
+          }}
         />
       )}
       <Loaded query={members}>

@@ -1,4 +1,4 @@
-import { Button, Modal } from "@mantine/core";
+import { Button } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
@@ -7,7 +7,7 @@ import { NewProject } from "../projects/NewProject";
 import { ProjectIcon } from "../projects/ProjectIcon";
 import { RepositoriesDialog } from "../repositories/Repositories";
 import { ProjectMembers, ROLE_LABELS } from "./ProjectMembers";
-import { Loaded, Row, Rows, Section } from "../ui";
+import { Dialog, Loaded, Row, Rows, Section } from "../ui";
 
 export function Projects() {
   const projects = useQuery(projectsQuery);
@@ -58,9 +58,9 @@ export function Projects() {
         <RepositoriesDialog project={connecting} onClose={() => setConnectingId("")} />
       )}
       {shown && (
-        <Modal opened title={`Members of ${shown.name}`} size={520} onClose={() => setShownId("")}>
+        <Dialog title={`Members of ${shown.name}`} size={520} onClose={() => setShownId("")}>
           <ProjectMembers project={shown} />
-        </Modal>
+        </Dialog>
       )}
     </Section>
   );

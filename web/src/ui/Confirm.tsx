@@ -1,5 +1,6 @@
-import { Box, Button, Group, Modal, Text } from "@mantine/core";
+import { Box, Button, Group, Text } from "@mantine/core";
 import type { ReactNode } from "react";
+import { Dialog } from "./Dialog";
 
 interface Props {
   opened: boolean;
@@ -19,8 +20,9 @@ export function Confirm({ opened, title, action, children, option, onConfirm, on
     onClose();
     onConfirm();
   };
+  if (!opened) return null;
   return (
-    <Modal opened={opened} onClose={onClose} title={title} size="sm">
+    <Dialog onClose={onClose} title={title} size="sm">
       <Text size="sm">{children}</Text>
       {option && <Box mt="sm">{option}</Box>}
       <Group justify="flex-end" gap="xs" mt="lg">
@@ -31,6 +33,6 @@ export function Confirm({ opened, title, action, children, option, onConfirm, on
           {action}
         </Button>
       </Group>
-    </Modal>
+    </Dialog>
   );
 }

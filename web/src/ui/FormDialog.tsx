@@ -1,5 +1,6 @@
-import { Button, Group, Modal, Stack } from "@mantine/core";
-import { useEffect, useState, type ReactNode } from "react";
+import { Button, Group, Stack } from "@mantine/core";
+import type { ReactNode } from "react";
+import { Dialog } from "./Dialog";
 import { InlineError } from "./states";
 
 interface Props {
@@ -17,7 +18,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** A form in a dialog. It is open while it is rendered, so each opening starts afresh. */
+/** A form in a `Dialog`. */
 export function FormDialog({
   title,
   action,
@@ -29,9 +30,8 @@ export function FormDialog({
   width = 480,
   children,
 }: Props) {
-  useReturnFocus();
   return (
-    <Modal opened title={title} onClose={onClose} closeOnClickOutside={false} size={width}>
+    <Dialog title={title} onClose={onClose} closeOnClickOutside={false} size={width}>
       <form
         onSubmit={(event) => {
           event.preventDefault();
@@ -60,17 +60,6 @@ export function FormDialog({
           </Group>
         </Stack>
       </form>
-    </Modal>
-  );
-}
-
-/** A dialog that is removed, and not just closed, leaves the keyboard nowhere unless this is done. */
-export function useReturnFocus() {
-  const [opener] = useState(() => document.activeElement as HTMLElement | null);
-  useEffect(
-    () => () => {
-      if (document.activeElement === document.body) opener?.focus();
-    },
-    [opener],
+    </Dialog>
   );
 }

@@ -21,7 +21,9 @@ export function PageHeader({ title, beside, children }: HeaderProps) {
   return (
     <header className={classes.header}>
       {use(HeaderStart)}
-      <h1 className={classes.title}>{title}</h1>
+      <h1 className={classes.title} tabIndex={-1}>
+        {title}
+      </h1>
       {beside}
       <div className={classes.actions}>
         {children}

@@ -13,7 +13,7 @@ export function Section({ title, description, action, children }: SectionProps) 
   const id = useId();
   return (
     <section aria-labelledby={id} className={classes.section}>
-      <Group justify="space-between" align="flex-end" gap="xs" mb={10}>
+      <Group justify="space-between" align="flex-end" gap="xs" wrap="nowrap" mb={10}>
         <div className={classes.heading}>
           <Title order={2} size="h3" id={id}>
             {title}
@@ -22,7 +22,11 @@ export function Section({ title, description, action, children }: SectionProps) 
             {description}
           </Text>
         </div>
-        {action}
+        {action && (
+          <Group gap="xs" flex="none">
+            {action}
+          </Group>
+        )}
       </Group>
       {children}
     </section>
@@ -31,7 +35,12 @@ export function Section({ title, description, action, children }: SectionProps) 
 
 /** A framed list of `Row`s. With none, it shows `empty`. */
 export function Rows({ children, empty }: { children: ReactNode[]; empty?: ReactNode }) {
-  if (children.length === 0) return <div className={classes.rows}>{empty}</div>;
+  if (children.length === 0)
+    return (
+      <div className={classes.rows} data-rows>
+        {empty}
+      </div>
+    );
   return <ul className={classes.rows}>{children}</ul>;
 }
 

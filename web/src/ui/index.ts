@@ -1,4 +1,5 @@
 export * from "./Confirm";
+export * from "./Dialog";
 export * from "./Diff";
 export * from "./Page";
 export * from "./states";

@@ -1,7 +1,8 @@
-import { Button, Center, Group, Loader, Stack, Text, ThemeIcon } from "@mantine/core";
+import { Anchor, Button, Center, Group, Loader, Text, ThemeIcon } from "@mantine/core";
 import { IconAlertTriangle, type Icon } from "@tabler/icons-react";
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import classes from "./states.module.css";
 
 interface EmptyProps {
   icon: Icon;
@@ -13,20 +14,24 @@ interface EmptyProps {
 
 export function EmptyState({ icon: Icon, title, children, action }: EmptyProps) {
   return (
-    <Stack align="center" justify="center" gap={4} px="md" py={40} flex={1} ta="center">
-      <ThemeIcon variant="default" size={40} radius={10} c="dimmed" mb={8}>
-        <Icon size={20} />
+    <div className={classes.empty}>
+      <ThemeIcon variant="default" size="var(--icon-size)" radius={10} c="dimmed">
+        <Icon size="50%" />
       </ThemeIcon>
-      <Text fw={550}>{title}</Text>
-      <Text size="sm" c="dimmed" maw={360}>
-        {children}
-      </Text>
+      <div className={classes.words}>
+        <Text fw={550} fz="inherit">
+          {title}
+        </Text>
+        <Text size="sm" c="dimmed">
+          {children}
+        </Text>
+      </div>
       {action && (
-        <Group mt="sm" gap="xs" justify="center">
+        <Group gap="xs" justify="center">
           {action}
         </Group>
       )}
-    </Stack>
+    </div>
   );
 }
 
@@ -61,6 +66,22 @@ export function Loaded<T>({ query, children }: LoadedProps<T>) {
   if (query.data !== undefined) return children(query.data);
   if (query.error) return <ErrorState error={query.error} onRetry={() => void query.refetch()} />;
   return <LoadingState />;
+}
+
+export type Attempt = Pick<UseQueryResult, "data" | "error"> & { refetch: () => unknown };
+
+/** Why a short list, such as a field's choices, is missing, with a way to ask again. */
+export function failureOf(...queries: Attempt[]): ReactNode {
+  const failed = queries.filter(({ data, error }) => error && data === undefined);
+  if (failed.length === 0) return undefined;
+  return (
+    <>
+      {failed[0]?.error?.message}{" "}
+      <Anchor component="button" type="button" onClick={() => failed.forEach((it) => it.refetch())}>
+        Try again
+      </Anchor>
+    </>
+  );
 }
 
 /** The reason that a form or an action failed, shown beside it. */

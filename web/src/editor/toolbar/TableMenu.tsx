@@ -24,7 +24,7 @@ const ITEMS = [
 /** Takes the place of the Table button while the cursor is in one. */
 export function TableMenu({ editor }: { editor: Editor }) {
   return (
-    <Menu position="bottom-start" returnFocus={false}>
+    <Menu position="bottom-start">
       <Menu.Target>
         <Button variant="light" px={8} leftSection={<IconTable size={16} />}>
           Edit table

@@ -6,6 +6,7 @@ import { containers, inserts, marks, table, textStyles, type Action } from "./ac
 import { LinkButton } from "./LinkButton";
 import { TableMenu } from "./TableMenu";
 import { ToolButton } from "./ToolButton";
+import { useToolbarKeys } from "./useToolbarKeys";
 
 export function Toolbar({ editor }: { editor: Editor }) {
   const { active, inTable } = useEditorState({
@@ -30,8 +31,14 @@ export function Toolbar({ editor }: { editor: Editor }) {
   const divider = <Divider orientation="vertical" mx={4} my={10} color="var(--cr-border)" />;
 
   return (
-    <div role="group" aria-label="Formatting" className={classes.bar}>
-      <Menu position="bottom-start" returnFocus={false}>
+    <div
+      role="toolbar"
+      aria-label="Formatting"
+      aria-keyshortcuts="Alt+F10"
+      className={classes.bar}
+      {...useToolbarKeys(editor)}
+    >
+      <Menu position="bottom-start">
         <Menu.Target>
           <Button
             variant="subtle"

@@ -45,7 +45,7 @@ export function MemberMenu({ member: { id, name, admin, active, linked }, onRese
 
   return (
     <>
-      <Menu position="bottom-end" returnFocus={false}>
+      <Menu position="bottom-end">
         <Menu.Target>
           <ActionIcon aria-label={`Manage ${name}`}>
             <IconDots size={16} />
