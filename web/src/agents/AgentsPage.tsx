@@ -1,6 +1,6 @@
-import { Badge, Button, Group, Text } from "@mantine/core";
-import { useDisclosure } from "@mantine/hooks";
-import { IconFileImport, IconPlus, IconSparkles } from "@tabler/icons-react";
+import { Badge, Button, Group, Text, TextInput } from "@mantine/core";
+import { useDisclosure, useInputState } from "@mantine/hooks";
+import { IconFileImport, IconPlus, IconSearch, IconSparkles } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { allAgentsQuery, api, rawBody, unwrap, type AgentSummary } from "../api";
 import { useImport } from "../files/Import";
@@ -62,19 +62,48 @@ export function AgentsPage() {
                 one, import Markdown agent files, or add a starter.
               </EmptyState>
             )}
-            {FOLDERS.map(({ value, label }) => (
-              <Folder
-                key={value}
-                label={label}
-                agents={agents.filter(({ folder }) => folder === value)}
-              />
-            ))}
+            <Folders agents={agents} />
             <Starters agents={agents} />
           </PageBody>
         )}
       </Loaded>
       {creating && <NewAgent onClose={close} />}
       {importer.progress}
+    </>
+  );
+}
+
+/** Up to this many agents are taken in at a glance. */
+const FEW = 9;
+
+function Folders({ agents }: { agents: AgentSummary[] }) {
+  const [text, setText] = useInputState("");
+  const wanted = text.trim().toLowerCase();
+  const found = agents.filter(({ name, description }) =>
+    [name, description].some((it) => it?.toLowerCase().includes(wanted)),
+  );
+  return (
+    <>
+      {(agents.length > FEW || text) && (
+        <TextInput
+          type="search"
+          mb="lg"
+          maw={320}
+          aria-label="Filter agents"
+          placeholder="Filter by name or description"
+          leftSection={<IconSearch size={14} />}
+          value={text}
+          onChange={setText}
+        />
+      )}
+      {wanted && found.length === 0 && (
+        <EmptyState icon={IconSearch} title="No agent matches">
+          Try fewer or different words.
+        </EmptyState>
+      )}
+      {FOLDERS.map(({ value, label }) => (
+        <Folder key={value} label={label} agents={found.filter(({ folder }) => folder === value)} />
+      ))}
     </>
   );
 }

@@ -1,20 +1,36 @@
 import { Text } from "@mantine/core";
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useDebouncedValue } from "@mantine/hooks";
+import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { useId, useState, type KeyboardEvent, type RefObject, type SyntheticEvent } from "react";
-import { agentsQuery, api, type Thread } from "../api";
+import { agentsQuery, api, unwrap, type Thread } from "../api";
 import { useAllDeals } from "../deals/queries";
 import { nameOf, parentOf } from "../files/paths";
-import { useAllDocuments, useFolderLabel } from "../files/scopes";
+import { useSuggestedDocuments, useFolderLabel } from "../files/scopes";
 import classes from "./Context.module.css";
 import { SubjectIcon, type Subject } from "./ContextChips";
 import { matching, mentionAt } from "./mention";
 
 const MOST_SHOWN = 8;
 
-function useSubjects(thread: Thread | undefined, enabled: boolean) {
+/** The documents at hand, and those that only the server can find. */
+function useDocuments(typed: string | undefined) {
+  const [q = ""] = useDebouncedValue(typed?.trim(), 120);
+  const { data } = useQuery({
+    queryKey: ["mentions", q],
+    queryFn: ({ signal }) => unwrap(api.GET("/search", { params: { query: { q } }, signal })),
+    enabled: q !== "",
+    placeholderData: keepPreviousData,
+  });
+  const found = data?.items.map(({ document }) => document) ?? [];
+  const all = [...useSuggestedDocuments(typed !== undefined), ...found];
+  return typed === undefined ? [] : [...new Map(all.map((it) => [it.id, it])).values()];
+}
+
+function useSubjects(thread: Thread | undefined, typed: string | undefined) {
+  const enabled = typed !== undefined;
   const label = useFolderLabel();
   const agents = useQuery({ ...agentsQuery, enabled }).data ?? [];
-  const documents = useAllDocuments(enabled);
+  const documents = useDocuments(typed);
   const deals = useAllDeals(enabled);
   if (!enabled) return [];
   return [
@@ -51,7 +67,7 @@ export function useMentions(
   const [dismissedAt, setDismissedAt] = useState<number>();
   const [index, setIndex] = useState(0);
   const mention = thread && typed?.start !== dismissedAt ? typed : undefined;
-  const subjects = useSubjects(thread, mention !== undefined);
+  const subjects = useSubjects(thread, mention?.query);
   const options = matching(subjects, mention?.query ?? "").slice(0, MOST_SHOWN);
   const attach = useMutation({
     mutationFn: (path: { id: string; kind: Subject["kind"]; itemId: string }) =>

@@ -6,16 +6,19 @@ import { useOpenDocument, useOpenDocumentId } from "../files/mutations";
 import { nameOf } from "../files/paths";
 import { scopeQuery } from "../files/queries";
 import type { Scope } from "../files/scopes";
+import { useReconnecting } from "../live";
 import { copyName, hasUnsentEdits, offlineDocumentIds, removeCopy } from "./offline";
 
 /**
- * Removes this browser's copies of documents that the member can no longer read, at the start and
- * whenever their scopes change. A copy with unsent edits stays, and the member is led to it.
+ * Removes this browser's copies of documents that the member can no longer read, at the start, after
+ * a lost connection, and whenever their scopes change.
+ * A copy with unsent edits stays, and the member is led to it.
  */
 export function useOfflineSweep(scopes: Scope[]) {
   const me = useMe();
   const openId = useOpenDocumentId();
   const open = useOpenDocument();
+  const connected = !useReconnecting();
   const paths = scopes.map(({ path }) => path);
 
   const offer = (id: string, path = "a document") => {
@@ -35,13 +38,16 @@ export function useOfflineSweep(scopes: Scope[]) {
   };
 
   useQuery({
-    queryKey: ["offline-sweep", me, paths],
+    queryKey: ["offline-sweep", me, paths, connected],
+    enabled: connected,
     gcTime: 0,
     async queryFn() {
       const lists = await Promise.all(
-        paths.map((path) => queryClient.fetchQuery(scopeQuery(path))),
+        scopes
+          .filter(({ eager }) => eager)
+          .map(({ path }) => queryClient.fetchQuery(scopeQuery(path))),
       );
-      const listed = new Map(lists.flat().map(({ id, path }) => [id, path]));
+      const listed = new Map(lists.flatMap(({ items }) => items).map(({ id, path }) => [id, path]));
       for (const id of await offlineDocumentIds(me)) {
         if (id === openId) continue;
         const name = copyName(me, id);
@@ -53,7 +59,7 @@ export function useOfflineSweep(scopes: Scope[]) {
   });
 }
 
-/** A list may be a moment old, so only the server's own word counts. */
+/** A list may be partial or a moment old, so only the server's own word counts. */
 function isGone(id: string): Promise<boolean> {
   return api.GET("/documents/{id}", { params: { path: { id } } }).then(
     ({ data }) => Boolean(data?.deletedAt),

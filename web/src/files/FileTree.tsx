@@ -1,15 +1,16 @@
 import { useLocalStorage } from "@mantine/hooks";
 import { useMutation, useQuery } from "@tanstack/react-query";
+import { useParams } from "@tanstack/react-router";
 import { useEffect, useState, type KeyboardEvent } from "react";
 import { useMe } from "../api";
 import { useOfflineSweep } from "../editor/useOfflineSweep";
 import { FileDialog, type FileRequest } from "./FileDialog";
 import classes from "./FileTree.module.css";
 import { documentInto, useImport } from "./Import";
-import { useMove, useOpenDocumentId } from "./mutations";
-import { belowScope, isWithin, nameOf, parentOf, scopeOf } from "./paths";
+import { useMove } from "./mutations";
+import { isWithin, nameOf, parentOf, scopeOf } from "./paths";
 import { documentQuery } from "./queries";
-import { useScopes } from "./scopes";
+import { useScopes, type Scope } from "./scopes";
 import { ScopeSection } from "./ScopeSection";
 import type { Entry } from "./tree";
 import { TreeContext, type TreeActions } from "./treeContext";
@@ -18,7 +19,7 @@ import { TreeContext, type TreeActions } from "./treeContext";
 export function FileTree() {
   const scopes = useScopes();
   const [request, ask] = useState<FileRequest>();
-  const { isOpen, toggle, reveal } = useOpenFolders();
+  const { isOpen, toggle, reveal } = useOpenFolders(scopes);
   const importer = useImport();
   const move = useMove();
   const drop = useMutation({
@@ -55,21 +56,23 @@ export function FileTree() {
   );
 }
 
-/** Scopes start open and folders closed. The folders around the open document open themselves. */
-function useOpenFolders() {
+/** Only eager scopes start open. The folders around the open document open themselves. */
+function useOpenFolders(scopes: Scope[]) {
   const [chosen, setChosen] = useLocalStorage<Record<string, boolean>>({
     key: `crewroom:folders:${useMe().id}`,
     defaultValue: {},
     getInitialValueInEffect: false,
     sync: false,
   });
-  const openPath = useQuery({ ...documentQuery(useOpenDocumentId() ?? ""), enabled: false }).data
-    ?.path;
+  // An agent's page does not count: all the other agents would unfold beside it.
+  const { documentId = "" } = useParams({ strict: false });
+  const openPath = useQuery({ ...documentQuery(documentId), enabled: false }).data?.path;
   useEffect(() => {
     if (openPath) setChosen(opening(parentOf(openPath)));
   }, [openPath, setChosen]);
 
-  const isOpen = (path: string) => chosen[path] ?? belowScope(path) === "";
+  const isOpen = (path: string) =>
+    chosen[path] ?? scopes.some((it) => it.eager && it.path === path);
   return {
     isOpen,
     toggle: (path: string) => setChosen({ ...chosen, [path]: !isOpen(path) }),

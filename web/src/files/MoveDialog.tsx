@@ -2,11 +2,11 @@ import { Alert, Autocomplete, NativeSelect } from "@mantine/core";
 import { IconHistoryOff } from "@tabler/icons-react";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { FormDialog } from "../ui";
+import { failureOf, FormDialog } from "../ui";
 import { useMove } from "./mutations";
 import { belowScope, dealOf, isWithin, joinPath, nameOf, parentOf, scopeOf } from "./paths";
 import { scopeQuery } from "./queries";
-import { useFolderLabel, useScopes } from "./scopes";
+import { useFolderLabel, useScopes, type Scope } from "./scopes";
 import { buildTree, folderPaths, type Entry } from "./tree";
 
 interface Props {
@@ -20,14 +20,13 @@ export function MoveDialog({ entry, into = parentOf(entry.path), onClose }: Prop
   const [scope, setScope] = useState(scopeOf(into));
   const [folder, setFolder] = useState(belowScope(into));
   const move = useMove();
-  const places = useScopes().filter(
+  const places: Pick<Scope, "path" | "label">[] = useScopes().filter(
     ({ path, canWrite, personal }) => path === scopeOf(into) || (canWrite && !personal),
   );
   const label = useFolderLabel([into]);
-  if (dealOf(into))
-    places.push({ path: scopeOf(into), label: label(scopeOf(into)), canWrite: true });
-  const documents = useQuery(scopeQuery(scope)).data ?? [];
-  const folders = folderPaths(buildTree(scope, documents)).filter(
+  if (dealOf(into)) places.push({ path: scopeOf(into), label: label(scopeOf(into)) });
+  const listed = useQuery(scopeQuery(scope));
+  const folders = folderPaths(buildTree(scope, listed.data?.items ?? [])).filter(
     (path) => !isWithin(path, entry.path),
   );
   const target = `${joinPath(scope, folder)}/${nameOf(entry.path)}`;
@@ -57,6 +56,7 @@ export function MoveDialog({ entry, into = parentOf(entry.path), onClose }: Prop
         description="Pick one, or type a new one. Leave it empty for the top level."
         data={folders.map(belowScope)}
         limit={50}
+        error={failureOf(listed)}
         value={folder}
         onChange={setFolder}
       />

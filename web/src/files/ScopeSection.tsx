@@ -1,9 +1,9 @@
-import { ActionIcon } from "@mantine/core";
+import { ActionIcon, Button } from "@mantine/core";
 import { IconChevronDown, IconPlus } from "@tabler/icons-react";
-import { useQuery } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
 import classes from "./FileTree.module.css";
-import { scopeQuery, useLiveScope } from "./queries";
+import { readMoreOfScope, scopeQuery, useLiveScope } from "./queries";
 import { Disclosure, FolderContents, FolderMenu } from "./rows";
 import type { Scope } from "./scopes";
 import { buildTree } from "./tree";
@@ -12,9 +12,11 @@ import { Unlisted } from "./Unlisted";
 
 export function ScopeSection({ scope: { path, label, canWrite, personal } }: { scope: Scope }) {
   const { ask, isOpen } = useTree();
-  const query = useQuery(scopeQuery(path));
-  const { data } = query;
-  useLiveScope(path);
+  const wanted = Boolean(personal) || isOpen(path);
+  const query = useQuery({ ...scopeQuery(path), enabled: wanted });
+  const { items: data, nextCursor } = query.data ?? {};
+  useLiveScope(wanted ? path : undefined);
+  const more = useMutation({ mutationFn: (cursor: string) => readMoreOfScope(path, cursor) });
   const root = useMemo(() => data && buildTree(path, data), [path, data]);
   const dropTarget = useDropTarget(path, canWrite);
   if (personal && !data?.length) return null;
@@ -44,6 +46,17 @@ export function ScopeSection({ scope: { path, label, canWrite, personal } }: { s
         )}
       </div>
       {isOpen(path) && contents()}
+      {isOpen(path) && nextCursor && (
+        <Button
+          variant="subtle"
+          color="gray"
+          fullWidth
+          loading={more.isPending}
+          onClick={() => more.mutate(nextCursor)}
+        >
+          Load more files
+        </Button>
+      )}
     </section>
   );
 }

@@ -1,13 +1,14 @@
 import { ActionIcon, Button } from "@mantine/core";
 import { IconTrash, IconTrashX } from "@tabler/icons-react";
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useInfiniteQuery, useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, hasCode, queryClient, type Document } from "../api";
-import { Confirm, EmptyState, Loaded, PageBody, PageHeader, useShown } from "../ui";
+import { Confirm, EmptyState, PageBody, PageHeader } from "../ui";
 import classes from "./DocumentList.module.css";
 import { DocumentSummary } from "./DocumentSummary";
 import { NameDialog } from "./NameDialog";
 import { restoreFromTrash } from "./mutations";
+import { Paged } from "./Paged";
 import { joinPath, nameOf, parentOf } from "./paths";
 import { trashQuery } from "./queries";
 
@@ -16,32 +17,22 @@ export function TrashPage() {
     <>
       <PageHeader title="Trash" />
       <PageBody>
-        <Loaded query={useQuery(trashQuery)}>
+        <Paged query={useInfiniteQuery(trashQuery)}>
           {(documents) =>
             documents.length === 0 ? (
               <EmptyState icon={IconTrash} title="The trash is empty">
                 Deleted documents wait here until you restore them or delete them for good.
               </EmptyState>
             ) : (
-              <List documents={documents} />
+              <ul className={classes.list} aria-label="Deleted documents">
+                {documents.map((document) => (
+                  <TrashRow key={document.id} document={document} />
+                ))}
+              </ul>
             )
           }
-        </Loaded>
+        </Paged>
       </PageBody>
-    </>
-  );
-}
-
-function List({ documents }: { documents: Document[] }) {
-  const [shown, more] = useShown(documents);
-  return (
-    <>
-      <ul className={classes.list} aria-label="Deleted documents">
-        {shown.map((document) => (
-          <TrashRow key={document.id} document={document} />
-        ))}
-      </ul>
-      {more}
     </>
   );
 }

@@ -9,32 +9,37 @@ export interface Scope {
   canWrite: boolean;
   /** The member's personal project, which is listed only while it holds something. */
   personal?: boolean;
+  /** Whether it is read without being asked for. A member may have hundreds of projects. */
+  eager: boolean;
 }
+
+const EAGER_PROJECTS = 6;
 
 /** The places where the member can see documents. */
 export function useScopes(): Scope[] {
   const projects = useQuery(projectsQuery).data ?? [];
   return [
-    { path: "user", label: "My files", canWrite: true },
-    { path: "organisation", label: "Organisation", canWrite: true },
-    ...projects.map(({ id, name, role, personal }) => ({
+    { path: "user", label: "My files", canWrite: true, eager: true },
+    { path: "organisation", label: "Organisation", canWrite: true, eager: true },
+    ...projects.map(({ id, name, role, personal }, index) => ({
       path: `project/${id}`,
       label: name,
       canWrite: role !== "viewer",
       personal,
+      eager: personal || index < EAGER_PROJECTS,
     })),
   ];
 }
 
-/** Every document that the member can see, for a list of suggestions. */
-export function useAllDocuments(enabled = true) {
+/** The documents that the tree has, or starts with. Only a search reaches all the others. */
+export function useSuggestedDocuments(enabled = true) {
   // On a phone the tree, which keeps these lists current, is not mounted.
-  const queries = useScopes().map(({ path }) => ({
+  const queries = useScopes().map(({ path, eager }) => ({
     ...scopeQuery(path),
-    enabled,
+    enabled: enabled && eager,
     staleTime: 30_000,
   }));
-  return useQueries({ queries }).flatMap(({ data }) => data ?? []);
+  return useQueries({ queries }).flatMap(({ data }) => data?.items ?? []);
 }
 
 /** An agent's folder is named after its id, and shown under the agent's name. */

@@ -3,7 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import { agentsQuery, api, projectsQuery, unwrap, type Document } from "../api";
 import { DocumentIcon } from "../files/DocumentIcon";
 import { nameOf, parentOf } from "../files/paths";
-import { useAllDocuments, useFolderLabel } from "../files/scopes";
+import { useSuggestedDocuments, useFolderLabel } from "../files/scopes";
 import { labelOf, RunStateIcon } from "../runs/state";
 import { AgentAvatar } from "../ui";
 import { useActions, usePlaces, type Choice } from "./commands";
@@ -47,7 +47,7 @@ function useFound(text: string) {
 export function useChoices(text: string) {
   const agents = useQuery(agentsQuery).data ?? [];
   const projects = useQuery(projectsQuery).data ?? [];
-  const recent = useAllDocuments()
+  const recent = useSuggestedDocuments()
     .filter(({ agentId }) => !agentId)
     .sort((a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt));
   const named = best(recent, text, ({ path }) => nameOf(path));

@@ -11,7 +11,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { api, unwrap, type Trigger } from "../api";
 import { CHANNEL_CHOICES, type Channel } from "../deals/channels";
 import { parentOf } from "../files/paths";
-import { useAllDocuments } from "../files/scopes";
+import { useSuggestedDocuments } from "../files/scopes";
 import { Moment } from "../ui";
 import classes from "./Playbooks.module.css";
 import {
@@ -152,7 +152,7 @@ function Schedule({ trigger, onChange }: Props<Trigger & { type: "cron" }>) {
 }
 
 function Path({ trigger, onChange }: Props<Trigger & { type: "document" }>) {
-  const folders = new Set(useAllDocuments().map(({ path }) => `${parentOf(path)}/`));
+  const folders = new Set(useSuggestedDocuments().map(({ path }) => `${parentOf(path)}/`));
   return (
     <Autocomplete
       label="Folder or document"

@@ -13,9 +13,9 @@ import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { projectsQuery, type AgentDetail, type Grant } from "../../api";
 import { parentOf } from "../../files/paths";
-import { useAllDocuments } from "../../files/scopes";
+import { useSuggestedDocuments } from "../../files/scopes";
 import { mcpServersQuery } from "../../mcp/queries";
-import { InlineError } from "../../ui";
+import { failureOf, InlineError } from "../../ui";
 import { useHeaderChange } from "../queries";
 import { isLocked } from "./choice";
 import { modeOf, type Allowance, type KINDS } from "./summaries";
@@ -134,7 +134,7 @@ interface TargetProps {
 const TARGET = { flex: 1, required: true };
 
 function PathTarget(field: TargetProps) {
-  const paths = useAllDocuments().map(({ path }) => path);
+  const paths = useSuggestedDocuments().map(({ path }) => path);
   return (
     <Autocomplete
       aria-label="Folder or document"
@@ -148,7 +148,8 @@ function PathTarget(field: TargetProps) {
 }
 
 function BoardTarget({ onChange, ...field }: TargetProps) {
-  const projects = useQuery(projectsQuery).data ?? [];
+  const listed = useQuery(projectsQuery);
+  const projects = listed.data ?? [];
   const names = new Map([
     // A grant may name a project that this member is not in.
     [field.value, field.value || "Choose a project"],
@@ -158,6 +159,7 @@ function BoardTarget({ onChange, ...field }: TargetProps) {
   return (
     <NativeSelect
       aria-label="Project"
+      error={failureOf(listed)}
       data={[...names].map(([value, label]) => ({ value, label }))}
       onChange={(event) => onChange(event.target.value)}
       {...TARGET}
@@ -167,11 +169,13 @@ function BoardTarget({ onChange, ...field }: TargetProps) {
 }
 
 function ServerTarget(field: TargetProps) {
-  const servers = useQuery(mcpServersQuery).data ?? [];
+  const listed = useQuery(mcpServersQuery);
+  const servers = listed.data ?? [];
   const tools = servers.flatMap(({ name, tools }) => tools.map((tool) => `${name}/${tool.name}`));
   return (
     <Autocomplete
       aria-label="Server or tool"
+      error={failureOf(listed)}
       placeholder="server, server/tool, or * for all"
       data={[...servers.map(({ name }) => name), ...tools]}
       limit={20}
