@@ -5,7 +5,7 @@ import { useNavigate } from "@tanstack/react-router";
 import { useState } from "react";
 import { api, membersQuery, unwrap, useMe, type AgentDetail } from "../api";
 import { announceTrashed } from "../files/mutations";
-import { Confirm, FormDialog } from "../ui";
+import { Confirm, failureOf, FormDialog } from "../ui";
 import { useOpenAgent } from "./links";
 import { agentParams } from "./queries";
 
@@ -114,7 +114,8 @@ interface EditorsProps {
 }
 
 function EditorsField({ publisherId, ...field }: EditorsProps) {
-  const members = useQuery(membersQuery).data?.filter(({ id }) => id !== publisherId) ?? [];
+  const listed = useQuery(membersQuery);
+  const members = listed.data?.filter(({ id }) => id !== publisherId) ?? [];
   return (
     <MultiSelect
       label="Editors"
@@ -123,6 +124,7 @@ function EditorsField({ publisherId, ...field }: EditorsProps) {
       nothingFoundMessage="No other member matches"
       data={members.map(({ id, name }) => ({ value: id, label: name }))}
       searchable
+      error={failureOf(listed)}
       hidePickedOptions
       // The list stays open for another choice, and below the field it would cover the buttons.
       comboboxProps={{ position: "top-start", middlewares: { flip: false } }}

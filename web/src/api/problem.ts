@@ -17,7 +17,8 @@ export class Problem extends Error {
       return new Problem(status, "unexpected", `The server answered ${status}. Try again.`);
     }
     const body = (await response.json()) as { code: string; detail: string };
-    return new Problem(status, body.code, body.detail, body);
+    const lead = body.code === "database_update_pending" ? "Database update pending. " : "";
+    return new Problem(status, body.code, lead + body.detail, body);
   }
 
   static unreachable(): Problem {

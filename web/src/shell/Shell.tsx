@@ -1,4 +1,4 @@
-import { ActionIcon, Drawer, Loader } from "@mantine/core";
+import { ActionIcon, Drawer } from "@mantine/core";
 import { useDisclosure, useDocumentTitle } from "@mantine/hooks";
 import { IconMenu2 } from "@tabler/icons-react";
 import { Outlet, useRouter } from "@tanstack/react-router";
@@ -6,9 +6,10 @@ import { useEffect } from "react";
 import { AfterRestore } from "../editor/restored/AfterRestore";
 import { Bell } from "../inbox/Bell";
 import { useDesktopNotifications } from "../inbox/desktop";
-import { useInbox, useReconnecting } from "../live";
+import { useInbox } from "../live";
 import { usePalette } from "../palette/usePalette";
 import { HeaderStart, useIsPhone } from "../ui";
+import { ConnectionStatus } from "./ConnectionStatus";
 import classes from "./Shell.module.css";
 import { Sidebar } from "./Sidebar";
 
@@ -31,14 +32,7 @@ export function Shell() {
       </main>
       {palette}
       <AfterRestore />
-      <div role="status">
-        {useReconnecting() && (
-          <div className={classes.reconnecting}>
-            <Loader size={12} color="currentColor" />
-            Reconnecting to the server…
-          </div>
-        )}
-      </div>
+      <ConnectionStatus />
     </div>
   );
 }

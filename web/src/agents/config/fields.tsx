@@ -10,6 +10,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useState, type KeyboardEvent } from "react";
 import { aliasesQuery, modelsQuery, type AgentDetail } from "../../api";
 import { useHeaderChange } from "../queries";
+import { failureOf } from "../../ui";
 import { isLocked, useChoice } from "./choice";
 
 interface Props<Key> {
@@ -72,19 +73,24 @@ export function TextField({ agent, name, ...input }: Props<TextKey> & { placehol
 
 export function ModelField({ agent }: { agent: AgentDetail }) {
   const { field, setDraft, save } = useText(agent, "model");
-  const models = useQuery(modelsQuery).data?.map(({ name }) => name) ?? [];
-  const aliases = useQuery(aliasesQuery).data?.map(({ alias }) => alias) ?? [];
+  const models = useQuery(modelsQuery);
+  const aliases = useQuery(aliasesQuery);
+  const names = new Set([
+    ...(models.data ?? []).map(({ name }) => name),
+    ...(aliases.data ?? []).map(({ alias }) => alias),
+  ]);
   return (
     <Autocomplete
       label="Model"
       placeholder="The default model"
       description={describeModel(agent)}
-      data={[...new Set([...models, ...aliases])]}
+      data={[...names]}
       filter={({ options }) => options}
       onChange={setDraft}
       onOptionSubmit={save}
       onKeyDown={({ key }) => key === "Enter" && save()}
       {...field}
+      error={field.error ?? failureOf(models, aliases)}
     />
   );
 }

@@ -7,7 +7,7 @@ import { allAgentsQuery, type AgentSummary, type Trigger } from "../../api";
 import { AGENT_SCHEME } from "../../editor/schema/inline";
 import { Item } from "../../files/menus";
 import { NameDialog } from "../../files/NameDialog";
-import { AgentAvatar, FormDialog } from "../../ui";
+import { AgentAvatar, failureOf, FormDialog } from "../../ui";
 import { previewTrigger, TriggerFields } from "../TriggerFields";
 import { blankTrigger, TRIGGER_LOOKS, TRIGGER_TYPES } from "../triggers";
 import { headingsOf } from "./outline";
@@ -53,7 +53,8 @@ const LOOK = { variant: "subtle", color: "gray", px: 8 };
 export function InsertMenus({ editor, shared }: { editor: Editor; shared: boolean }) {
   const [adding, add] = useState<Trigger | "stage">();
   const close = () => add(undefined);
-  const agents = (useQuery(allAgentsQuery).data ?? [])
+  const listed = useQuery(allAgentsQuery);
+  const agents = (listed.data ?? [])
     .filter(({ scope, shadowedBy }) => (shared ? scope === "org" : !shadowedBy))
     .toSorted((a, b) => a.name.localeCompare(b.name));
 
@@ -82,14 +83,15 @@ export function InsertMenus({ editor, shared }: { editor: Editor; shared: boolea
           ))}
         </Menu.Dropdown>
       </Menu>
-      <Menu position="bottom-start" returnFocus={false}>
+      <Menu position="bottom-start">
         <Menu.Target>
           <Button {...LOOK} aria-label="Insert an agent" leftSection={<IconSparkles size={14} />}>
             Agent
           </Button>
         </Menu.Target>
         <Menu.Dropdown mah={320} maw={320} style={{ overflowY: "auto" }}>
-          {agents.length === 0 && (
+          {!listed.data && <Menu.Label>{failureOf(listed) ?? "Loading…"}</Menu.Label>}
+          {listed.data && agents.length === 0 && (
             <Menu.Label>{shared ? "Publish an agent first" : "Make an agent first"}</Menu.Label>
           )}
           {agents.map((agent) => (

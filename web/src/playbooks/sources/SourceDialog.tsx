@@ -13,7 +13,7 @@ import {
   type Source,
 } from "../../api";
 import { useFolderLabel } from "../../files/scopes";
-import { FormDialog } from "../../ui";
+import { failureOf, FormDialog } from "../../ui";
 import { PLAYBOOKS } from "../queries";
 import { TriggerFields } from "../TriggerFields";
 import { blankTrigger } from "../triggers";
@@ -32,7 +32,8 @@ export function SourceDialog({ agent: { agentId, scope }, all, source, onClose }
   const [stage, setStage] = useState(source?.stage ?? "");
   const [projectId, setProjectId] = useInputState("");
   const [approveWrites, setApproveWrites] = useInputState(true);
-  const projects = (useQuery(projectsQuery).data ?? []).filter(canContribute);
+  const listed = useQuery(projectsQuery);
+  const projects = (listed.data ?? []).filter(canContribute);
   const label = useFolderLabel();
   const draftKey = useDraftKey();
   const asksToWrite = !source && all.unapprovedWrites.length > 0;
@@ -89,6 +90,7 @@ export function SourceDialog({ agent: { agentId, scope }, all, source, onClose }
             ...projects.map(({ id, name }) => ({ value: id, label: name })),
           ]}
           value={projectId}
+          error={failureOf(listed)}
           onChange={setProjectId}
         />
       )}

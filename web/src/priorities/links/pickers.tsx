@@ -11,7 +11,7 @@ import { api, projectsQuery, unwrap, useMe, type Run, type Target } from "../../
 import { conversationsQuery } from "../../conversations/queries";
 import { paging } from "../../files/Paged";
 import { labelOf } from "../../runs/state";
-import { ErrorState } from "../../ui";
+import { ErrorState, failureOf } from "../../ui";
 
 export interface PickerProps {
   /** Called with nothing when an earlier choice no longer holds. */
@@ -61,7 +61,8 @@ interface InProjectProps {
 /** A choice of project. What follows it starts afresh with each one, and goes if it is lost. */
 export function InProject({ onChange, children }: InProjectProps) {
   const { personalProjectId } = useMe();
-  const projects = useQuery(projectsQuery).data ?? [];
+  const listed = useQuery(projectsQuery);
+  const projects = listed.data ?? [];
   const [chosen, setChosen] = useState(personalProjectId);
   const projectId = projects.some(({ id }) => id === chosen) ? chosen : personalProjectId;
   useDidUpdate(() => onChange(), [projectId]);
@@ -69,6 +70,7 @@ export function InProject({ onChange, children }: InProjectProps) {
     <>
       <NativeSelect
         label="Project"
+        error={failureOf(listed)}
         data={projects.map(({ id, name }) => ({ value: id, label: name }))}
         value={projectId}
         onChange={(event) => setChosen(event.target.value)}
