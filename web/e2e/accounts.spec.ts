@@ -25,6 +25,8 @@ test("the first admin sets up, and invites a member with a link that works once"
     /Grace.*Member/,
   ]);
   await expect(button(member, "Invite")).toBeHidden();
+  await expect(region(admin, "Members")).toContainText("Grace");
+  await expect(admin.getByLabel("Invitation link")).toBeHidden();
 
   await member.goto(link);
   await expect(member.getByRole("heading", { name: "This link does not work" })).toBeVisible();

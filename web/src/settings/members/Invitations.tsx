@@ -12,6 +12,9 @@ export const invitationsKey = ["invitations"];
 
 const day = (time: string) => new Date(time).toLocaleDateString(undefined, { dateStyle: "long" });
 
+/** No event tells of someone who joins, so these lists are read again while they are in view. */
+export const WATCHED = { staleTime: 0, refetchInterval: 3000 };
+
 export function OneTimeLink({ label, link }: { label: string; link: Invitation }) {
   const description = `Copy it now, and send it to them. It works once, until ${day(link.expiresAt)}.`;
   return <ShownOnce label={label} description={description} value={link.url} />;
@@ -21,15 +24,14 @@ export function Invitations() {
   const invitations = useQuery({
     queryKey: invitationsKey,
     queryFn: () => listAll((query) => api.GET("/invitations", { params: { query } })),
-    staleTime: 0,
+    ...WATCHED,
   });
   const members = useQuery(membersQuery).data;
   const [inviting, { open, close }] = useDisclosure();
   const [made, setMade] = useState<Invitation>();
-  const revoke = async (invitationId: string) => {
-    await api.DELETE("/invitations/{invitationId}", { params: { path: { invitationId } } });
-    setMade(undefined);
-  };
+  const revoke = (invitationId: string) =>
+    api.DELETE("/invitations/{invitationId}", { params: { path: { invitationId } } });
+  const isOpen = invitations.data?.some(({ expiresAt }) => expiresAt === made?.expiresAt);
   const empty = (
     <EmptyState icon={IconMail} title="No open invitations">
       An invitation is a link with which one person can join.
@@ -41,7 +43,7 @@ export function Invitations() {
       description="Links that nobody has used yet."
       action={<Button onClick={open}>Invite</Button>}
     >
-      {made && <OneTimeLink label="Invitation link" link={made} />}
+      {made && isOpen && <OneTimeLink label="Invitation link" link={made} />}
       <Loaded query={invitations}>
         {(items) => (
           <Rows empty={empty}>

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { membersQuery, useMe, type Invitation, type Member } from "../../api";
 import { Loaded, MemberAvatar, Row, Rows, Section } from "../../ui";
-import { Invitations, OneTimeLink } from "./Invitations";
+import { Invitations, OneTimeLink, WATCHED } from "./Invitations";
 import { MemberMenu } from "./MemberMenu";
 
 function standing({ active, admin }: Member) {
@@ -12,7 +12,7 @@ function standing({ active, admin }: Member) {
 
 export function Members() {
   const me = useMe();
-  const members = useQuery({ ...membersQuery, staleTime: 0 });
+  const members = useQuery({ ...membersQuery, ...WATCHED });
   const [reset, setReset] = useState<{ id: string; link: Invitation }>();
   const row = (member: Member) => (
     <Row
