@@ -1,5 +1,5 @@
 import { Button } from "@mantine/core";
-import { IconMessages } from "@tabler/icons-react";
+import { IconMessages, IconPlus } from "@tabler/icons-react";
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import { Chat } from "../chat/Chat";
 import { useThread, useTopic } from "../live";
@@ -15,21 +15,25 @@ export function ChatsPage() {
   const navigate = useNavigate();
   const open = (id?: string) => void navigate({ to: "/chats", search: { chat: id } });
   useTopic("inbox", ({ type, data }) => type === "thread.removed" && data.id === chat && open());
-  const start = (
-    <Button variant="default" component={Link} to="/overview">
-      Start a chat
-    </Button>
-  );
   return (
     <>
       <PageHeader title="Chats">
-        {chat && (
+        {chat ? (
           <>
             <Button variant="default" className={classes.back} onClick={() => open()}>
               All chats
             </Button>
             <PromptButton threadId={chat} />
           </>
+        ) : (
+          <Button
+            variant="default"
+            component={Link}
+            to="/assistant"
+            leftSection={<IconPlus size={14} />}
+          >
+            New chat
+          </Button>
         )}
       </PageHeader>
       <div className={classes.page} data-open={Boolean(chat)}>
@@ -40,7 +44,9 @@ export function ChatsPage() {
           {chat ? (
             <Chosen key={chat} threadId={chat} />
           ) : (
-            <EmptyState icon={IconMessages} title="Choose a chat" action={start} />
+            <EmptyState icon={IconMessages} title="Choose a chat">
+              Your chats with agents, documents and deals are all here.
+            </EmptyState>
           )}
         </div>
       </div>
