@@ -17,6 +17,7 @@ import { expect, pageOf, test } from "../test-support/fixtures";
 import { button, editor } from "../test-support/screens";
 
 test("Saved waits for the last acknowledgement, also after a reconnect", async ({ page, ada }) => {
+  await page.clock.install();
   const line = await Line.of(page);
   const id = await openNew(page, ada, "Go\n");
   await line.cut();
@@ -33,6 +34,8 @@ test("Saved waits for the last acknowledgement, also after a reconnect", async (
   line.held[0]?.();
   await replaceWords(ada, id, "Go", "Run");
   await expect(editor(page)).toHaveText("Run now!");
+  // Typing alone also shows as Saving, for a moment.
+  await page.clock.runFor(1000);
   await expect(saveMark(page)).toHaveText("Saving");
   line.held[1]?.();
   await expect(saveMark(page)).toHaveText("Saved");

@@ -21,11 +21,12 @@ const MARKS = {
 };
 
 function markOf(state: SessionState, editable: boolean): keyof typeof MARKS {
-  const { connection, unsent } = state;
+  const { connection, unsent, typing } = state;
   if (connection === "connecting") return "Connecting";
   if (!editable) return "Read only";
   if (connection === "offline") return "Offline";
-  if (!unsent) return "Saved";
+  // The server confirms each key before the next, and the mark would flicker.
+  if (!unsent) return typing ? "Saving" : "Saved";
   return cannotSave(state) ? "Not saved" : "Saving";
 }
 

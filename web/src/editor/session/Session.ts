@@ -27,6 +27,8 @@ const ENDINGS = {
 
 /** Edits that have waited this long for a confirmation are not being saved. */
 const PATIENCE_MS = 5000;
+/** Keys that are closer together than this are one stretch of typing. */
+const PAUSE_MS = 400;
 
 export type Ending = (typeof ENDINGS)[keyof typeof ENDINGS];
 
@@ -36,6 +38,8 @@ export interface SessionState {
   connection: "connecting" | "online" | "offline";
   /** Edits made in this browser that the server has not confirmed. */
   unsent: boolean;
+  /** The member has edited within the last moment. */
+  typing: boolean;
   readOnly: boolean;
   outdated: boolean;
   storageFailing: boolean;
@@ -67,6 +71,7 @@ export class Session {
   private readonly provider: Provider;
   private readonly listeners = new Set<() => void>();
   private overdueTimer?: ReturnType<typeof setTimeout>;
+  private pauseTimer?: ReturnType<typeof setTimeout>;
   private unconfirmed = 0;
 
   constructor(
@@ -78,6 +83,7 @@ export class Session {
       loaded: false,
       connection: "connecting",
       unsent: hasUnsentEdits(name),
+      typing: false,
       readOnly: false,
       outdated: false,
       storageFailing: false,
@@ -111,7 +117,9 @@ export class Session {
     this.doc.on("update", (update, origin) => {
       if (origin === this.provider || this.copy.isOriginOf(origin)) return;
       this.copy.noteEdit(update);
-      if (!this.state.unsent) this.set({ unsent: true });
+      this.set({ unsent: true, typing: true });
+      clearTimeout(this.pauseTimer);
+      this.pauseTimer = setTimeout(() => this.set({ typing: false }), PAUSE_MS);
     });
     void this.copy.load().finally(() => this.start());
   }
@@ -147,6 +155,7 @@ export class Session {
   destroy() {
     this.listeners.clear();
     clearTimeout(this.overdueTimer);
+    clearTimeout(this.pauseTimer);
     this.provider.destroy();
     this.socket.destroy();
     this.doc.destroy();

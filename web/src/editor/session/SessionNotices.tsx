@@ -23,14 +23,15 @@ interface Props {
 }
 
 export function SessionNotices({ session, unreadable, onReopen }: Props) {
-  const state = useSessionState(session, (state) => state);
-  const { ending, unsent, outdated, recovered } = state;
-  const recoveredText = recovered.join("\n\n");
+  const ending = useSessionState(session, ({ ending }) => ending);
+  const outdated = useSessionState(session, ({ outdated }) => outdated);
+  const notSaving = useSessionState(session, cannotSave);
+  const recoveredText = useSessionState(session, ({ recovered }) => recovered.join("\n\n"));
   return (
     <>
       {ending === "restored" && <Notice title={CAUSES.restored}>This text is set aside.</Notice>}
       {ending && ending !== "restored" && (
-        <Ended session={session} cause={CAUSES[ending]} unsent={unsent} onReopen={onReopen} />
+        <Ended session={session} cause={CAUSES[ending]} onReopen={onReopen} />
       )}
       {(outdated || unreadable) && (
         <Notice
@@ -40,7 +41,7 @@ export function SessionNotices({ session, unreadable, onReopen }: Props) {
           It is read-only so that nothing gets lost. Reload to edit again.
         </Notice>
       )}
-      {cannotSave(state) && (
+      {notSaving && (
         <Notice title="The server cannot save right now.">
           Your edits are kept in this browser, and will be saved when it recovers.
         </Notice>
@@ -60,10 +61,10 @@ export function SessionNotices({ session, unreadable, onReopen }: Props) {
 
 interface EndedProps extends Omit<Props, "unreadable"> {
   cause: string;
-  unsent: boolean;
 }
 
-function Ended({ session, cause, unsent, onReopen }: EndedProps) {
+function Ended({ session, cause, onReopen }: EndedProps) {
+  const unsent = useSessionState(session, ({ unsent }) => unsent);
   const reopen = useMutation({ mutationFn: () => session.discard(), onSuccess: onReopen });
   const button = (
     <Button variant="default" onClick={() => reopen.mutate()}>

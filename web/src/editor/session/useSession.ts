@@ -17,7 +17,10 @@ export function useSession(documentId: string): Session | undefined {
   return session;
 }
 
-/** `unsent` changes twice at each keystroke, so whatever is costly to draw selects only what it needs. */
+/**
+ * `unsent` changes twice at each keystroke, and what is selected must not. Before any render is
+ * committed, however small, React walks the whole focused text to note where the caret is.
+ */
 export function useSessionState<T>(session: Session, select: (state: SessionState) => T): T {
   return useSyncExternalStore(session.subscribe, () => select(session.state));
 }
