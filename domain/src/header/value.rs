@@ -10,7 +10,7 @@ use super::{
 };
 
 /// A value beyond these is kept as text. No key that Crewroom uses nests at all.
-const MAX_DEPTH: usize = 32;
+const MAX_DEPTH: usize = 100;
 const MAX_ALIASES: usize = 32;
 const MAX_ALIASED_EVENTS: usize = 1_000;
 

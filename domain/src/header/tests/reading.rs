@@ -167,6 +167,35 @@ fn a_broken_header_is_a_problem_with_its_line_and_never_inherits() {
 }
 
 #[test]
+fn a_header_may_nest_a_hundred_levels_on_a_small_stack() {
+    // Only a value that is read as YAML may hold a grant's name. The header is the first level.
+    let nestings: [fn(usize) -> String; 3] = [
+        |levels| {
+            format!(
+                "deep: {}\n files: x{}",
+                "{a: ".repeat(levels - 2) + "{",
+                "}".repeat(levels - 1)
+            )
+        },
+        |levels| {
+            format!("deep: {}{{\n files: x}}{}", "[".repeat(levels - 2), "]".repeat(levels - 2))
+        },
+        |levels| {
+            (0..levels)
+                .map(|at| " ".repeat(at) + if at == 0 { "deep:\n" } else { "files:\n" })
+                .collect()
+        },
+    ];
+    let check = move || {
+        for nested in nestings {
+            assert_eq!(header(&nested(100)).custom.len(), 1);
+            assert!(parse(&nested(101)).is_err());
+        }
+    };
+    std::thread::Builder::new().stack_size(2 << 20).spawn(check).unwrap().join().unwrap();
+}
+
+#[test]
 fn deep_nesting_and_piles_of_aliases_are_only_text() {
     let deep = "[".repeat(20_000) + &"]".repeat(20_000);
     assert_eq!(header(&format!("deep: {deep}")).custom[0].value, deep);
