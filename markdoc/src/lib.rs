@@ -37,7 +37,7 @@ pub mod wire;
 
 pub use crdt::repair;
 pub use error::{Conflict, Error};
-pub use guard::{Malformed, Rejected, state_vector_of, typed_text};
+pub use guard::{Malformed, Rejected, state_vector_of, typed_text, weight_of};
 pub use header::{Parts, split, with_header};
 pub use merge::merge;
 pub use replica::{Applied, Replica};

@@ -4,7 +4,9 @@
 //! document is always exactly the updates that were accepted. Replaying them gives it back.
 
 use std::cell::{Cell, RefCell};
+use std::iter;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::{Duration, Instant};
 
 use yrs::updates::decoder::Decode;
 use yrs::updates::encoder::Encode;
@@ -13,8 +15,8 @@ use yrs::{
 };
 
 use crate::guard::{
-    Admission, Keystroke, Lineage, Malformed, Rejected, Scan, Source, Streaks, Transcript, mend,
-    scan_state_vector,
+    Feed, Keystroke, Lineage, Malformed, Rejected, Scan, Source, Streaks, Transcript, patience,
+    scan_state_vector, share_out,
 };
 
 pub struct Replica {
@@ -55,14 +57,43 @@ impl Replica {
         Self { doc: Doc::with_options(options), lineage, streaks, poisoned }
     }
 
+    /// The document that a snapshot and its log make. This is quicker than restoring each in turn,
+    /// since small updates share a transaction, with runs of typing joined and deletions last.
+    pub fn load<'a>(updates: impl IntoIterator<Item = &'a [u8]>) -> Result<Self, Rejected> {
+        // A large update may have been cheap only because what it went into was already deleted.
+        const LARGE: usize = 1024;
+        let (mut replica, mut updates) = (Self::new(), updates.into_iter().peekable());
+        while let Some(first) = updates.next() {
+            let small = iter::from_fn(|| updates.next_if(|update| update.len() < LARGE));
+            let (mut feed, mut deleted) = (Feed::default(), Vec::new());
+            for update in iter::once(first).chain(small) {
+                let scan = Scan::new(update)?;
+                replica.lineage.admit(&scan, Source::Trusted, Some(&mut feed))?;
+                deleted.extend_from_slice(scan.deletions.ranges());
+            }
+            let slices = feed.finish(&deleted.into_iter().collect());
+            commit(replica.doc.transact_mut(), slices.into_iter().map(decode), None, |_| ())?;
+        }
+        Ok(replica)
+    }
+
     /// Applies bytes that we wrote ourselves: a snapshot, a log entry, a diff or a server edit.
     pub fn restore(&mut self, update: &[u8]) -> Result<(), Rejected> {
-        self.integrate(update, true, (), |_, _, _| ())
+        self.integrate(update, None, (), |_, _, _| ())
     }
 
     /// Applies a client's version 1 update or sync step 2.
     pub fn apply(&mut self, update: &[u8]) -> Result<Applied, Rejected> {
-        self.integrate(update, false, Applied::Changed { trimmed: None, lost_text: None }, describe)
+        self.apply_within(update, patience(update))
+    }
+
+    pub(crate) fn apply_within(
+        &mut self,
+        update: &[u8],
+        time: Duration,
+    ) -> Result<Applied, Rejected> {
+        let held = Applied::Changed { trimmed: None, lost_text: None };
+        self.integrate(update, Some(time), held, describe)
     }
 
     /// Whether applying the update would leave the document as it is.
@@ -91,10 +122,17 @@ impl Replica {
         self.doc().transact().encode_diff_v1(&StateVector::default())
     }
 
+    /// The state to store for a document that was made here and that nobody else has. It has other
+    /// ids than the replica, under which a large document is cheaper to edit.
+    pub fn into_seed(self) -> Vec<u8> {
+        let state = self.state();
+        share_out(&state).unwrap_or(state)
+    }
+
     /// For reading, and for local edits. Updates must come through `apply` or `restore`.
     ///
     /// # Panics
-    /// After [`Rejected::Poisoned`], as do `state` and `state_vector`.
+    /// After a refusal that [is fatal](Rejected::is_fatal), as do `state` and `state_vector`.
     pub fn doc(&self) -> &Doc {
         assert!(self.checked_doc().is_ok(), "a poisoned replica was read");
         self.streaks.borrow_mut().end_all();
@@ -106,24 +144,20 @@ impl Replica {
             return Err(Rejected::Poisoned);
         }
         for typed in self.streaks.borrow_mut().release() {
-            let typed = Update::decode_v1(&typed).map_err(|_| self.poison())?;
-            commit(self.doc.transact_mut(), typed, |_| ()).ok_or_else(|| self.poison())?;
+            commit(self.doc.transact_mut(), [decode(typed)], None, |_| ())
+                .inspect_err(|_| self.poisoned.set(true))?;
         }
         Ok(&self.doc)
     }
 
-    fn poison(&self) -> Rejected {
-        self.poisoned.set(true);
-        Rejected::Poisoned
-    }
-
     /// `inspect` sees the transaction before its commit collects what was deleted, and whether the
     /// update's own bytes are unfit to pass on: they were mended, or repeat blocks, which go unchecked.
-    /// A keystroke that joins a streak has no transaction, and gives `held`.
+    /// A keystroke that joins a streak has no transaction, and gives `held`. Only a client's update
+    /// has a `patience`, and one without is trusted.
     fn integrate<T>(
         &mut self,
         update: &[u8],
-        trusted: bool,
+        patience: Option<Duration>,
         held: T,
         inspect: impl FnOnce(&TransactionMut<'_>, &Scan<'_>, bool) -> T,
     ) -> Result<T, Rejected> {
@@ -137,15 +171,17 @@ impl Replica {
         record_local_edits(&mut self.lineage, &txn)?;
 
         let is_gone = |id| BranchID::get_nested(&txn, &id).is_none_or(|node| node.is_deleted());
-        let source = if trusted { Source::Trusted } else { Source::Client { is_gone: &is_gone } };
-        let admission = self.lineage.admit(&scan, source)?;
-        let (decoded, mended) =
-            decode(update, &scan, &admission).inspect_err(|_| self.lineage.revoke(&admission))?;
+        let source = patience.map_or(Source::Trusted, |_| Source::Client { is_gone: &is_gone });
+        let mut feed = Feed::default();
+        let admission = self.lineage.admit(&scan, source, Some(&mut feed))?;
+        let unfit = feed.mended || admission.repeats;
+        let slices = decodable(feed.finish(&scan.deletions), patience.is_none())
+            .inspect_err(|_| self.lineage.revoke(&admission))?;
 
-        let unfit = mended || admission.repeats;
         let look =
             |txn: &TransactionMut<'_>| (inspect(txn, &scan, unfit), txn.delete_set().is_empty());
-        let (seen, deleted_nothing) = commit(txn, decoded, look).ok_or_else(|| self.poison())?;
+        let (seen, deleted_nothing) =
+            commit(txn, slices, patience, look).inspect_err(|_| self.poisoned.set(true))?;
         if !deleted_nothing {
             self.streaks.get_mut().end_all();
         } else if let Some(first) = keystroke.filter(|it| !unfit && self.lineage.is_child(it.id)) {
@@ -156,35 +192,45 @@ impl Replica {
 
     /// Adds a keystroke to its streak, unless the guard has the least doubt about it.
     fn hold(&mut self, keystroke: Keystroke<'_>, scan: &Scan<'_>) -> bool {
-        let admitted = || match self.lineage.admit(scan, Source::Client { is_gone: &|_| false }) {
-            Ok(admission) if admission.repeats || !admission.misplaced.is_empty() => {
-                self.lineage.revoke(&admission);
-                false
-            }
-            admission => admission.is_ok(),
-        };
+        let admitted =
+            || match self.lineage.admit(scan, Source::Client { is_gone: &|_| false }, None) {
+                Ok(admission) if admission.repeats || admission.misplaces => {
+                    self.lineage.revoke(&admission);
+                    false
+                }
+                admission => admission.is_ok(),
+            };
         !self.poisoned.get() && self.streaks.get_mut().hold(keystroke, admitted)
     }
 }
 
-/// Applies the whole update and lets `inspect` see the result. `None` if yrs failed halfway.
+/// Applies all the slices and lets `inspect` see the result. Any refusal is fatal.
 fn commit<T>(
     mut txn: TransactionMut<'_>,
-    update: Update,
+    slices: impl IntoIterator<Item = Option<Update>>,
+    patience: Option<Duration>,
     inspect: impl FnOnce(&TransactionMut<'_>) -> T,
-) -> Option<T> {
+) -> Result<T, Rejected> {
     let outcome = catch_unwind(AssertUnwindSafe(|| {
-        txn.apply_update(update).ok().filter(|()| !txn.has_missing_updates())?;
+        let (mut slices, mut start) = (slices.into_iter().peekable(), None);
+        while let Some(slice) = slices.next() {
+            txn.apply_update(slice?).ok().filter(|()| !txn.has_missing_updates())?;
+            if let (Some(patience), Some(_)) = (patience, slices.peek())
+                && start.get_or_insert_with(Instant::now).elapsed() >= patience
+            {
+                txn.commit();
+                return Some(Err(Rejected::TooSlow));
+            }
+        }
         let seen = inspect(&txn);
         txn.commit();
-        Some(seen)
+        Some(Ok(seen))
     }));
-    let seen = outcome.ok().flatten();
-    if seen.is_none() {
+    outcome.ok().flatten().unwrap_or_else(|| {
         // Dropping the transaction would commit it, following pointers that may now dangle.
         std::mem::forget(txn);
-    }
-    seen
+        Err(Rejected::Poisoned)
+    })
 }
 
 /// Edits made through [`Replica::doc`] have not passed the guard, but clients build on them.
@@ -194,25 +240,29 @@ fn record_local_edits(lineage: &mut Lineage, txn: &TransactionMut<'_>) -> Result
     if txn.store().get_local_state() > recorded {
         let mut known = txn.state_vector();
         known.set_min(own, recorded);
-        lineage.admit(&Scan::new(&txn.encode_diff_v1(&known))?, Source::Trusted)?;
+        lineage.admit(&Scan::new(&txn.encode_diff_v1(&known))?, Source::Trusted, None)?;
     }
     Ok(())
 }
 
-/// Also tells whether the update had to be mended first.
-fn decode(
-    update: &[u8],
-    scan: &Scan<'_>,
-    admission: &Admission<'_>,
-) -> Result<(Update, bool), Malformed> {
-    if admission.misplaced.is_empty()
-        && let Ok(decoded) = Update::decode_v1(update)
+fn decode(slice: impl AsRef<[u8]>) -> Option<Update> {
+    Update::decode_v1(slice.as_ref()).ok()
+}
+
+/// Checks that yrs can decode a client's every slice before it is given the first. The others are
+/// decoded again in their turn, since a great many small ones would take much memory together.
+fn decodable(
+    slices: Vec<Vec<u8>>,
+    trusted: bool,
+) -> Result<impl Iterator<Item = Option<Update>>, Malformed> {
+    let mut rest = slices.into_iter();
+    let first = rest.next().map(decode);
+    if matches!(first, Some(None))
+        || !trusted && rest.as_slice().iter().any(|it| decode(it).is_none())
     {
-        return Ok((decoded, false));
+        return Err(Malformed("an embed or a format is not JSON"));
     }
-    let decoded = Update::decode_v1(&mend(update, scan, admission)?)
-        .map_err(|_| Malformed("an embed or a format is not JSON"))?;
-    Ok((decoded, true))
+    Ok(first.into_iter().chain(rest.map(decode)))
 }
 
 fn describe(txn: &TransactionMut<'_>, scan: &Scan<'_>, unfit: bool) -> Applied {

@@ -217,7 +217,10 @@ impl Node {
         Self::new(kind, Vec::new(), children)
     }
 
-    fn new(kind: Kind, runs: Vec<Run>, children: Vec<Node>) -> Self {
+    fn new(kind: Kind, mut runs: Vec<Run>, mut children: Vec<Node>) -> Self {
+        // Most nodes hold one thing, and a vector that has grown has room for four.
+        runs.shrink_to_fit();
+        children.shrink_to_fit();
         let mut hasher = foldhash::quality::FixedState::default().build_hasher();
         kind.hash(&mut hasher);
         match (&kind, runs.as_slice()) {

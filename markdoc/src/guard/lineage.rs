@@ -14,8 +14,9 @@ use std::hash::{BuildHasher, RandomState};
 use yrs::{ClientID, ID};
 
 use super::block::{Block, Content, Parent};
+use super::effort::Effort;
 use super::scan::{Scan, Section};
-use super::{MAX_DEPTH, Malformed, Rejected};
+use super::{Feed, MAX_DEPTH, Malformed, Rejected};
 
 /// Half of what yrs can count, so that nobody can use up the clocks of the server's own edits.
 const MAX_CLIENT_CLOCK: u32 = 1 << 30;
@@ -56,7 +57,7 @@ enum Kind {
 }
 
 /// A shared type's children, or the values that one of its keys has had.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Hash)]
 struct List {
     /// `None` for a root.
     parent: Option<ID>,
@@ -79,8 +80,9 @@ pub(crate) struct Admission<'a> {
     cursors: Vec<Cursor<'a>>,
     /// Some of its blocks were already here.
     pub repeats: bool,
-    /// Where the blocks start whose right neighbour is unfit, and the one that each should have.
-    pub misplaced: Vec<(usize, Option<ID>)>,
+    /// Some of its blocks have an unfit right neighbour.
+    pub misplaces: bool,
+    effort: Effort,
 }
 
 struct Cursor<'a> {
@@ -110,11 +112,13 @@ impl Lineage {
         self.span(id).and_then(|span| span.list).is_some_and(|list| !list.keyed)
     }
 
-    /// Records the whole update, or none of it.
+    /// Records the whole update, or none of it. What is new goes to `feed`, which is of no use after
+    /// a refusal.
     pub fn admit<'a>(
         &mut self,
         scan: &Scan<'a>,
         source: Source<'_>,
+        feed: Option<&mut Feed<'a>>,
     ) -> Result<Admission<'a>, Rejected> {
         let cursor = |&rest: &Section<'a>| Cursor {
             rest,
@@ -122,8 +126,9 @@ impl Lineage {
             waiting: false,
         };
         let cursors = scan.sections.iter().map(cursor).collect();
-        let mut admission = Admission { cursors, repeats: false, misplaced: Vec::new() };
-        match self.record(scan, source, &mut admission) {
+        let mut admission =
+            Admission { cursors, repeats: false, misplaces: false, effort: Effort::default() };
+        match self.record(scan, source, &mut admission, feed) {
             Ok(()) => Ok(admission),
             Err(rejected) => {
                 self.revoke(&admission);
@@ -145,15 +150,17 @@ impl Lineage {
     }
 
     /// Takes the blocks in an order in which each comes after those it depends on.
-    fn record(
+    fn record<'a>(
         &mut self,
         scan: &Scan<'_>,
         source: Source<'_>,
-        admission: &mut Admission<'_>,
+        admission: &mut Admission<'a>,
+        mut feed: Option<&mut Feed<'a>>,
     ) -> Result<(), Rejected> {
         // Cursors that are held up, each with the clock that it waits for.
         let mut held: Vec<(usize, ID)> = Vec::new();
-        for first in 0..admission.cursors.len() {
+        // Of rivals for one place the lowest client goes left, and needs no search if it comes last.
+        for first in (0..admission.cursors.len()).rev() {
             let mut at = first;
             loop {
                 let mut rest = admission.cursors[at].rest;
@@ -175,7 +182,12 @@ impl Lineage {
                         }
                         continue;
                     }
-                    self.place(block, known, scan, source, admission)?;
+                    let right = self.place(block, known, scan, source, admission)?;
+                    admission.misplaces |= right != block.right_origin;
+                    if let Some(feed) = &mut feed {
+                        let list = self.clients[&block.id.client].last().and_then(|it| it.list);
+                        feed.add(&block, right, list.is_some_and(|list| list.keyed))?;
+                    }
                 }
                 admission.cursors[at].rest = rest;
                 if let Some((resumed, _)) = held.pop_if(|(_, needed)| self.has(*needed)) {
@@ -191,7 +203,8 @@ impl Lineage {
         Ok(())
     }
 
-    /// Records the part of `block` from the clock `known` on.
+    /// Records the part of `block` from the clock `known` on, and returns the right neighbour that
+    /// it should have.
     fn place(
         &mut self,
         mut block: Block<'_>,
@@ -199,7 +212,7 @@ impl Lineage {
         scan: &Scan<'_>,
         source: Source<'_>,
         admission: &mut Admission<'_>,
-    ) -> Result<(), Rejected> {
+    ) -> Result<Option<ID>, Rejected> {
         let previous = known.checked_sub(1).map(|clock| ID::new(block.id.client, clock));
         if block.id.clock < known && block.content != Content::Collected {
             block.origin = previous;
@@ -211,6 +224,7 @@ impl Lineage {
         let claims = [neighbour(block.origin), neighbour(block.right_origin), home];
         let list = claims.into_iter().flatten().flatten().next();
 
+        let mut right = block.right_origin;
         if let Source::Client { is_gone } = source {
             if block.end > MAX_CLIENT_CLOCK {
                 return Err(Malformed("a clock is too large").into());
@@ -221,10 +235,15 @@ impl Lineage {
                 list.agrees_with(claims.into_iter().flatten(), is_deleted)?;
                 list.can_hold(&block, scan)?;
             }
+            let mut branch = None;
             if self.is_backwards(&block) {
-                admission.misplaced.push((block.from_end, None));
-            } else if let Some(branch) = self.branch_cut_by(&block) {
-                admission.misplaced.push((block.from_end, Some(branch)));
+                right = None;
+            } else {
+                branch = self.branch_beside(&block, &mut admission.effort)?;
+                right = branch.or(right);
+            }
+            if let Some(list) = list {
+                admission.effort.crowd((list, block.origin, branch))?;
             }
         }
 
@@ -242,7 +261,7 @@ impl Lineage {
             Some(last) if last.kind == kind && last.list == list => last.end = block.end,
             _ => spans.push(Span { end: block.end, run, kind, list }),
         }
-        Ok(())
+        Ok(right)
     }
 
     /// Where a block goes whose right neighbour lies before its left one depends on how the text
@@ -256,27 +275,34 @@ impl Lineage {
                 .is_some_and(|span| span.list.is_some() && span.run.start <= right.clock)
     }
 
-    /// The child of a block's left neighbour from which its right neighbour descends. The block
-    /// could land in the middle of that branch, where the search for any later block's place would
-    /// stop short, so that the order would depend on which came first.
-    ///
-    /// For neighbours that were ever side by side, this looks at two runs at most.
-    fn branch_cut_by(&self, block: &Block<'_>) -> Option<ID> {
-        let (left, right) = (block.origin, block.right_origin?);
-        let (floor, mut at) = (self.generation(left), right);
-        let branch = loop {
-            let run = self.span(at).filter(|span| span.list.is_some())?.run;
+    /// The child of a block's left neighbour that its right neighbour is, or descends from. In the
+    /// second case the block could land in the middle of that branch, where the search for any
+    /// later block's place would stop short, so that the order would depend on which came first.
+    fn branch_beside(
+        &self,
+        block: &Block<'_>,
+        effort: &mut Effort,
+    ) -> Result<Option<ID>, Rejected> {
+        /// Enough for neighbours that were ever side by side.
+        const USUAL_RUNS: u32 = 2;
+        let (left, mut next) = (block.origin, block.right_origin);
+        let (floor, mut runs) = (next.map_or(0, |_| self.generation(left)), 0);
+        while let Some(at) = next
+            && let Some(&Span { run, list: Some(_), .. }) = self.span(at)
+        {
+            runs += 1;
+            effort.spend(u32::from(runs > USUAL_RUNS))?;
             match left {
                 Some(ID { client, clock })
                     if client == at.client && (run.start..at.clock).contains(&clock) =>
                 {
-                    break ID::new(client, clock + 1);
+                    return Ok(Some(ID::new(client, clock + 1)));
                 }
-                _ if run.origin == left => break ID::new(at.client, run.start),
-                _ => at = run.origin.filter(|_| run.generation > floor)?,
+                _ if run.origin == left => return Ok(Some(ID::new(at.client, run.start))),
+                _ => next = run.origin.filter(|_| run.generation > floor),
             }
-        };
-        Some(branch).filter(|branch| *branch != right)
+        }
+        Ok(None)
     }
 
     fn generation(&self, id: Option<ID>) -> u32 {

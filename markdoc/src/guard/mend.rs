@@ -1,67 +1,13 @@
-//! Repairs for what honest Yjs clients send and yrs cannot take as it is. A client has already
-//! applied its own update, so refusing one would lock it out.
-
-use yrs::ID;
-use yrs::block::{HAS_ORIGIN, HAS_RIGHT_ORIGIN};
-use yrs::encoding::write::Write;
-
-use super::block::Content;
-use super::{Admission, Malformed, Reader, Scan};
-
-enum Flaw {
-    /// A block that needs this right neighbour, or none, to have the same place for everyone.
-    Misplaced(Option<ID>),
-    /// An embed or a format, which may hold JSON that only JavaScript reads.
-    Json,
-}
-
-pub(crate) fn mend(
-    update: &[u8],
-    scan: &Scan<'_>,
-    admission: &Admission<'_>,
-) -> Result<Vec<u8>, Malformed> {
-    let misplaced = admission.misplaced.iter().map(|(at, right)| (*at, Flaw::Misplaced(*right)));
-    let json = scan.blocks().filter_map(|block| match block.content {
-        Content::Json { from_end } => Some((from_end, Flaw::Json)),
-        _ => None,
-    });
-    let mut flaws: Vec<_> = misplaced.chain(json).collect();
-    flaws.sort_unstable_by_key(|(from_end, _)| *from_end);
-
-    let mut reader = Reader::new(update);
-    let mut mended = Vec::with_capacity(update.len());
-    for (from_end, flaw) in flaws.into_iter().rev() {
-        mended.extend(reader.take(reader.bytes_left() - from_end)?);
-        match flaw {
-            Flaw::Misplaced(right) => replace_right_origin(&mut reader, right, &mut mended)?,
-            Flaw::Json => mended.write_string(&readable_json(reader.string()?)),
-        }
-    }
-    mended.extend(reader.take(reader.bytes_left())?);
-    Ok(mended)
-}
-
-fn replace_right_origin(
-    block: &mut Reader<'_>,
-    right: Option<ID>,
-    mended: &mut Vec<u8>,
-) -> Result<(), Malformed> {
-    let info = block.byte()?;
-    let origin = (info & HAS_ORIGIN != 0).then(|| block.id()).transpose()?;
-    if origin.or(right).is_none() {
-        return Err(Malformed("a block depends on itself"));
-    }
-    mended.push(if right.is_some() { info } else { info & !HAS_RIGHT_ORIGIN });
-    for neighbour in [origin, right].into_iter().flatten() {
-        mended.write_var(neighbour.client.get());
-        mended.write_var(neighbour.clock);
-    }
-    block.id().map(drop)
-}
+//! Repairs JSON that honest Yjs clients send and yrs cannot read. A client has already applied its
+//! own update, so refusing one would lock it out.
 
 /// Half of a surrogate pair becomes U+FFFD, as it does in Yjs's own text, and an integer too large
-/// for an `i64` becomes the float that it is in JavaScript.
-fn readable_json(json: &str) -> String {
+/// for an `i64` becomes the float that it is in JavaScript. `None` if there is neither.
+pub(super) fn readable_json(json: &str) -> Option<String> {
+    const DIGITS_OF_I64: usize = 19;
+    if !json.contains("\\u") && json.bytes().filter(u8::is_ascii_digit).count() < DIGITS_OF_I64 {
+        return None;
+    }
     let mut readable = String::with_capacity(json.len());
     let (mut rest, mut in_string) = (json, false);
     while let Some(first) = rest.chars().next() {
@@ -90,7 +36,7 @@ fn readable_json(json: &str) -> String {
             readable.push_str(".0");
         }
     }
-    readable
+    Some(readable).filter(|readable| readable != json)
 }
 
 fn escaped_unit(json: &str) -> Option<u16> {
@@ -104,9 +50,9 @@ mod tests {
     #[test]
     fn only_what_yrs_cannot_read_is_changed() {
         let kept = r#"["\ud83d\ude42", "\\ud83d \" 10000000000000000000", 0.10000000000000000000]"#;
-        assert_eq!(readable_json(kept), kept);
+        assert_eq!(readable_json(kept), None);
         assert_eq!(
-            readable_json(r#"["\ud83d", "\ude42é", 10000000000000000000]"#),
+            readable_json(r#"["\ud83d", "\ude42é", 10000000000000000000]"#).unwrap(),
             "[\"\u{fffd}\", \"\u{fffd}é\", 10000000000000000000.0]"
         );
     }

@@ -4,26 +4,33 @@
 //! goes, parks what it cannot place, and links items into whichever list they name. So an update
 //! is read twice before yrs sees it. [`Scan`] checks that the bytes are an update, and one that
 //! Yjs and yrs read alike. [`Lineage`] checks that it fits the document. Neither touches the
-//! document, so a refusal leaves nothing behind.
+//! document, so a refusal leaves nothing behind. What passes goes to yrs through a [`Feed`].
 
 mod block;
+mod effort;
+mod feed;
 mod lineage;
 mod mend;
 mod reader;
 mod scan;
+mod seed;
 mod streak;
 #[cfg(test)]
 mod tests;
 mod typed;
+mod weight;
 
-pub(crate) use lineage::{Admission, Lineage, Source};
-pub(crate) use mend::mend;
+pub(crate) use effort::patience;
+pub(crate) use feed::Feed;
+pub(crate) use lineage::{Lineage, Source};
 pub(crate) use reader::Reader;
 pub use scan::state_vector_of;
 pub(crate) use scan::{Scan, scan_state_vector};
+pub(crate) use seed::share_out;
 pub(crate) use streak::{Keystroke, Streaks};
 pub(crate) use typed::Transcript;
 pub use typed::typed_text;
+pub use weight::weight_of;
 
 /// How deep shared types may nest in a document, and plain values in an update.
 const MAX_DEPTH: u8 = 100;
@@ -33,7 +40,7 @@ const MAX_DEPTH: u8 = 100;
 #[error("malformed message: {0}")]
 pub struct Malformed(pub(crate) &'static str);
 
-/// Why an update was not applied. Except after `Poisoned`, the replica is as it was.
+/// Why an update was not applied. Unless [`Self::is_fatal`], the replica is as it was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Rejected {
     /// Worth trying again once other updates have arrived.
@@ -43,7 +50,17 @@ pub enum Rejected {
     Malformed(#[from] Malformed),
     #[error("the update nests deeper than {MAX_DEPTH} levels")]
     TooDeep,
-    /// Drop the replica unread and load another.
+    #[error("too many of the update's blocks name one place, or neighbours that are far apart")]
+    TooTangled,
+    #[error("the update takes too long to apply")]
+    TooSlow,
     #[error("the document failed in the middle of an update and must be loaded again")]
     Poisoned,
+}
+
+impl Rejected {
+    /// Whether the replica holds part of the update. If so, drop it unread and load another.
+    pub fn is_fatal(self) -> bool {
+        matches!(self, Self::TooSlow | Self::Poisoned)
+    }
 }

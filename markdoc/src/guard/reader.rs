@@ -16,8 +16,13 @@ impl<'a> Reader<'a> {
         Self(bytes)
     }
 
-    pub fn bytes_left(self) -> usize {
-        self.0.len()
+    pub fn rest(self) -> &'a [u8] {
+        self.0
+    }
+
+    /// What has been read since the reader was `earlier`.
+    pub fn since(self, earlier: Self) -> &'a [u8] {
+        &earlier.0[..earlier.0.len() - self.0.len()]
     }
 
     pub fn byte(&mut self) -> Result<u8, Malformed> {

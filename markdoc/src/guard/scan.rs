@@ -24,7 +24,7 @@ pub(super) struct Section<'a> {
     pub next: ID,
     /// The clock after its last block.
     end: u32,
-    remaining: usize,
+    pub remaining: usize,
     reader: Reader<'a>,
 }
 

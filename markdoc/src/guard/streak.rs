@@ -10,7 +10,7 @@ use yrs::block::{BLOCK_ITEM_STRING_REF_NUMBER, HAS_ORIGIN, HAS_RIGHT_ORIGIN};
 use yrs::encoding::write::Write;
 use yrs::{ClientID, ID};
 
-use super::block::Content;
+use super::block::{Content, write_id};
 use super::scan::Scan;
 
 /// Every update that is no part of a streak looks at each of them.
@@ -88,16 +88,12 @@ impl Streak {
     fn release(&mut self, client: ClientID) -> Vec<u8> {
         const ONE_CLIENT_WITH_ONE_BLOCK: [u8; 2] = [1, 1];
         const NO_DELETIONS: u8 = 0;
-        let write_id = |update: &mut Vec<u8>, id: ID| {
-            update.write_var(id.client.get());
-            update.write_var(id.clock);
-        };
         let right = if self.right_origin.is_some() { HAS_RIGHT_ORIGIN } else { 0 };
         let mut update = Vec::from(ONE_CLIENT_WITH_ONE_BLOCK);
-        write_id(&mut update, ID::new(client, self.start));
+        write_id(ID::new(client, self.start), &mut update);
         update.push(BLOCK_ITEM_STRING_REF_NUMBER | HAS_ORIGIN | right);
-        write_id(&mut update, ID::new(client, self.start - 1));
-        self.right_origin.into_iter().for_each(|id| write_id(&mut update, id));
+        write_id(ID::new(client, self.start - 1), &mut update);
+        self.right_origin.into_iter().for_each(|id| write_id(id, &mut update));
         update.write_string(&std::mem::take(&mut self.held));
         update.push(NO_DELETIONS);
         self.start = self.end;

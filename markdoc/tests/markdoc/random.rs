@@ -1,4 +1,5 @@
-//! Seeded properties. A failure names its seed. `CREWROOM_SEEDS` sets how many are tried.
+//! Seeded properties. A failure names its seed. `CREWROOM_SEEDS` sets how many are tried, and
+//! `CREWROOM_FIRST_SEED` where they start.
 
 use markdoc::{merge, repair};
 use rand::rngs::StdRng;
@@ -86,11 +87,12 @@ const BLOCKS: &[&[&str]] = &[
 ];
 
 pub fn for_seeds(count: u64, property: fn(&mut StdRng)) {
-    let count = std::env::var("CREWROOM_SEEDS").map_or(count, |n| n.parse().unwrap());
+    let setting = |name, usual| std::env::var(name).map_or(usual, |n| n.parse().unwrap());
+    let (first, count) = (setting("CREWROOM_FIRST_SEED", 0), setting("CREWROOM_SEEDS", count));
     let fails = |seed: &u64| {
         std::panic::catch_unwind(|| property(&mut StdRng::seed_from_u64(*seed))).is_err()
     };
-    let failed: Vec<_> = (0..count).filter(fails).take(8).collect();
+    let failed: Vec<_> = (first..first + count).filter(fails).take(8).collect();
     assert!(failed.is_empty(), "failed with seeds {failed:?}");
 }
 

@@ -2,17 +2,8 @@
 
 use yrs::encoding::write::Write;
 
-use super::support::{AS_SENT, Client, loaded, text};
+use super::support::{AS_SENT, Client, loaded, text, update};
 use crate::{Applied, Malformed, Rejected, Replica};
-
-/// Client 9's blocks from `clock` on, with no deletions.
-fn update(clock: u32, blocks: &[&[u8]]) -> Vec<u8> {
-    let mut bytes = vec![1];
-    bytes.write_var(blocks.len());
-    bytes.push(9);
-    bytes.write_var(clock);
-    [bytes, blocks.concat(), vec![0]].concat()
-}
 
 /// An array inside the one made at the clock before.
 fn nested_array(clock: u32) -> Vec<u8> {
@@ -26,7 +17,7 @@ fn nested_array(clock: u32) -> Vec<u8> {
 #[test]
 fn deep_nesting_in_one_update_is_refused() {
     let arrays: Vec<_> = (0..10_000).map(nested_array).collect();
-    let types = update(0, &arrays.iter().map(Vec::as_slice).collect::<Vec<_>>());
+    let types = update(0, &arrays);
     let values = update(0, &[&[b"\x08\x01\x01r\x01", &*[117, 1].repeat(10_000), &[126]].concat()]);
     for deep in [types, values] {
         let mut replica = Replica::new();

@@ -1,3 +1,4 @@
+mod costly;
 mod editing;
 mod hostile;
 mod random;

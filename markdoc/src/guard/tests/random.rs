@@ -148,6 +148,9 @@ fn whatever_is_accepted_can_be_reloaded() {
         }
         let expected = contents(replica.doc());
         assert_eq!(contents(loaded(&log).doc()), expected, "seed {seed}, from the log");
+        let mut follower = Replica::new();
+        log.iter().for_each(|update| follower.restore(update).unwrap());
+        assert_eq!(contents(follower.doc()), expected, "seed {seed}, entry by entry");
         let reloaded = loaded(&[replica.state()]);
         assert_eq!(live_clocks(&reloaded), live_clocks(&replica), "seed {seed}, from its state");
         assert_eq!(contents(reloaded.doc()), expected, "seed {seed}, from its state");

@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 
+use yrs::encoding::write::Write;
 use yrs::types::text::YChange;
 use yrs::updates::decoder::Decode;
 use yrs::{
@@ -53,11 +54,18 @@ pub fn text(replica: &Replica) -> String {
 }
 
 pub fn loaded(updates: &[impl AsRef<[u8]>]) -> Replica {
-    let mut replica = Replica::new();
-    for update in updates {
-        replica.restore(update.as_ref()).unwrap();
-    }
-    replica
+    Replica::load(updates.iter().map(AsRef::as_ref)).unwrap()
+}
+
+/// Client 9's blocks from `clock` on, with no deletions.
+pub fn update(clock: u32, blocks: &[impl AsRef<[u8]>]) -> Vec<u8> {
+    let mut bytes = vec![1];
+    bytes.write_var(blocks.len());
+    bytes.push(9);
+    bytes.write_var(clock);
+    blocks.iter().for_each(|block| bytes.extend(block.as_ref()));
+    bytes.push(0);
+    bytes
 }
 
 /// What a reader sees in the roots that the tests write to, in a form that can be compared.
