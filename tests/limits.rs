@@ -48,6 +48,20 @@ async fn markdown_that_would_be_too_large_a_crdt_is_refused_before_it_is_built()
 }
 
 #[tokio::test]
+async fn an_update_of_tiny_blocks_is_refused_before_it_is_decoded() {
+    let (app, ada) = capped().await;
+    // An array, and three million more that each name it as their neighbour.
+    let first = b"\x01\x81\x80\xc0\x01\x09\0\x07\x01\x01r\0";
+    let update = [first, &*b"\x47\x09\0\0".repeat(3 * MIB), &[0]].concat();
+    ada.document("user/old.md", "Text\n").await;
+    for path in ["user/new.md", "user/old.md"] {
+        let reply = ada.upload(&format!("/import/yjs?path={path}"), update.clone()).await;
+        names(reply, 413, "CRDT state");
+    }
+    stayed_small(&app);
+}
+
+#[tokio::test]
 async fn what_is_too_long_is_refused() {
     let (app, ada) = capped().await;
     let import = async |text: String| ada.upload("/documents/import?path=user/a", text).await;

@@ -39,6 +39,8 @@ pub enum Applied {
     },
 }
 
+pub(crate) const AS_SENT: Applied = Applied::Changed { trimmed: None, lost_text: None };
+
 impl Default for Replica {
     fn default() -> Self {
         Self::new()
@@ -82,6 +84,12 @@ impl Replica {
         self.integrate(update, None, (), |_, _, _| ())
     }
 
+    /// Like [`Self::restore`], and tells what came of it. What one replica has accepted, another must
+    /// not refuse because it happens to be slower.
+    pub fn replay(&mut self, update: &[u8]) -> Result<Applied, Rejected> {
+        self.integrate(update, None, AS_SENT, describe)
+    }
+
     /// Applies a client's version 1 update or sync step 2.
     pub fn apply(&mut self, update: &[u8]) -> Result<Applied, Rejected> {
         self.apply_within(update, patience(update))
@@ -92,8 +100,7 @@ impl Replica {
         update: &[u8],
         time: Duration,
     ) -> Result<Applied, Rejected> {
-        let held = Applied::Changed { trimmed: None, lost_text: None };
-        self.integrate(update, Some(time), held, describe)
+        self.integrate(update, Some(time), AS_SENT, describe)
     }
 
     /// Whether applying the update would leave the document as it is.

@@ -7,7 +7,7 @@
 use actix::{ActorFuture, ActorFutureExt, AtomicResponse, Context, WrapFuture, fut};
 use bytes::Bytes;
 use domain::{Refusal, Result, id::DocumentId};
-use markdoc::{Applied, Rejected, Replica, wire::Outbound};
+use markdoc::{Applied, Rejected, Replica, weight_of, wire::Outbound};
 use schema::{Db, log};
 
 use super::{DocumentActor, Voice, damaged};
@@ -34,7 +34,7 @@ pub(super) struct Content {
     whole: Option<Whole>,
     /// That of `whole`, for while there is no replica.
     state_vector: Vec<u8>,
-    /// While there is a replica, at least the size of its encoded state.
+    /// While there is a replica, at least the weight of its encoded state.
     size: usize,
     quiet_rounds: u32,
 }
@@ -73,9 +73,8 @@ impl Content {
             let state_vector = markdoc::state_vector_of(whole.updates()).map_err(damaged)?;
             return Ok(Self { whole: Some(whole), state_vector, ..Self::default() });
         }
-        let mut replica = Box::new(Replica::new());
-        whole.updates().try_for_each(|update| replica.restore(update)).map_err(damaged)?;
-        let size = whole.updates().map(<[u8]>::len).sum();
+        let replica = Box::new(Replica::load(whole.updates()).map_err(damaged)?);
+        let size = whole.updates().map(weight_of).sum();
         Ok(Self { replica: Some(replica), size, ..Self::default() })
     }
 
@@ -96,12 +95,13 @@ impl Content {
         update == NO_CHANGE || self.replica().and_then(|it| it.adds_nothing(update)) == Ok(true)
     }
 
-    /// The size of the state with `update`, which is encoded only if it could be past `limit`.
+    /// The weight of the state with `update`, which is encoded only if it could be past `limit`.
     pub fn size_with(&mut self, update: &[u8], limit: usize) -> usize {
-        if let Some(replica) = self.replica.as_ref().filter(|_| self.size + update.len() > limit) {
-            self.size = replica.state().len();
+        let added = weight_of(update);
+        if let Some(replica) = self.replica.as_ref().filter(|_| self.size + added > limit) {
+            self.size = weight_of(&replica.state());
         }
-        self.size + update.len()
+        self.size + added
     }
 
     /// Applies a client's update. What came of it must then be passed to [`Self::note`].
@@ -110,7 +110,7 @@ impl Content {
             return Ok(Applied::Nothing);
         }
         let applied = self.replica.as_mut().ok_or(Rejected::Poisoned)?.apply(update);
-        if applied == Err(Rejected::Poisoned) {
+        if applied.as_ref().is_err_and(|rejected| rejected.is_fatal()) {
             *self = Self::default();
         }
         applied
@@ -126,7 +126,7 @@ impl Content {
 
     /// Notes an update that the replica has taken.
     pub fn note(&mut self, update: &Bytes) {
-        (self.size, self.quiet_rounds) = (self.size + update.len(), 0);
+        (self.size, self.quiet_rounds) = (self.size + weight_of(update), 0);
         if let Some(whole) = &mut self.whole {
             if whole.since.is_empty() {
                 whole.framed = None;

@@ -48,7 +48,7 @@ impl Seed {
             let written =
                 Markdown::new("").write_within(replica.doc(), &markdown, limits.crdt_state);
             written.map_err(|cause| unwritable(cause, &limits))?;
-            let state = replica.state();
+            let state = replica.into_seed();
             within(CRDT_STATE, state.len(), limits.crdt_state)?;
             Ok(Self {
                 text: markdown.into(),

@@ -6,6 +6,7 @@ use domain::{
     access::{Caller, Permission},
     document::Document,
     id::DocumentId,
+    limits::{CRDT_STATE, within},
     path::DocPath,
 };
 use markdoc::Replica;
@@ -26,6 +27,7 @@ pub async fn import(app: &App, caller: &Caller, path: &str, update: Vec<u8>) -> 
     let (id, update) = match app.store.read(move |db| documents::at(db, &place)).await? {
         Some(found) => (entry(app, caller, found.id, Permission::Write).await?.id, update),
         None => {
+            within(CRDT_STATE, markdoc::weight_of(&update), app.limits.crdt_state)?;
             // Tried first, so that a refusal leaves no empty document behind.
             let try_out =
                 move || Replica::new().apply(&update).map_err(unimportable).and(Ok(update));

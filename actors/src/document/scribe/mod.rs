@@ -95,11 +95,8 @@ impl Scribe {
             let (current, seen) = (texts::current(db, id)?, documents::settled(db, id)?);
             Ok((current, seen, log::snapshot(db, id)?, log::rendered(db, id, seen)?))
         })?;
-        let mut replica = Replica::new();
         let updates = rows.iter().flat_map(|row| &row.updates).map(|update| &update.bytes[..]);
-        for update in [&snapshot[..]].into_iter().chain(updates) {
-            replica.restore(update).map_err(damaged)?;
-        }
+        let replica = Replica::load([&snapshot[..]].into_iter().chain(updates)).map_err(damaged)?;
         let mut logged = Logged::default();
         logged.count(&rows);
         Ok(Self {

@@ -78,7 +78,7 @@ impl Scribe {
     fn apply(&mut self, typed: &[&Update]) -> Result<BTreeMap<UserId, String>> {
         let mut lost = BTreeMap::<UserId, String>::new();
         for Update { author, bytes } in typed {
-            let applied = self.replica.apply(bytes).map_err(damaged)?;
+            let applied = self.replica.replay(bytes).map_err(damaged)?;
             if let (Applied::Changed { lost_text: Some(text), .. }, Some(typist)) =
                 (applied, author)
             {

@@ -75,6 +75,13 @@ fn an_update_that_outlasts_the_patience_costs_the_replica() {
 }
 
 #[test]
+fn what_was_once_accepted_is_replayed_whatever_it_costs() {
+    let crowd = update(0, &[FIRST; 5000]);
+    assert_eq!(Replica::new().replay(&crowd), Ok(AS_SENT));
+    assert_eq!(text(&loaded(&[crowd])).len(), 5000);
+}
+
+#[test]
 fn keystrokes_that_yrs_would_merge_reach_it_as_one_block() {
     let merged = [after_the_first((0..9999).map(|clock| letter(clock, None)))];
     assert_eq!(slices(&merged), 1);

@@ -8,9 +8,8 @@ use yrs::{
     Update, WriteTxn,
 };
 
-use crate::{Applied, Replica};
-
-pub const AS_SENT: Applied = Applied::Changed { trimmed: None, lost_text: None };
+use crate::Replica;
+pub(crate) use crate::replica::AS_SENT;
 
 /// An honest client.
 pub struct Client(pub Doc);
