@@ -14,7 +14,7 @@ use clap::{ArgAction, Args, builder::BoolishValueParser};
 use domain::{limits::Limits, mcp::server_name, model::ModelApi};
 use services::{
     App, Options,
-    models::{Connection, Endpoint},
+    connection::{Connection, Endpoint},
 };
 use url::Url;
 

@@ -69,7 +69,7 @@ fn opening(
     {
         let member = schema::users::caller(db, reader)?;
         let missed =
-            missed.into_iter().filter(|it| it.is_for(reader) && member.may_replay(&it.event));
+            missed.into_iter().filter(|it| it.is_for(reader) && it.event.may_replay_to(&member));
         let replay = missed.map(|stored| (stored.number.into(), stored.event));
         return Ok(([(cursor, Event::Resumed {})].into_iter().chain(replay).collect(), head));
     }

@@ -6,6 +6,8 @@
 
 pub mod agent;
 pub mod document;
+#[cfg(feature = "cluster")]
+pub mod exchange;
 pub mod feed;
 pub mod inbox;
 pub mod playbook;
@@ -13,11 +15,18 @@ pub mod run;
 pub mod runtime;
 pub mod thread;
 
+#[cfg(not(feature = "cluster"))]
+pub use document::Seat;
+#[cfg(feature = "cluster")]
+pub use exchange::{Documents, Seat};
 use runtime::{Census, Env, Registry};
+
+#[cfg(not(feature = "cluster"))]
+pub type Documents = Registry<document::DocumentActor>;
 
 /// Every live actor of this process, by kind and id.
 pub struct Actors {
-    pub documents: document::Documents,
+    pub documents: Documents,
     pub threads: Registry<thread::ThreadActor>,
     pub runs: Registry<run::RunActor>,
     pub agents: Registry<agent::AgentActor>,
@@ -28,7 +37,7 @@ pub struct Actors {
 impl Actors {
     pub fn new(env: &Env) -> Self {
         Self {
-            documents: document::Documents::new(env),
+            documents: Documents::new(env),
             threads: Registry::new(env),
             runs: Registry::new(env),
             agents: Registry::new(env),

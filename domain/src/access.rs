@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+pub use crate::permission::Permission;
 use crate::{
     Refusal, Result,
     account::{Me, Role},
@@ -12,20 +13,14 @@ use crate::{
         Agent,
         folder::{self, FileNamespace},
     },
-    document::Entry,
-    event::Event,
+    document::{Document, Entry},
     grant::{self, Grants},
     id::{AgentId, DealId, DocumentId, ProjectId, RunId, TaskId, TokenId, UserId},
-    named_enum,
     path::{DocPath, DocumentType, Scope, fold, key_prefixes},
     run::{Executor, Run, Visibility},
     task::Task,
     thread::Thread,
 };
-
-named_enum! {
-    pub enum Permission { Read, Write }
-}
 
 /// A member with their roles as they were a moment ago. It is loaded for each request and each
 /// tool call, and again for an open socket when the member's access changes.
@@ -379,16 +374,6 @@ impl Caller {
         require(held, need, "thread")
     }
 
-    /// An agent's topic spans projects, and its reader may have left one since an event was stored.
-    pub fn may_replay(&self, event: &Event) -> bool {
-        match event {
-            Event::RunChanged(run) => self.run(run, Permission::Read).is_ok(),
-            Event::FileChanged { document, .. } => Scope::split(&document.path, self.id())
-                .is_ok_and(|(scope, _)| self.in_scope(scope).is_some()),
-            _ => true,
-        }
-    }
-
     /// An organisation agent's `config/` is changed by those who may change the agent.
     fn at_path(&self, path: &DocPath) -> Option<Permission> {
         let is_guarded = path.scope() == Scope::Organisation
@@ -425,12 +410,6 @@ impl Caller {
     }
 }
 
-impl From<Role> for Permission {
-    fn from(role: Role) -> Self {
-        if role == Role::Viewer { Self::Read } else { Self::Write }
-    }
-}
-
 fn require(held: Option<Permission>, need: Permission, what: &'static str) -> Result<Permission> {
     match held {
         None => Err(Refusal::NotFound(what)),
@@ -438,5 +417,22 @@ fn require(held: Option<Permission>, need: Permission, what: &'static str) -> Re
             Err(Refusal::Forbidden("You can read this, but not change it."))
         }
         Some(held) => Ok(held),
+    }
+}
+
+impl Entry {
+    /// The document as `reader` sees it, or with `None` as an event shows it to everyone.
+    pub fn shown_to(&self, reader: Option<&Caller>) -> Document {
+        Document {
+            id: self.id,
+            path: self.path.to_string(),
+            version: self.version.clone(),
+            document_type: self.path.document_type(),
+            agent_id: self.agent_id,
+            can_edit: reader.is_some_and(|it| it.document(self, Permission::Write).is_ok()),
+            agents_must_ask: self.agents_must_ask,
+            updated_at: self.updated_at,
+            deleted_at: self.deleted_at,
+        }
     }
 }

@@ -3,9 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Refusal, Result, Timestamp, named_enum, thread::Thread};
-
-const MOST_ITEMS: usize = 20;
+use crate::{Timestamp, named_enum};
 
 named_enum! {
     #[derive(strum::VariantNames)]
@@ -47,29 +45,7 @@ pub struct ContextItem {
 }
 
 impl ContextItem {
-    fn is(&self, kind: ContextKind, id: &str) -> bool {
+    pub(crate) fn is(&self, kind: ContextKind, id: &str) -> bool {
         self.kind == kind && self.id.eq_ignore_ascii_case(id)
-    }
-}
-
-impl Thread {
-    /// Adding an item again changes nothing, and neither does adding the bound agent.
-    pub fn attach(mut self, item: ContextItem) -> Result<Self> {
-        let is_bound = self.agent_id.is_some_and(|it| item.is(ContextKind::Agent, &it.to_string()));
-        if is_bound || self.context.iter().any(|it| it.is(item.kind, &item.id)) {
-            return Ok(self);
-        }
-        if self.context.len() >= MOST_ITEMS {
-            let full =
-                format!("A chat holds at most {MOST_ITEMS} context items. Remove one first.");
-            return Err(Refusal::invalid(full));
-        }
-        self.context.push(item);
-        Ok(self)
-    }
-
-    pub fn detach(mut self, kind: ContextKind, id: &str) -> Self {
-        self.context.retain(|it| !it.is(kind, id));
-        self
     }
 }

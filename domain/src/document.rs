@@ -1,42 +1,15 @@
 //! Documents as the catalogue knows them, and the changes that can be asked of their Markdown.
 
-use std::{convert::Infallible, fmt, str::FromStr};
-
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+pub use crate::version::Version;
 use crate::{
     Refusal, Result, Timestamp,
-    access::{Caller, Permission},
-    digest,
     header::HeaderChanges,
     id::{AgentId, DocumentId, TurnId, UserId},
     path::{DocPath, DocumentType},
 };
-
-/// Names one exact Markdown text.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
-pub struct Version(String);
-
-impl Version {
-    pub fn of(markdown: &str) -> Self {
-        Self(digest(markdown)[..32].to_owned())
-    }
-}
-
-impl fmt::Display for Version {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl FromStr for Version {
-    type Err = Infallible;
-
-    fn from_str(text: &str) -> Result<Self, Infallible> {
-        Ok(Self(text.to_owned()))
-    }
-}
 
 /// A Markdown text with its name.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -76,23 +49,6 @@ pub struct Document {
     pub agents_must_ask: bool,
     pub updated_at: Timestamp,
     pub deleted_at: Option<Timestamp>,
-}
-
-impl Entry {
-    /// The document as `reader` sees it, or with `None` as an event shows it to everyone.
-    pub fn shown_to(&self, reader: Option<&Caller>) -> Document {
-        Document {
-            id: self.id,
-            path: self.path.to_string(),
-            version: self.version.clone(),
-            document_type: self.path.document_type(),
-            agent_id: self.agent_id,
-            can_edit: reader.is_some_and(|it| it.document(self, Permission::Write).is_ok()),
-            agents_must_ask: self.agents_must_ask,
-            updated_at: self.updated_at,
-            deleted_at: self.deleted_at,
-        }
-    }
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]

@@ -7,6 +7,7 @@ use utoipa::ToSchema;
 
 use crate::{
     Refusal, Result,
+    access::{Caller, Permission},
     capture::Capture,
     conversation::Conversation,
     deal::{Deal, activity::Activity, meeting::Calendar},
@@ -17,7 +18,7 @@ use crate::{
     path::Scope,
     run::{FlowCursors, Run},
     task::Task,
-    thread::{Message, Speaker, Thread, ThreadSnapshot},
+    thread::{Message, SNAPSHOT_MESSAGES, Speaker, Thread, ThreadSnapshot},
     turn::{ToolCall, Turn},
     webhook::Webhook,
 };
@@ -169,6 +170,16 @@ pub enum Event {
 }
 
 impl Event {
+    /// An agent's topic spans projects, and its reader may have left one since an event was stored.
+    pub fn may_replay_to(&self, reader: &Caller) -> bool {
+        match self {
+            Self::RunChanged(run) => reader.run(run, Permission::Read).is_ok(),
+            Self::FileChanged { document, .. } => Scope::split(&document.path, reader.id())
+                .is_ok_and(|(scope, _)| reader.scope(scope, Permission::Read).is_ok()),
+            _ => true,
+        }
+    }
+
     /// Whether the reply in flight starts again from nothing after this event.
     pub fn clears_reply(&self) -> bool {
         match self {
@@ -245,5 +256,34 @@ impl FromStr for Cursor {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let (number, reply) = text.split_once('+').unwrap_or((text, "0"));
         Ok(Self { number: number.parse()?, reply: reply.parse()? })
+    }
+}
+
+impl ThreadSnapshot {
+    pub fn apply(&mut self, event: &Event) {
+        if let Some(turn) = self.turn.as_mut().filter(|_| event.clears_reply()) {
+            turn.text.clear();
+        }
+        match event {
+            Event::ThreadChanged(thread) => self.thread = thread.clone(),
+            Event::TurnStarted(turn) | Event::TurnWaiting(turn) | Event::TurnEnded(turn) => {
+                self.turn = Some(turn.clone());
+            }
+            Event::TurnDelta { text } => self.turn.iter_mut().for_each(|turn| turn.text += text),
+            Event::MessageAdded(message) => {
+                self.messages.push(message.clone().abridged());
+                if self.messages.len() > SNAPSHOT_MESSAGES {
+                    self.messages.remove(0);
+                    self.has_earlier = true;
+                }
+            }
+            Event::ToolChanged(call) => {
+                let mut calls = self.messages.iter_mut().rev().flat_map(|it| &mut it.tools);
+                if let Some(known) = calls.find(|it| it.id == call.id) {
+                    *known = call.clone().abridged();
+                }
+            }
+            _ => {}
+        }
     }
 }

@@ -10,7 +10,6 @@ use crate::{
     id::{AgentId, DocumentId, GateId, ProjectId, RunId, ThreadId},
     limits::within,
     named_enum,
-    run::Run,
 };
 
 const LONGEST_TEXT: usize = 16 * 1024;
@@ -157,11 +156,17 @@ pub struct Answer {
 }
 
 impl Gate {
-    pub fn open(id: GateId, run: &Run, thread_id: ThreadId, ask: Ask, now: Timestamp) -> Self {
+    pub fn open(
+        id: GateId,
+        (project_id, run_id): (ProjectId, RunId),
+        thread_id: ThreadId,
+        ask: Ask,
+        now: Timestamp,
+    ) -> Self {
         Self {
             id,
-            project_id: run.project_id,
-            run_id: run.id,
+            project_id,
+            run_id,
             thread_id,
             expires_at: ask.patience.map(|patience| now + patience),
             ask,

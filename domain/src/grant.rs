@@ -8,11 +8,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{
-    access::Permission,
-    header::{Header, HeaderProblem},
-    path::fold,
-};
+use crate::{path::fold, permission::Permission};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Grant {
@@ -112,15 +108,6 @@ impl Grants {
     pub const INHERIT: Self = Self { files: None, boards: None, mcp_servers: None };
     pub const NOTHING: Self =
         Self { files: Some(Vec::new()), boards: Some(Vec::new()), mcp_servers: Some(Vec::new()) };
-
-    /// What a header asks for. A broken one asks for nothing.
-    pub fn declared(header: &Result<Header, HeaderProblem>) -> Self {
-        let Ok(Header { files, boards, mcp_servers, .. }) = header else { return Self::NOTHING };
-        let read = |items: &Option<Vec<String>>| {
-            Some(items.as_ref()?.iter().map(|item| Grant::parse(item)).collect())
-        };
-        Self { files: read(files), boards: read(boards), mcp_servers: read(mcp_servers) }
-    }
 
     pub fn of(&self, kind: GrantKind) -> &Allowance {
         match kind {

@@ -5,7 +5,7 @@ use std::{
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::document::Version;
+use crate::version::Version;
 
 pub type Result<T, E = Refusal> = std::result::Result<T, E>;
 

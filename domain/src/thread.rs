@@ -6,7 +6,6 @@ use utoipa::ToSchema;
 use crate::{
     Refusal, Result, Timestamp,
     context::{ContextItem, ContextKind},
-    event::Event,
     id::{AgentId, DealId, DocumentId, MessageId, ProjectId, RunId, ThreadId, TurnId, UserId},
     named_enum,
     turn::{ToolCall, Turn},
@@ -188,31 +187,31 @@ impl ThreadSnapshot {
     pub fn reply(&self) -> &str {
         self.turn.as_ref().map_or("", |turn| &turn.text)
     }
+}
 
-    pub fn apply(&mut self, event: &Event) {
-        if let Some(turn) = self.turn.as_mut().filter(|_| event.clears_reply()) {
-            turn.text.clear();
+const MOST_ITEMS: usize = 20;
+
+impl Thread {
+    /// Adding an item again changes nothing, and neither does adding the bound agent.
+    pub fn attach(mut self, item: ContextItem) -> Result<Self> {
+        let is_bound = self.agent_id.is_some_and(|it| item.is(ContextKind::Agent, &it.to_string()));
+        if is_bound || self.context.iter().any(|it| it.is(item.kind, &item.id)) {
+            return Ok(self);
         }
-        match event {
-            Event::ThreadChanged(thread) => self.thread = thread.clone(),
-            Event::TurnStarted(turn) | Event::TurnWaiting(turn) | Event::TurnEnded(turn) => {
-                self.turn = Some(turn.clone());
-            }
-            Event::TurnDelta { text } => self.turn.iter_mut().for_each(|turn| turn.text += text),
-            Event::MessageAdded(message) => {
-                self.messages.push(message.clone().abridged());
-                if self.messages.len() > SNAPSHOT_MESSAGES {
-                    self.messages.remove(0);
-                    self.has_earlier = true;
-                }
-            }
-            Event::ToolChanged(call) => {
-                let mut calls = self.messages.iter_mut().rev().flat_map(|it| &mut it.tools);
-                if let Some(known) = calls.find(|it| it.id == call.id) {
-                    *known = call.clone().abridged();
-                }
-            }
-            _ => {}
+        if self.context.len() >= MOST_ITEMS {
+            let full =
+                format!("A chat holds at most {MOST_ITEMS} context items. Remove one first.");
+            return Err(Refusal::invalid(full));
         }
+        self.context.push(item);
+        Ok(self)
+    }
+
+    pub fn detach(mut self, kind: ContextKind, id: &str) -> Self {
+        self.context.retain(|it| !it.is(kind, id));
+        self
     }
 }
+
+/// The name of the built-in agent that answers threads bound to no other.
+pub const COORDINATOR: &str = "Coordinator";

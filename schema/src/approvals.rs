@@ -13,10 +13,10 @@ use domain::{
 };
 
 use crate::{
-    Db, Result, Tx, agents,
+    Db, Result, Tx,
     column::{At, Str},
     tables::approvals,
-    threads,
+    threads, watchers,
 };
 
 pub fn folder_of(path: &str) -> &str {
@@ -55,7 +55,7 @@ pub fn grant(tx: &mut Tx, write: &StandingWrite, member: UserId, by: &str) -> Re
         ))
         .on_conflict_do_nothing()
         .execute(tx.conn)?;
-    agents::tell(tx, write.agent_id, home, Event::AgentChanged {})
+    watchers::tell(tx, write.agent_id, home, Event::AgentChanged {})
 }
 
 pub fn cover(db: &mut Db, agent: AgentId, home: Scope, path: &str) -> Result<bool> {
@@ -96,7 +96,7 @@ pub fn home_of(db: &mut Db, agent: AgentId, id: ApprovalId) -> Result<Scope> {
 pub fn revoke(tx: &mut Tx, agent: AgentId, id: ApprovalId) -> Result<()> {
     let home = home_of(tx, agent, id)?;
     diesel::delete(approvals::table.find(Str(id))).execute(tx.conn)?;
-    agents::tell(tx, agent, home, Event::AgentChanged {})
+    watchers::tell(tx, agent, home, Event::AgentChanged {})
 }
 
 /// Revokes every agent's approvals of the folders that start with `prefix`.

@@ -3,7 +3,7 @@
 use diesel::{dsl::min, prelude::*};
 use domain::{
     Refusal, Timestamp,
-    deal::meeting::{Agenda, Calendar, Occurrence},
+    deal::meeting::{Calendar, Occurrence},
     event::{Event, Topic},
     id::{CalendarId, ProjectId, UserId},
 };
@@ -11,7 +11,7 @@ use domain::{
 use crate::{
     Chore, Db, Result, Tx,
     column::{At, Json, Str, all},
-    meetings,
+    matching,
     tables::calendars,
     upsert,
 };
@@ -43,13 +43,6 @@ pub fn of_project(db: &mut Db, project: ProjectId) -> Result<Vec<Calendar>> {
     Ok(rows.into_iter().map(|Json(calendar)| calendar).collect())
 }
 
-pub(crate) fn agendas(db: &mut Db, project: ProjectId) -> Result<Vec<Agenda>> {
-    let own = calendars::table.filter(calendars::project_id.eq(Str(project)));
-    let columns = (calendars::calendar, calendars::occurrences);
-    let rows: Vec<(Json<Calendar>, _)> = own.order(calendars::id).select(columns).load(db.conn)?;
-    Ok(rows.into_iter().map(|(Json(it), Json(occurrences))| (it.deal_id, occurrences)).collect())
-}
-
 /// Adds a calendar, or replaces the one that has its id.
 pub fn put(tx: &mut Tx, calendar: &Calendar, from: Source, events: &[Occurrence]) -> Result<()> {
     upsert!(calendars {
@@ -63,7 +56,7 @@ pub fn put(tx: &mut Tx, calendar: &Calendar, from: Source, events: &[Occurrence]
         sealed_source: from.sealed
     })
     .execute(tx.conn)?;
-    meetings::rematch(tx, calendar.project_id, None)?;
+    matching::rematch(tx, calendar.project_id, None)?;
     update(tx, calendar, None)
 }
 
@@ -81,14 +74,14 @@ pub fn update(tx: &mut Tx, calendar: &Calendar, events: Option<&[Occurrence]>) -
             .execute(tx.conn)?
             > 0
     {
-        meetings::rematch(tx, calendar.project_id, None)?;
+        matching::rematch(tx, calendar.project_id, None)?;
     }
     announce(tx, calendar.clone(), false)
 }
 
 pub fn delete(tx: &mut Tx, calendar: Calendar) -> Result<()> {
     diesel::delete(calendars::table.find(Str(calendar.id))).execute(tx.conn)?;
-    meetings::rematch(tx, calendar.project_id, None)?;
+    matching::rematch(tx, calendar.project_id, None)?;
     announce(tx, calendar, true)
 }
 

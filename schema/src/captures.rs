@@ -5,7 +5,7 @@ use domain::{
     Refusal,
     capture::{Capture, CapturedFile, Content, Manifest},
     event::{Event, Topic},
-    id::{CaptureId, DocumentId, ProjectId, RunId, ThreadId, TurnId},
+    id::{CaptureId, DocumentId, ProjectId, RunId, ThreadId},
     page::{Page, Window},
     path::Scope,
     run::Run,
@@ -16,7 +16,7 @@ use crate::{
     column::{At, Json, Str, some},
     documents, runs,
     tables::{capture_files as files, captures},
-    threads, turns,
+    threads,
 };
 
 #[derive(Queryable, Selectable)]
@@ -112,8 +112,13 @@ pub fn upload(
 
 /// Keeps a document as a turn has just written it. Reading it when the turn ends would take in
 /// whatever others had done since, perhaps after moving it where the run's audience cannot read.
-pub fn keep_write(tx: &mut Tx, turn: TurnId, document: DocumentId, markdown: String) -> Result<()> {
-    let (thread, path) = (turns::ensure_open(tx, turn)?, documents::get(tx, document)?.path);
+pub(crate) fn keep_write(
+    tx: &mut Tx,
+    thread: ThreadId,
+    document: DocumentId,
+    markdown: String,
+) -> Result<()> {
+    let path = documents::get(tx, document)?.path;
     let id = match unsaved(tx, thread)? {
         Some((id, _)) => id,
         None => {

@@ -4,10 +4,9 @@ use diesel::prelude::*;
 use domain::{
     Refusal,
     access::{Caller, Permission},
-    agent::COORDINATOR,
     id::{AgentId, CallId, RunId, ThreadId},
     playbook::AgentCaller,
-    thread::Thread,
+    thread::{COORDINATOR, Thread},
 };
 
 use crate::{

@@ -9,8 +9,6 @@ use domain::Timestamp;
 use jiff::SignedDuration;
 use tokio::sync::watch;
 
-use crate::{News, Tx};
-
 #[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub enum Chore {
     Calendars,
@@ -76,11 +74,5 @@ impl Clock {
             }
         }
         alarm.send_replace(None);
-    }
-}
-
-impl Tx<'_> {
-    pub(crate) fn set_alarm(&mut self, chore: Chore, time: Timestamp) {
-        self.news.push(News::Alarm(chore, time));
     }
 }

@@ -14,7 +14,7 @@ use domain::{
 use crate::{
     Db, Result, Tx,
     column::{At, Str, all, some},
-    runs::StatusRow,
+    run_status::StatusRow,
     tables::{conversations, runs},
     users,
 };

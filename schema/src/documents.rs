@@ -13,22 +13,21 @@ use domain::{
     agent::folder,
     document::{Entry, Version},
     event::{Event, Topic},
-    grant::Grants,
     id::{AgentId, DocumentId, UserId},
     page::{Page, Window},
     path::{DocPath, Scope, fold, key_prefixes},
 };
 
 use crate::{
-    Db, News, Relocation, Result, Tx, agents,
+    Db, Result, Tx,
     column::{At, Json, Str, all, some},
-    deals, editors,
     tables::{documents, vacated_paths},
+    watchers,
 };
 
 #[derive(Queryable, Selectable, Insertable, AsChangeset)]
 #[diesel(table_name = documents, treat_none_as_null = true)]
-struct Row {
+pub(crate) struct Row {
     id: Str<DocumentId>,
     scope: Str<Scope>,
     name: String,
@@ -218,54 +217,8 @@ pub fn trash(db: &mut Db, scopes: &[Scope], window: &Window<DocumentId>) -> Resu
     Ok(window.page(entries, |entry: &Entry| entry.id))
 }
 
-pub fn add(tx: &mut Tx, entry: &Entry) -> Result<()> {
-    claim(tx, entry)?;
-    diesel::insert_into(documents::table).values(Row::from(entry)).execute(tx.conn)?;
-    seat_publisher(tx, entry)?;
-    announce(tx, entry)
-}
-
-/// Stores a renamed, trashed, restored or reconfigured entry, which was read in this transaction.
-pub fn update(tx: &mut Tx, before: &Entry, after: &Entry) -> Result<()> {
-    if after.deleted_at.is_none() {
-        claim(tx, after)?;
-    }
-    if after.deleted_at.is_some() || after.path.key() != before.path.key() {
-        diesel::insert_into(vacated_paths::table)
-            .values(vacated_paths::key.eq(before.path.key()))
-            .on_conflict_do_nothing()
-            .execute(tx.conn)?;
-    }
-    diesel::update(documents::table.find(Str(after.id))).set(Row::from(after)).execute(tx.conn)?;
-    let trashed = after.deleted_at.is_some();
-    let type_changed = before.path.document_type() != after.path.document_type();
-    if type_changed || trashed != before.deleted_at.is_some() {
-        tx.news.push(News::Relocated(Relocation { id: after.id, trashed, type_changed }));
-    }
-    if let Some(former) = before.agent_id.filter(|id| after.agent_id != Some(*id)) {
-        tx.emit(Topic::Agent(former), Event::AgentChanged {})?;
-    }
-    // A move makes an agent of text that anyone may have written, so it grants nothing.
-    if after.agent_id.is_some() && after.agent_id != before.agent_id {
-        agents::set_grants(tx, after.id, &Grants::NOTHING)?;
-    }
-    if let Some(left) = owner(before).filter(|agent| owner(after) != Some(*agent)) {
-        agents::tell_of_file(tx, left, after, true)?;
-    }
-    crate::playbooks::follow_move(tx, before, after)?;
-    if after.path.key() != before.path.key() {
-        crate::triggers::on_document(tx, after.id, None, false)?;
-    }
-    seat_publisher(tx, after)?;
-    announce(tx, after)
-}
-
-fn seat_publisher(tx: &mut Tx, entry: &Entry) -> Result<()> {
-    if entry.path.steers_everyone() { editors::add(tx, entry.id, entry.created_by) } else { Ok(()) }
-}
-
 /// The agent whose folder holds the document.
-fn owner(entry: &Entry) -> Option<AgentId> {
+pub(crate) fn owner(entry: &Entry) -> Option<AgentId> {
     folder::owner(&entry.path).map(|(agent, _)| agent)
 }
 
@@ -297,18 +250,6 @@ pub fn settled(db: &mut Db, id: DocumentId) -> Result<i64> {
     Ok(documents::table.find(Str(id)).select(documents::settled).first(db.conn)?)
 }
 
-fn claim(tx: &mut Tx, entry: &Entry) -> Result<()> {
-    if let Scope::Deal(deal) = entry.path.scope() {
-        deals::get(tx, deal)?;
-    }
-    match at(tx, &entry.path)? {
-        Some(other) if other.id != entry.id => {
-            Err(Refusal::PathTaken(other.path.to_string()).into())
-        }
-        _ => Ok(()),
-    }
-}
-
 /// Tells file trees, History panels and the agent actor to look at the document again.
 pub fn announce(tx: &mut Tx, entry: &Entry) -> Result<()> {
     if let Some(agent) = entry.agent_id {
@@ -316,7 +257,7 @@ pub fn announce(tx: &mut Tx, entry: &Entry) -> Result<()> {
     }
     let (document, removed) = (entry.shown_to(None), entry.deleted_at.is_some());
     if let Some(agent) = owner(entry) {
-        agents::tell_of_file(tx, agent, entry, removed)?;
+        watchers::tell_of_file(tx, agent, entry, removed)?;
     }
     tx.emit(Topic::Files(entry.path.scope()), Event::FileChanged { document, removed })
 }

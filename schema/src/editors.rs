@@ -2,28 +2,15 @@
 
 use diesel::prelude::*;
 use domain::{
-    access::Editable,
     document::Entry,
     id::{DocumentId, UserId},
 };
 
 use crate::{
     Db, Result, Tx,
-    column::{Str, all, some},
-    tables::{documents, editors},
+    column::{Str, all},
+    tables::editors,
 };
-
-pub(crate) fn editable_by(db: &mut Db, user: UserId) -> Result<Vec<Editable>> {
-    let rows = editors::table
-        .inner_join(documents::table)
-        .filter(editors::user_id.eq(Str(user)))
-        .select((documents::id, documents::agent_id))
-        .load(db.conn)?;
-    Ok(rows
-        .into_iter()
-        .map(|(Str(document), agent)| Editable { document, agent: some(agent) })
-        .collect())
-}
 
 /// The publisher is among them.
 pub fn of(db: &mut Db, document: DocumentId) -> Result<Vec<UserId>> {

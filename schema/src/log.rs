@@ -13,12 +13,10 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 
 use crate::{
-    Db, Error, Result, Store, Tx,
+    Db, Error, Result, Tx,
     column::{Str, all},
-    store::outcome,
     tables::{document_log, document_snapshots, documents},
     upsert,
-    writer::Job,
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -45,7 +43,7 @@ pub struct Row {
 pub(crate) struct Typing {
     pub document: DocumentId,
     pub updates: Arc<[Update]>,
-    saved: oneshot::Sender<domain::Result<()>>,
+    pub saved: oneshot::Sender<domain::Result<()>>,
 }
 
 impl Typing {
@@ -72,19 +70,6 @@ pub fn append(db: &mut Db, document: DocumentId, source: Source, updates: &[Upda
         ))
         .execute(db.conn)?;
     Ok(())
-}
-
-impl Store {
-    /// Logs what clients have sent, and resolves when it is on disk.
-    pub fn save_typing(
-        &self,
-        document: DocumentId,
-        updates: Arc<[Update]>,
-    ) -> impl Future<Output = domain::Result<()>> + use<> {
-        let (saved, queued) = oneshot::channel();
-        self.queue(Job::Typing(Typing { document, updates, saved }));
-        outcome(queued)
-    }
 }
 
 pub fn after(db: &mut Db, document: DocumentId, row: i64) -> Result<Vec<Row>> {

@@ -42,3 +42,9 @@ impl Tx<'_> {
         self.news.push(News::Access(None));
     }
 }
+
+impl Tx<'_> {
+    pub(crate) fn set_alarm(&mut self, chore: Chore, time: Timestamp) {
+        self.news.push(News::Alarm(chore, time));
+    }
+}

@@ -12,9 +12,9 @@ use domain::{
 use crate::{
     Db, Result, Tx,
     column::{Json, Str, some},
-    notifications::recipients,
+    projects::recipients,
     tables::notices,
-    troubles, upsert, users,
+    upsert, users,
 };
 
 pub(crate) fn of_member(
@@ -104,14 +104,14 @@ pub fn withdraw(tx: &mut Tx, about: impl ToString) -> Result<()> {
     Ok(())
 }
 
-/// Whether there was such a notice.
-pub(crate) fn delete(tx: &mut Tx, user: UserId, id: NotificationId) -> Result<bool> {
+/// Returns the notice's subject, if there was such a notice.
+pub(crate) fn delete(tx: &mut Tx, user: UserId, id: NotificationId) -> Result<Option<String>> {
     let own = notices::table.filter(notices::user_id.eq(Str(user)));
     let row = own.filter(notices::id.eq(Str(id)));
     let subject: Option<String> = row.select(notices::subject).first(tx.conn).optional()?;
-    let Some(subject) = subject else { return Ok(false) };
+    let Some(subject) = subject else { return Ok(None) };
     diesel::delete(notices::table.find((Str(user), &subject))).execute(tx.conn)?;
-    troubles::dismiss(tx, user, &subject).map(|()| true)
+    Ok(Some(subject))
 }
 
 pub(crate) fn put(

@@ -16,7 +16,8 @@ use domain::{
 use crate::{
     Db, Result, Tx,
     column::{Str, all},
-    gates, notices, projects,
+    gates, notices,
+    projects::{self, recipients},
     tables::dismissals,
     troubles, webhooks,
 };
@@ -56,7 +57,9 @@ pub fn retitle(tx: &mut Tx, run: &Run, pending: &[Gate]) -> Result<()> {
 
 /// Deletes a notice, or hides a gate.
 pub fn dismiss(tx: &mut Tx, user: UserId, id: NotificationId) -> Result<()> {
-    if !notices::delete(tx, user, id)? {
+    if let Some(subject) = notices::delete(tx, user, id)? {
+        troubles::dismiss(tx, user, &subject)?;
+    } else {
         if !awaits(tx, user, id)? {
             return Err(Refusal::NotFound("notification").into());
         }
@@ -81,17 +84,6 @@ pub fn ring(tx: &mut Tx, run: &Run, gate: &Gate) -> Result<()> {
         Event::NotificationRemoved { id: gate.id.into() }
     };
     members.into_iter().try_for_each(|member| tx.emit(Topic::Inbox(member), event.clone()))
-}
-
-/// The project's owners and contributors, or among them `only` one.
-pub(crate) fn recipients(
-    db: &mut Db,
-    project: ProjectId,
-    only: Option<UserId>,
-) -> Result<Vec<UserId>> {
-    let members = projects::members(db, project)?.into_iter();
-    let writers = members.filter(|member| Permission::from(member.role) == Permission::Write);
-    Ok(writers.map(|it| it.user_id).filter(|id| only.is_none_or(|only| only == *id)).collect())
 }
 
 fn writable(db: &mut Db, user: UserId) -> Result<Vec<ProjectId>> {

@@ -16,7 +16,7 @@ use crate::{
     Db, Result, Tx,
     column::{Json, Str, all, some},
     deals, documents, notices,
-    notifications::recipients,
+    projects::recipients,
     tables::playbooks,
     triggers, users,
 };

@@ -1,7 +1,7 @@
 use diesel::prelude::*;
 use domain::{
-    account::{Project, ProjectMember, Role},
-    event::{Event, Topic},
+    access::Permission,
+    account::{Project, ProjectMember},
     id::{ProjectId, UserId},
 };
 
@@ -9,7 +9,6 @@ use crate::{
     Db, Result, Tx,
     column::Str,
     tables::{memberships, projects, users},
-    upsert,
 };
 
 pub fn add(tx: &mut Tx, name: &str, personal: bool) -> Result<ProjectId> {
@@ -46,18 +45,13 @@ pub fn members(db: &mut Db, project: ProjectId) -> Result<Vec<ProjectMember>> {
     Ok(rows.into_iter().map(member).collect())
 }
 
-/// Gives a member a role, or with `None` removes them.
-pub fn set_role(tx: &mut Tx, project: ProjectId, user: UserId, role: Option<Role>) -> Result<()> {
-    match role {
-        None => diesel::delete(memberships::table.find((Str(user), Str(project)))).execute(tx.conn),
-        Some(role) => {
-            upsert!(memberships { user_id: Str(user), project_id: Str(project), role: Str(role) })
-                .execute(tx.conn)
-        }
-    }?;
-    tx.access_changed(user);
-    crate::playbooks::follow_access(tx, user, project)?;
-    crate::conversations::follow_access(tx, user, project)?;
-    crate::priorities::links::follow_access(tx, user, project)?;
-    tx.emit(Topic::Inbox(user), Event::ProjectsChanged {})
+/// The project's owners and contributors, or among them `only` one.
+pub(crate) fn recipients(
+    db: &mut Db,
+    project: ProjectId,
+    only: Option<UserId>,
+) -> Result<Vec<UserId>> {
+    let members = members(db, project)?.into_iter();
+    let writers = members.filter(|member| Permission::from(member.role) == Permission::Write);
+    Ok(writers.map(|it| it.user_id).filter(|id| only.is_none_or(|only| only == *id)).collect())
 }

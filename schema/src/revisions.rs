@@ -125,7 +125,8 @@ pub fn thin(tx: &mut Tx, document: DocumentId) -> Result<()> {
             None => drop(diesel::delete(revisions::table.find(Str(revision.id))).execute(tx.conn)?),
         }
     }
-    crate::texts::forget_unneeded(tx, document)
+    let history = all(tx, document)?;
+    crate::texts::forget_unneeded(tx, document, history)
 }
 
 fn update(tx: &mut Tx, revision: Revision) -> Result<()> {

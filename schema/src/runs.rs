@@ -5,7 +5,7 @@ use domain::{
     id::{AgentId, ProjectId, RunId, TaskId, ThreadId, UserId},
     page::{Page, Window},
     repository::Record,
-    run::{Executor, Recency, Run, RunState, RunStatus, Visibility},
+    run::{Executor, Recency, Run, RunState, Visibility},
     turn::Failure,
 };
 
@@ -96,26 +96,6 @@ impl From<Row> for Run {
     }
 }
 
-#[derive(Queryable, Selectable)]
-#[diesel(table_name = runs)]
-pub(crate) struct StatusRow {
-    id: Str<RunId>,
-    project_id: Str<ProjectId>,
-    title: String,
-    state: Str<RunState>,
-    started: bool,
-    needs_input_count: i32,
-}
-
-impl From<StatusRow> for RunStatus {
-    fn from(
-        StatusRow { id, project_id, title, state, started, needs_input_count }: StatusRow,
-    ) -> Self {
-        let (run_id, project_id, state) = (id.0, project_id.0, state.0);
-        Self { project_id, run_id, title, state, started, needs_input_count }
-    }
-}
-
 /// [`Run::audience`], as a filter.
 #[diesel::dsl::auto_type(no_type_alias)]
 pub(crate) fn visible_to(reader: Str<UserId>) -> _ {
@@ -174,7 +154,7 @@ pub fn save(tx: &mut Tx, run: &Run) -> Result<()> {
         .do_update()
         .set(&row)
         .execute(tx.conn)?;
-    crate::agents::tell_of_run(tx, run)?;
+    crate::watchers::tell_of_run(tx, run)?;
     crate::conversations::follow_run(tx, run)?;
     crate::priorities::links::follow_run(tx, run.id)?;
     tx.emit_to(Topic::Flow(run.project_id), run.audience(), Event::RunChanged(run.clone()))

@@ -5,7 +5,7 @@ use std::{
 };
 
 use diesel::connection::SimpleConnection;
-use domain::Refusal;
+use domain::{Refusal, id::DocumentId};
 use r2d2::{ManageConnection, Pool};
 use tokio::{
     sync::{Semaphore, oneshot},
@@ -15,7 +15,8 @@ use tokio::{
 use crate::{
     Clock, Connection, Database, Db, Error, Meter, News, Result, Tx,
     dialect::Mode,
-    writer::{Job, Writer},
+    log::{Typing, Update},
+    writer::{Job, Outcome, Writer},
 };
 
 const READERS: u32 = 8;
@@ -72,7 +73,10 @@ impl Store {
         };
         thread::Builder::new().name("writer".into()).spawn(|| writing.run(jobs))?;
         #[cfg(feature = "cluster")]
-        store.start_pulse(database)?;
+        if let Some(member) = &store.member {
+            let queue = store.clone();
+            member.start_pulse(database, Box::new(move |change| queue.submit(change)))?;
+        }
         Ok(store)
     }
 
@@ -100,6 +104,12 @@ impl Store {
             };
         }
         read.await
+    }
+
+    /// This server, if it is one of several.
+    #[cfg(feature = "cluster")]
+    pub fn node(&self) -> Option<&Arc<crate::cluster::Member>> {
+        self.member.as_ref().filter(|member| member.has_peers)
     }
 
     /// Whether other servers may be writing too.
@@ -156,7 +166,18 @@ impl Store {
         self.submit(change).blocking_recv().unwrap_or(Err(Refusal::Unavailable))
     }
 
-    pub(crate) fn submit<T: Send + 'static>(
+    /// Logs what clients have sent, and resolves when it is on disk.
+    pub fn save_typing(
+        &self,
+        document: DocumentId,
+        updates: Arc<[Update]>,
+    ) -> impl Future<Output = domain::Result<()>> + use<> {
+        let (saved, queued) = oneshot::channel();
+        self.queue(Job::Typing(Typing { document, updates, saved }));
+        outcome(queued)
+    }
+
+    fn submit<T: Send + 'static>(
         &self,
         change: impl FnOnce(&mut Tx) -> Result<T> + Send + 'static,
     ) -> Outcome<T> {
@@ -165,15 +186,13 @@ impl Store {
         outcome
     }
 
-    pub(crate) fn queue(&self, job: Job) {
+    fn queue(&self, job: Job) {
         self.meter.queued.inc();
         let _ = self.writer.send(job);
     }
 }
 
-pub(crate) type Outcome<T> = oneshot::Receiver<Result<T, Refusal>>;
-
-pub(crate) async fn outcome<T>(queued: Outcome<T>) -> Result<T, Refusal> {
+async fn outcome<T>(queued: Outcome<T>) -> Result<T, Refusal> {
     queued.await.unwrap_or(Err(Refusal::Unavailable))
 }
 

@@ -233,3 +233,15 @@ pub fn follow(tx: &mut Tx, run: &Run) -> Result<()> {
     }
     Ok(())
 }
+
+/// A task, and how it reads with its subtasks.
+pub fn outline(db: &mut Db, id: TaskId) -> Result<(Task, String)> {
+    let task = find(db, id)?.ok_or(Refusal::NotFound("task"))?;
+    let line = |subtask: Task| match subtask.column {
+        TaskColumn::Done => format!("{} (done)", subtask.title),
+        _ => subtask.title,
+    };
+    let subtasks = Some(subtasks(db, id)?.into_iter().map(line).collect());
+    let draft = TaskDraft { title: task.title.clone(), notes: Some(task.notes.clone()), subtasks };
+    Ok((task, draft.outline()))
+}

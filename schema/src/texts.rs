@@ -5,14 +5,14 @@ use diesel::prelude::*;
 use domain::{
     Refusal,
     document::{Text, Version},
-    history::BASE_LIFETIME,
+    history::{BASE_LIFETIME, Revision},
     id::DocumentId,
 };
 
 use crate::{
     Db, Result, Tx, calls,
     column::{At, Str},
-    documents, revisions,
+    documents,
     tables::document_texts::{self as texts, table},
     upsert,
 };
@@ -68,10 +68,14 @@ pub fn is_lent(db: &mut Db, document: DocumentId, version: &Version) -> Result<b
 }
 
 /// Drops the texts that no revision, thread or recent reader needs.
-pub(crate) fn forget_unneeded(tx: &mut Tx, document: DocumentId) -> Result<()> {
+pub(crate) fn forget_unneeded(
+    tx: &mut Tx,
+    document: DocumentId,
+    history: Vec<Revision>,
+) -> Result<()> {
     let mut needed = calls::bases(tx, document)?;
     needed.insert(documents::get_any(tx, document)?.version);
-    for revision in revisions::all(tx, document)? {
+    for revision in history {
         needed.extend(revision.parent.into_iter().chain([revision.version]));
     }
     let idle: Vec<Str<Version>> = table

@@ -16,8 +16,7 @@ use crate::{
     Db, Result, Tx,
     column::{At, Json, Str, some},
     search,
-    tables::{events, messages, summaries, threads, tool_calls},
-    troubles,
+    tables::threads,
 };
 
 #[derive(Queryable, Selectable, Insertable, AsChangeset)]
@@ -192,24 +191,4 @@ pub fn list(
         .load(db.conn)?;
     let page = window.page(rows.into_iter().zip(1..).collect(), |(_, n)| offset.saturating_add(*n));
     Ok(page.map(|((row, At(updated_at)), _)| ThreadSummary { thread: row.into(), updated_at }))
-}
-
-/// Erases what was said in a thread, none of whose turns may be open.
-pub fn delete(tx: &mut Tx, Thread { id, owner_id, run_id, .. }: &Thread) -> Result<()> {
-    if let Some(run) = *run_id {
-        troubles::forget(tx, run)?;
-        crate::conversations::forget(tx, *owner_id, run)?;
-        crate::priorities::links::forget(tx, run)?;
-    }
-    crate::captures::forget(tx, *id)?;
-    diesel::delete(tool_calls::table.filter(tool_calls::thread_id.eq(Str(id)))).execute(tx.conn)?;
-    diesel::delete(messages::table.filter(messages::thread_id.eq(Str(id)))).execute(tx.conn)?;
-    diesel::delete(events::table.filter(events::topic.eq(Str(Topic::Thread(*id)))))
-        .execute(tx.conn)?;
-    diesel::delete(summaries::table.find(Str(id))).execute(tx.conn)?;
-    diesel::update(threads::table.find(Str(id)))
-        .set((threads::deleted.eq(true), threads::title.eq(None::<String>)))
-        .execute(tx.conn)?;
-    tx.access_changed(*owner_id);
-    tx.emit(Topic::Inbox(*owner_id), Event::ThreadRemoved { id: *id })
 }

@@ -9,9 +9,7 @@ use domain::{
     run::Run,
 };
 
-use crate::{
-    Db, Result, Tx, column::Str, notices, notifications::recipients, runs, tables::troubles,
-};
+use crate::{Db, Result, Tx, column::Str, notices, projects::recipients, runs, tables::troubles};
 
 /// Keeps the bell true to an unattended run whose state has just changed.
 pub fn follow(tx: &mut Tx, run: &Run) -> Result<()> {

@@ -2,7 +2,7 @@ use diesel::{dsl::sql, expression::SqlLiteral, prelude::*, sql_types::Bool};
 use domain::{
     Refusal,
     event::{Event, Topic},
-    id::{MessageId, ThreadId, TurnId, UserId},
+    id::{DocumentId, MessageId, ThreadId, TurnId, UserId},
     run::{Executor, Run},
     turn::{Failure, Turn, TurnState},
 };
@@ -152,4 +152,10 @@ pub fn retry(tx: &mut Tx, thread: ThreadId, by: UserId) -> Result<()> {
         .set((turns::state.eq(Str(TurnState::Queued)), turns::user_id.eq(Str(by))))
         .execute(tx.conn)?;
     Ok(())
+}
+
+/// Adds a document that the turn has just written to its capture.
+pub fn capture(tx: &mut Tx, id: TurnId, document: DocumentId, markdown: String) -> Result<()> {
+    let thread = ensure_open(tx, id)?;
+    crate::captures::keep_write(tx, thread, document, markdown)
 }

@@ -3,7 +3,7 @@ use std::collections::{BTreeMap, HashSet};
 use diesel::{dsl::exists, prelude::*};
 use domain::{
     Refusal,
-    access::Caller,
+    access::{Caller, Editable},
     account::{Me, Member, Role},
     id::{ProjectId, UserId},
     path::fold,
@@ -11,30 +11,10 @@ use domain::{
 
 use crate::{
     Db, Result, Tx,
-    column::{At, Str},
-    editors, identities, playbooks, projects,
-    tables::{memberships, users},
+    column::{Str, some},
+    identities,
+    tables::{documents, editors, memberships, users},
 };
-
-/// Adds a member, with their personal project.
-pub fn add(tx: &mut Tx, name: &str, admin: bool) -> Result<UserId> {
-    if named(tx, name)?.is_some() {
-        return Err(Refusal::NameTaken(name.into()).into());
-    }
-    let id = UserId::generate();
-    let personal = projects::add(tx, "Personal", true)?;
-    diesel::insert_into(users::table)
-        .values((
-            users::id.eq(Str(id)),
-            users::name.eq(name),
-            users::folded_name.eq(fold(name)),
-            users::admin.eq(admin),
-            users::personal_project_id.eq(Str(personal)),
-        ))
-        .execute(tx.conn)?;
-    projects::set_role(tx, personal, id, Some(Role::Owner))?;
-    Ok(id)
-}
 
 pub fn get(db: &mut Db, id: UserId) -> Result<Me> {
     let (name, admin, Str(personal_project_id)) = users::table
@@ -59,7 +39,7 @@ pub fn caller(db: &mut Db, id: UserId) -> Result<Caller> {
     let caller =
         Caller::new(get(db, id)?, roles.into_iter().map(|(id, role)| (id.0, role.0)).collect());
     // An admin, who publishes the most, may edit them all anyway.
-    Ok(if caller.me.admin { caller } else { caller.editor_of(editors::editable_by(db, id)?) })
+    Ok(if caller.me.admin { caller } else { caller.editor_of(editable_by(db, id)?) })
 }
 
 /// The member of this name, in any letter case, and their password's hash.
@@ -95,16 +75,6 @@ pub fn is_active(db: &mut Db, id: UserId) -> Result<bool> {
     Ok(diesel::select(exists(active)).get_result(db.conn)?)
 }
 
-pub fn set_active(tx: &mut Tx, id: UserId, active: bool) -> Result<()> {
-    tx.access_changed(id);
-    let since = users::deactivated_at.eq((!active).then_some(At(tx.now)));
-    diesel::update(users::table.find(Str(id))).set(since).execute(tx.conn)?;
-    for project in projects::of_member(tx, id)? {
-        playbooks::follow_access(tx, id, project.id)?;
-    }
-    Ok(())
-}
-
 pub fn set_admin(tx: &mut Tx, id: UserId, admin: bool) -> Result<()> {
     tx.access_changed(id);
     diesel::update(users::table.find(Str(id))).set(users::admin.eq(admin)).execute(tx.conn)?;
@@ -125,4 +95,16 @@ pub fn set_password(tx: &mut Tx, id: UserId, hash: &str) -> Result<()> {
         .set(users::password_hash.eq(hash))
         .execute(tx.conn)?;
     Ok(())
+}
+
+pub(crate) fn editable_by(db: &mut Db, user: UserId) -> Result<Vec<Editable>> {
+    let rows = editors::table
+        .inner_join(documents::table)
+        .filter(editors::user_id.eq(Str(user)))
+        .select((documents::id, documents::agent_id))
+        .load(db.conn)?;
+    Ok(rows
+        .into_iter()
+        .map(|(Str(document), agent)| Editable { document, agent: some(agent) })
+        .collect())
 }

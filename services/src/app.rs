@@ -1,15 +1,12 @@
 use std::{collections::BTreeMap, ops::Deref, path::PathBuf, sync::Arc};
 
-use actors::{
-    Actors,
-    runtime::{Bus, Env},
-};
-use anyhow::Context;
-use domain::limits::Limits;
+use actors::Actors;
+use domain::{id::ThreadId, limits::Limits};
 use outbound::mcp::Program;
-use schema::{Database, News, Store};
+use schema::{Database, Store};
+use tokio::sync::oneshot;
 
-use crate::{accounts::Watchers, metrics::Metrics, models, upkeep, vault::Vault};
+use crate::{connection, counters::Metrics, vault::Vault, watchers::Watchers};
 
 pub struct Options {
     pub data: PathBuf,
@@ -21,7 +18,7 @@ pub struct Options {
     pub nats: Option<String>,
     pub limits: Limits,
     /// The model given on the command line.
-    pub model: Option<models::Connection>,
+    pub model: Option<connection::Connection>,
     /// The MCP servers that the configuration file names.
     pub mcp_programs: BTreeMap<String, Program>,
 }
@@ -39,7 +36,7 @@ impl Options {
 
 /// One installation, as this process sees it. Cloning is cheap.
 #[derive(Clone)]
-pub struct App(Arc<Parts>);
+pub struct App(pub(crate) Arc<Parts>);
 
 pub struct Parts {
     pub limits: Limits,
@@ -49,6 +46,8 @@ pub struct Parts {
     pub(crate) watchers: Arc<Watchers>,
     #[cfg(feature = "cluster")]
     pub(crate) cluster: Option<Arc<actors::runtime::cluster::Cluster>>,
+    /// The turn loop calls the operations, so they reach it only through this.
+    pub(crate) spawn_turns: fn(App, ThreadId) -> oneshot::Receiver<()>,
     pub(crate) vault: Vault,
     pub(crate) model_client: outbound::model::Client,
     pub(crate) webhook_client: outbound::webhook::Client,
@@ -57,73 +56,14 @@ pub struct Parts {
     pub(crate) github_client: outbound::github::Client,
     pub(crate) mcp_client: outbound::mcp::Client,
     pub(crate) mcp_programs: BTreeMap<String, Program>,
-    pub(crate) flag_model: Option<models::Connection>,
+    pub(crate) flag_model: Option<connection::Connection>,
 }
 
 impl App {
-    /// Opens the data folder, creating it as needed.
-    pub fn open(options: Options) -> anyhow::Result<Self> {
-        let home = options.home();
-        home.prepare()?;
-        let vault = home.vault()?;
-        #[cfg(feature = "cluster")]
-        let (options, nats) = crate::nodes::connect(options, &vault)?;
-        let (database, place) = options.database();
-        let Options { limits, model, mcp_programs, .. } = options;
-
-        let (bus, watchers) = (Bus::default(), Arc::<Watchers>::default());
-        let (listeners, sockets) = (bus.clone(), watchers.clone());
-        #[cfg(feature = "cluster")]
-        let (relocated, relocations) = tokio::sync::mpsc::unbounded_channel();
-        let publish = move |news| match news {
-            News::Event(event) => listeners.publish(event),
-            News::Access(member) => sockets.tell(member),
-            #[cfg(feature = "cluster")]
-            News::Relocated(document) => _ = relocated.send(document),
-            #[cfg(not(feature = "cluster"))]
-            News::Relocated(_) => {}
-            News::Alarm(..) => {}
-        };
-        let store = Store::open(database, publish)
-            .with_context(|| format!("cannot open the database {place}"))?;
-        let env = Env::new(store.clone(), bus, limits);
-        #[cfg(feature = "cluster")]
-        let (actors, cluster) = actors::runtime::cluster::start(env, nats);
-        #[cfg(feature = "cluster")]
-        if cluster.is_some() {
-            actix::spawn(crate::nodes::follow_relocations(actors.documents.clone(), relocations));
-        }
-        #[cfg(not(feature = "cluster"))]
-        let actors = Actors::new(&env);
-        Ok(Self(Arc::new(Parts {
-            limits,
-            actors,
-            #[cfg(feature = "cluster")]
-            cluster,
-            store,
-            watchers,
-            vault,
-            metrics: Metrics::new(),
-            model_client: outbound::model::Client::new()?,
-            github_client: outbound::github::Client::new().map_err(anyhow::Error::from_boxed)?,
-            webhook_client: outbound::webhook::Client::new().map_err(anyhow::Error::from_boxed)?,
-            calendar_client: outbound::calendar::Client::new()
-                .map_err(anyhow::Error::from_boxed)?,
-            oidc_client: outbound::oidc::Client::new().map_err(anyhow::Error::from_boxed)?,
-            mcp_client: outbound::mcp::Client::new(limits.mcp_message)
-                .map_err(anyhow::Error::from_boxed)?,
-            mcp_programs,
-            flag_model: model,
-        })))
-    }
-
-    /// Finishes what the last stop interrupted, and keeps house from then on. Only a server does.
-    pub fn resume(&self) {
-        #[cfg(feature = "cluster")]
-        if let Some(cluster) = self.cluster.clone() {
-            return crate::nodes::take_part(self, cluster);
-        }
-        actix::spawn(upkeep::run(self.clone()));
+    /// Makes sure that the thread's turns are being run. A queued turn has begun when this returns,
+    /// unless another is ahead of it, so the caller never sees its run as idle in between.
+    pub(crate) async fn wake(&self, thread: ThreadId) {
+        let _ = (self.spawn_turns)(self.clone(), thread).await;
     }
 
     #[cfg(debug_assertions)]

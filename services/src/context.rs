@@ -11,9 +11,9 @@ use domain::{
     prompt::{self, Attachment},
     thread::Thread,
 };
-use schema::threads;
+use schema::{tasks, threads};
 
-use crate::{App, agents, deals, documents, tasks, threads::open};
+use crate::{App, agents, deals, documents, threads::open};
 
 pub async fn attach(
     app: &App,

@@ -24,7 +24,7 @@ use schema::{
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{App, agents, caps, playbooks::editable, turn};
+use crate::{App, agents, caps, playbooks::editable};
 
 /// Few enough that other writes do not wait long behind one transaction.
 const BATCH: usize = 50;
@@ -84,7 +84,7 @@ pub(crate) async fn dispatch(app: &App) -> Result<Option<Timestamp>> {
     let limits = app.limits;
     let (started, next) = app.store.write(move |tx| start_due(tx, &limits)).await?;
     for thread in started {
-        turn::wake(app, thread).await;
+        app.wake(thread).await;
     }
     Ok(next)
 }

@@ -16,7 +16,6 @@ use schema::{Db, documents, gates};
 use crate::{
     App,
     runs::{self, RunRef},
-    turn,
 };
 
 /// In seconds. Proxies cut a request that is silent for much longer.
@@ -96,7 +95,7 @@ pub async fn decide(
     let thread = read.await?;
     let command = Command::Answer { gate: id, verdict, answer, by: caller.me.name.clone() };
     let mut step = app.actors.runs.open(at.run_id).await?.execute(command).await?;
-    turn::wake(app, thread).await;
+    app.wake(thread).await;
     step.closed.pop().ok_or(Refusal::GateStale)
 }
 

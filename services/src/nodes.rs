@@ -3,7 +3,11 @@
 
 use std::{sync::Arc, time::Duration};
 
-use actors::runtime::cluster::{Cluster, Documents, Lease, Nats};
+use actors::{
+    Documents,
+    exchange::Nats,
+    runtime::cluster::{Cluster, Lease},
+};
 use anyhow::Context;
 use domain::id::TurnId;
 use schema::{Relocation, cluster::leases};

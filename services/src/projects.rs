@@ -7,7 +7,7 @@ use domain::{
     page::{Page, Paging},
     path::fold,
 };
-use schema::{Tx, projects, users};
+use schema::{Tx, membership, projects, users};
 
 use crate::App;
 
@@ -16,7 +16,7 @@ pub async fn create(app: &App, caller: &Caller, name: &str) -> Result<Project> {
     app.store
         .write(move |tx| {
             let id = projects::add(tx, &name, false)?;
-            projects::set_role(tx, id, owner, Some(Role::Owner))?;
+            membership::set_role(tx, id, owner, Some(Role::Owner))?;
             Ok(Project { id, name, personal: false, role: Role::Owner })
         })
         .await
@@ -51,7 +51,7 @@ pub async fn set_role(
     let changed = app.store.write(move |tx| {
         users::get(tx, user)?;
         let was_owned = !active_as(tx, id, Role::Owner)?.is_empty();
-        projects::set_role(tx, id, user, role)?;
+        membership::set_role(tx, id, user, role)?;
         if was_owned && active_as(tx, id, Role::Owner)?.is_empty() {
             return Err(Refusal::LastOwner.into());
         }
@@ -65,7 +65,7 @@ pub(crate) fn hand_over(tx: &mut Tx, deactivated: UserId) -> schema::Result<()> 
     for project in projects::of_member(tx, deactivated)? {
         if active_as(tx, project.id, Role::Owner)?.is_empty() {
             for heir in active_as(tx, project.id, Role::Contributor)? {
-                projects::set_role(tx, project.id, heir, Some(Role::Owner))?;
+                membership::set_role(tx, project.id, heir, Some(Role::Owner))?;
             }
         }
     }

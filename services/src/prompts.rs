@@ -22,7 +22,7 @@ use schema::{
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::{App, agents, context, models, threads, tools};
+use crate::{App, agents, connection, context, models, threads, tools};
 
 /// All of a request but the thread's messages.
 pub(crate) struct Briefing {
@@ -171,7 +171,7 @@ pub async fn view(app: &App, caller: &Caller, id: ThreadId) -> Result<PromptView
     let said: usize = messages.iter().map(|message| prompt::tokens(&message.text)).sum();
     let briefing = Briefing { context: None, ..briefing };
     Ok(PromptView {
-        context_tokens: model.as_ref().map(models::Connection::context_window).transpose()?,
+        context_tokens: model.as_ref().map(connection::Connection::context_window).transpose()?,
         model: model.map(|model| model.name),
         estimated_tokens: briefing.tokens(None) + said,
         system: briefing.system,

@@ -1,7 +1,8 @@
 //! Letting a socket into a document.
 
 use actors::{
-    document::{Guest, Seat, Voice},
+    Seat,
+    document::{Guest, Voice},
     runtime::Outbox,
 };
 use domain::{

@@ -1,7 +1,7 @@
 //! The Board. Tasks need no actor: each change is one transaction, and a feed pushes its events.
 
 use domain::{
-    Refusal, Result,
+    Result,
     access::{Caller, Permission},
     context::{AddedBy, ContextKind},
     id::{AgentId, ProjectId, TaskId},
@@ -11,7 +11,7 @@ use domain::{
     task::{self, Task, TaskColumn, TaskDraft},
 };
 use schema::{
-    Db, Tx, receipts,
+    Tx, receipts,
     tasks::{self, Addition},
 };
 use serde::{Deserialize, Serialize};
@@ -20,7 +20,6 @@ use utoipa::ToSchema;
 use crate::{
     App, context,
     runs::{NewRun, Plan},
-    turn,
 };
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -163,20 +162,8 @@ pub async fn hand_over(
         })
     };
     let run: Run = change(app, caller, at, hand).await?;
-    turn::wake(app, run.root_thread).await;
+    app.wake(run.root_thread).await;
     Ok(run)
-}
-
-/// A task, and how it reads with its subtasks.
-pub(crate) fn outline(db: &mut Db, id: TaskId) -> schema::Result<(Task, String)> {
-    let task = tasks::find(db, id)?.ok_or(Refusal::NotFound("task"))?;
-    let line = |subtask: Task| match subtask.column {
-        TaskColumn::Done => format!("{} (done)", subtask.title),
-        _ => subtask.title,
-    };
-    let subtasks = Some(tasks::subtasks(db, id)?.into_iter().map(line).collect());
-    let draft = TaskDraft { title: task.title.clone(), notes: Some(task.notes.clone()), subtasks };
-    Ok((task, draft.outline()))
 }
 
 async fn change<T: Send + 'static>(

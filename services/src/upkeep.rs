@@ -7,9 +7,7 @@ use jiff::SignedDuration;
 use schema::{Chore, documents, events, log, receipts, revisions, tokens, triggers, turns};
 use tokio::sync::Semaphore;
 
-use crate::{
-    App, deals::calendars, firings, repositories, runs::deadlines, turn, webhooks::delivery,
-};
+use crate::{App, deals::calendars, firings, repositories, runs::deadlines, webhooks::delivery};
 
 /// A subscriber that was away for longer gets a snapshot.
 const EVENT_LIFETIME: SignedDuration = SignedDuration::from_hours(24);
@@ -97,7 +95,7 @@ async fn finish_interrupted_work(app: &App) -> Result<()> {
 /// Does no harm to those that are under way.
 pub(crate) async fn resume_turns_and_documents(app: &App) -> Result<()> {
     for thread in app.store.read(turns::threads_to_resume).await? {
-        turn::wake(app, thread).await;
+        app.wake(thread).await;
     }
     for id in app.store.read(log::unsettled).await? {
         if let Err(cause) = async { app.actors.documents.open(id).await?.settle().await }.await {

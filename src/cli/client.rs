@@ -1,62 +1,20 @@
 //! The HTTP client of the commands that talk to a running server.
 
-use std::{
-    fs,
-    path::PathBuf,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use anyhow::Context;
-use clap::Args;
 use reqwest::{Method, RequestBuilder, Response, StatusCode, header::RETRY_AFTER};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use url::{Url, form_urlencoded::byte_serialize};
+use url::form_urlencoded::byte_serialize;
 
-use super::{exit::Exit, output::Output};
-
-/// Longer than the server holds any request.
-const TIMEOUT: Duration = Duration::from_secs(90);
 const LONGEST_OUTAGE: Duration = Duration::from_secs(15 * 60);
 pub const RETRY: Duration = Duration::from_secs(1);
 
-#[derive(Args)]
-#[command(next_help_heading = "Server")]
-pub struct Remote {
-    /// The server's address. The API token is read from CREWROOM_TOKEN
-    #[arg(long, env = "CREWROOM_URL", default_value = "http://127.0.0.1:7420", global = true)]
-    url: Url,
-    /// A PEM file of certificate authorities to trust, besides the public ones
-    #[arg(long, env = "CREWROOM_CA_FILE", value_name = "FILE", global = true)]
-    ca_file: Option<PathBuf>,
-    /// Print JSON, for scripts
-    #[arg(long, env = "CREWROOM_JSON", global = true)]
-    #[arg(value_parser = clap::builder::FalseyValueParser::new())]
-    json: bool,
-}
-
-impl Remote {
-    pub fn connect(&self) -> anyhow::Result<(Client, Output)> {
-        // A token in a flag would show in the process list.
-        let token = std::env::var("CREWROOM_TOKEN").map_err(|_| {
-            Exit::Denied.because("set CREWROOM_TOKEN to an API token, which Settings can make")
-        })?;
-        let authorities = self.ca_file.as_ref().map(fs::read).transpose();
-        let authorities = authorities.context("cannot read --ca-file")?.unwrap_or_default();
-        let http = outbound::http::client_trusting(&authorities).context("--ca-file is wrong")?;
-        let client = Client {
-            http: http.timeout(TIMEOUT).build()?,
-            origin: self.url.origin().ascii_serialization(),
-            token: token.trim().to_owned(),
-        };
-        Ok((client, Output { json: self.json }))
-    }
-}
-
 pub struct Client {
-    http: reqwest::Client,
+    pub(super) http: reqwest::Client,
     /// Where the web app is too.
     pub origin: String,
-    token: String,
+    pub(super) token: String,
 }
 
 impl Client {
@@ -209,5 +167,19 @@ impl Failure {
 
     pub fn is(&self, wanted: &str) -> bool {
         matches!(self, Self::Refused { code, .. } if code == wanted)
+    }
+}
+
+/// Whoever pressed Ctrl-C is waiting.
+const FAREWELL: Duration = Duration::from_secs(5);
+
+impl Client {
+    /// Ends a run or a turn, on the way out. A refusal means that it has ended already.
+    pub async fn farewell(&self, path: &str) {
+        if let Err(failure) = send(self.request(Method::POST, path).timeout(FAREWELL)).await
+            && failure.is_transient()
+        {
+            eprintln!("The run may still be open: {failure}");
+        }
     }
 }

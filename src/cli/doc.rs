@@ -11,10 +11,11 @@ use domain::{
 use serde_json::{Value, json};
 
 use super::{
-    client::{Client, Remote, escape},
+    client::{Client, escape},
     exit::Exit,
     files,
     output::{self, Output},
+    remote::Remote,
     sync,
 };
 

@@ -15,6 +15,8 @@ mod live;
 mod lookup;
 mod migrate;
 mod output;
+mod place;
+mod remote;
 mod run;
 mod sync;
 mod user;

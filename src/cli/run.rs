@@ -1,6 +1,6 @@
 //! `crewroom run`.
 
-use std::{cmp::Reverse, time::Duration};
+use std::cmp::Reverse;
 
 use clap::{Args, Subcommand};
 use domain::{
@@ -9,21 +9,20 @@ use domain::{
     thread::Message,
 };
 use futures_util::{StreamExt, TryStreamExt, stream};
-use reqwest::Method;
 use serde_json::json;
 
 use super::{
-    client::{self, Client, Remote},
+    client::Client,
     exit::{interruptible, was_interrupted},
     files,
     follow::{Follower, Until},
     input::Input,
     lookup::run_path,
     output::{self, Field, Output, inert},
+    place::Place,
+    remote::Remote,
 };
 
-/// Whoever pressed Ctrl-C is waiting.
-const FAREWELL: Duration = Duration::from_secs(5);
 const PROJECTS_AT_ONCE: usize = 8;
 
 const FIELDS: &[Field] = &[
@@ -76,17 +75,6 @@ struct List {
     /// The most to show
     #[arg(long, value_name = "N", default_value_t = 50)]
     limit: usize,
-}
-
-/// Where a new run goes.
-#[derive(Args)]
-pub struct Place {
-    /// The project's name or id [default: your personal one]
-    #[arg(long)]
-    project: Option<String>,
-    /// Let the project see it, and any of its owners and contributors answer its gates
-    #[arg(long, requires = "project")]
-    shared: bool,
 }
 
 #[derive(Args)]
@@ -168,14 +156,6 @@ impl List {
     }
 }
 
-impl Place {
-    /// Where to post a new run, and its visibility.
-    pub async fn resolve(&self, server: &Client) -> anyhow::Result<(String, &'static str)> {
-        let project = server.project(self.project.as_deref()).await?.id;
-        Ok((format!("/projects/{project}/runs"), if self.shared { "project" } else { "private" }))
-    }
-}
-
 impl Start {
     /// A run that is followed is completed when its reply ends, and cancelled by Ctrl-C.
     pub async fn run(
@@ -208,16 +188,5 @@ impl Start {
             server.farewell(&format!("{path}/cancel")).await;
         }
         outcome.map(drop)
-    }
-}
-
-impl Client {
-    /// Ends a run or a turn, on the way out. A refusal means that it has ended already.
-    pub async fn farewell(&self, path: &str) {
-        if let Err(failure) = client::send(self.request(Method::POST, path).timeout(FAREWELL)).await
-            && failure.is_transient()
-        {
-            eprintln!("The run may still be open: {failure}");
-        }
     }
 }

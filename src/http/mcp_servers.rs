@@ -9,7 +9,7 @@ use domain::{
 use serde::Deserialize;
 use services::{
     App,
-    mcp::servers::{self, McpAddress},
+    mcp_servers::{self, McpAddress},
 };
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
@@ -32,7 +32,7 @@ async fn list_mcp_servers(
     caller: Auth,
     Query(paging): Query<Paging>,
 ) -> ApiResult<Json<Page<McpServer>>> {
-    Ok(Json(servers::list(&app, &caller, paging).await?))
+    Ok(Json(mcp_servers::list(&app, &caller, paging).await?))
 }
 
 /// Registers a server, or replaces its address. A new URL revokes its tools' approvals. For admins.
@@ -44,7 +44,7 @@ async fn register_mcp_server(
     name: Path<String>,
     Json(address): Json<McpAddress>,
 ) -> ApiResult<Json<McpServer>> {
-    Ok(Json(servers::register(&app, &caller, &name, address).await?))
+    Ok(Json(mcp_servers::register(&app, &caller, &name, address).await?))
 }
 
 /// Removes a server, and its tools' approvals. For admins.
@@ -55,7 +55,7 @@ async fn remove_mcp_server(
     caller: Auth,
     name: Path<String>,
 ) -> ApiResult<HttpResponse> {
-    Ok(no_content(servers::remove(&app, &caller, &name).await?))
+    Ok(no_content(mcp_servers::remove(&app, &caller, &name).await?))
 }
 
 /// Lists a server's tools now. For admins.
@@ -66,7 +66,7 @@ async fn refresh_mcp_server(
     caller: Auth,
     name: Path<String>,
 ) -> ApiResult<Json<McpServer>> {
-    Ok(Json(servers::refresh(&app, &caller, &name).await?))
+    Ok(Json(mcp_servers::refresh(&app, &caller, &name).await?))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -84,6 +84,7 @@ async fn set_mcp_tool(
     path: Path<(String, String)>,
     body: Json<McpToolSetting>,
 ) -> ApiResult<HttpResponse> {
-    let set = servers::set_always_allowed(&app, &caller, path.into_inner(), body.always_allowed);
+    let set =
+        mcp_servers::set_always_allowed(&app, &caller, path.into_inner(), body.always_allowed);
     Ok(no_content(set.await?))
 }

@@ -10,7 +10,8 @@ use domain::{
 use serde::{Deserialize, Serialize};
 use services::{
     App,
-    models::{self, Connection, Endpoint, ModelTest},
+    connection::{Connection, Endpoint},
+    models::{self, ModelTest},
 };
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;

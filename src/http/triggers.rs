@@ -14,7 +14,6 @@ use services::{
     playbooks::{
         self,
         form::{self, NewTrigger, TriggerFields},
-        sources,
     },
 };
 use utoipa::IntoParams;
@@ -40,7 +39,7 @@ async fn get_sources(
     caller: Auth,
     agent: Path<AgentId>,
 ) -> ApiResult<Json<AgentSources>> {
-    Ok(Json(sources::of_agent(&app, &caller, *agent).await?))
+    Ok(Json(playbooks::sources_of(&app, &caller, *agent).await?))
 }
 
 /// A trigger in plain words, with its next times.

@@ -25,22 +25,14 @@ use std::time::{Duration, Instant};
 
 use actix::{Actor, Addr, AsyncContext, Context};
 use domain::{Refusal, Result, id::DocumentId};
-#[cfg(not(feature = "cluster"))]
 pub use handle::Seat;
-#[cfg(feature = "cluster")]
-pub use handle::Seat as LocalSeat;
 use markdoc::Rejected;
 pub use room::{Guest, Voice};
 use schema::documents;
 pub use scribe::{ToolWrite, Write, check_size, unwritable};
 pub use transfer::unimportable;
 
-#[cfg(feature = "cluster")]
-pub use crate::runtime::cluster::{Documents, Seat};
 use crate::runtime::{Env, Resident};
-
-#[cfg(not(feature = "cluster"))]
-pub type Documents = crate::runtime::Registry<DocumentActor>;
 
 const HOUSEKEEPING: Duration = Duration::from_secs(10);
 

@@ -11,6 +11,8 @@ use actix::{Actor, ActorFutureExt, AtomicResponse, fut};
 pub use bus::Bus;
 pub(crate) use bus::{Listening, Published};
 use domain::{Result, limits::Limits};
+#[cfg(feature = "cluster")]
+pub(crate) use outbox::Forwarded;
 pub use outbox::{Close, Mail, Outbox};
 pub use registry::{Census, Handle, Registry, Resident};
 use schema::Store;

@@ -3,12 +3,11 @@
 
 use std::sync::Arc;
 
-use actix::{Context, Handler, Message};
+use actix::{Context, Handler};
 use domain::{event::Event, turn::TurnState};
-use serde::{Deserialize, Serialize};
 
 use super::ThreadActor;
-use crate::runtime::cluster::{Cluster, Letter};
+use crate::runtime::cluster::{Cluster, Echo};
 
 pub(super) struct Elsewhere {
     pub cluster: Option<Arc<Cluster>>,
@@ -22,25 +21,12 @@ impl Elsewhere {
     }
 }
 
-#[derive(Clone, Message, Serialize, Deserialize)]
-#[rtype("()")]
-pub struct Echo {
-    /// The last stored event that its sender had seen.
-    head: i64,
-    offset: usize,
-    text: String,
-}
-
-#[derive(Message)]
-#[rtype("()")]
-pub struct Recite;
-
 impl ThreadActor {
     /// Sends the other nodes a piece of the reply.
     pub(super) fn echo(&self, offset: usize, text: &str) {
         let (id, head) = (self.view.thread.id, self.head);
         if let Some(cluster) = &self.elsewhere.cluster {
-            cluster.tell_others(|| Letter::Echo(id, Echo { head, offset, text: text.into() }));
+            (cluster.tell_others)(id, Echo::Piece { head, offset, text: text.into() });
         }
     }
 
@@ -53,7 +39,7 @@ impl ThreadActor {
     pub(super) fn ask_for_the_reply(&self) {
         let is_running = self.view.turn.as_ref().is_some_and(|it| it.state == TurnState::Running);
         if let Some(cluster) = self.elsewhere.cluster.as_ref().filter(|_| is_running) {
-            cluster.tell_others(|| Letter::Recite(self.view.thread.id));
+            (cluster.tell_others)(self.view.thread.id, Echo::Recite);
         }
     }
 }
@@ -61,7 +47,13 @@ impl ThreadActor {
 impl Handler<Echo> for ThreadActor {
     type Result = ();
 
-    fn handle(&mut self, Echo { head, offset, text }: Echo, _: &mut Context<Self>) {
+    fn handle(&mut self, echo: Echo, _: &mut Context<Self>) {
+        let Echo::Piece { head, offset, text } = echo else {
+            if self.driver.is_held() && !self.view.reply().is_empty() {
+                self.echo(0, self.view.reply());
+            }
+            return;
+        };
         // With another head, the two may not mean the same reply.
         if head > self.head {
             self.elsewhere.awaited_head = Some(head);
@@ -73,16 +65,6 @@ impl Handler<Echo> for ThreadActor {
             let delta = Event::TurnDelta { text: new.into() };
             self.view.apply(&delta);
             self.subscribers.announce(self.cursor(), &delta);
-        }
-    }
-}
-
-impl Handler<Recite> for ThreadActor {
-    type Result = ();
-
-    fn handle(&mut self, _: Recite, _: &mut Context<Self>) {
-        if self.driver.is_held() && !self.view.reply().is_empty() {
-            self.echo(0, self.view.reply());
         }
     }
 }

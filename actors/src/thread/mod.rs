@@ -18,8 +18,6 @@ use domain::{
     id::ThreadId,
     thread::{SNAPSHOT_MESSAGES, ThreadSnapshot},
 };
-#[cfg(feature = "cluster")]
-pub use echo::{Echo, Recite};
 pub use permit::Permit;
 pub use posting::{Post, ask, post};
 use schema::{Store, events, messages, threads, turns};

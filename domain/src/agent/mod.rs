@@ -21,9 +21,6 @@ use crate::{
     run::Run,
 };
 
-/// The name of the built-in agent that answers threads bound to no other.
-pub const COORDINATOR: &str = "Coordinator";
-
 /// An agent's document, parsed.
 #[derive(Clone, Debug)]
 pub struct Agent {

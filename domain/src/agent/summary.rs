@@ -8,7 +8,6 @@ use utoipa::ToSchema;
 use super::Agent;
 use crate::{
     Timestamp,
-    access::{Caller, Permission},
     document::Entry,
     grant::Grants,
     header::{Folder, Header, HeaderProblem, Namespace},
@@ -132,11 +131,12 @@ pub struct StandingApproval {
 impl Agent {
     pub fn summary(
         &self,
-        reader: &Caller,
+        home: Scope,
+        can_edit: bool,
         activity: Activity,
         shadowing: Shadowing,
     ) -> AgentSummary {
-        let (header, places) = (self.shown_header(), self.places(reader.home()));
+        let (header, places) = (self.shown_header(), self.places(home));
         let shared = self.document.path.scope() == Scope::Organisation;
         AgentSummary {
             agent_id: self.id,
@@ -153,7 +153,7 @@ impl Agent {
             is_system_default: header.system,
             folder: header.folder,
             default_file: header.default_file,
-            can_edit: reader.document(&self.document, Permission::Write).is_ok(),
+            can_edit,
             folder_path: places.outputs_path(),
             config_path: places.config_path(),
             memory_path: places.memory_path(),

@@ -1,7 +1,11 @@
 //! What a change to an agent's header may not do.
 
-use super::{Value, entries, parse, set, validate_default_file, value};
-use crate::{Refusal, Result, grant::Grants, id::AgentId};
+use super::{Header, HeaderProblem, Value, entries, parse, set, validate_default_file, value};
+use crate::{
+    Refusal, Result,
+    grant::{Grant, Grants},
+    id::AgentId,
+};
 
 const AGENT_ID: &str = "agent_id";
 
@@ -42,4 +46,15 @@ pub fn verify(before: Option<&str>, after: &str) -> Result<()> {
 
 fn values(header: &str, key: &str) -> Vec<Option<String>> {
     entries::split(header).iter().filter(|entry| entry.is_named(key)).map(value::text).collect()
+}
+
+impl Grants {
+    /// What a header asks for. A broken one asks for nothing.
+    pub fn declared(header: &Result<Header, HeaderProblem>) -> Self {
+        let Ok(Header { files, boards, mcp_servers, .. }) = header else { return Self::NOTHING };
+        let read = |items: &Option<Vec<String>>| {
+            Some(items.as_ref()?.iter().map(|item| Grant::parse(item)).collect())
+        };
+        Self { files: read(files), boards: read(boards), mcp_servers: read(mcp_servers) }
+    }
 }

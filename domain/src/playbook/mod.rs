@@ -7,6 +7,7 @@
 pub mod editing;
 mod firing;
 mod outline;
+mod parts;
 mod rules;
 mod schedule;
 #[cfg(test)]
@@ -15,7 +16,8 @@ mod trigger;
 
 pub use firing::{Brief, Firing, FiringState, Happening, LONGEST_CHAIN, Queue};
 pub use outline::{Draft, Mistake, Outline};
-pub use rules::{Block, Rules, Settings, Stage};
+pub use parts::{Block, Settings, Stage};
+pub use rules::Rules;
 pub use schedule::Schedule;
 use serde::Serialize;
 pub use trigger::{Trigger, TriggerPreview};

@@ -20,7 +20,7 @@ pub use firing::{fired, shown_data};
 use crate::{
     access::Caller,
     agent::{
-        Agent, COORDINATOR,
+        Agent,
         folder::Files,
         memory::{self, MemoryFile},
     },
@@ -28,6 +28,7 @@ use crate::{
     limits::Limits,
     playbook::Source,
     skill,
+    thread::COORDINATOR,
 };
 
 const SHELL: &str = "\

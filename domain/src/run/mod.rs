@@ -14,11 +14,10 @@ use utoipa::ToSchema;
 
 use crate::{
     Refusal, Result, Timestamp,
-    agent::COORDINATOR,
     id::{AgentId, ProjectId, RunId, TaskId, ThreadId, UserId},
     named_enum,
     repository::Record,
-    thread::{Thread, Usage},
+    thread::{COORDINATOR, Thread, Usage},
     turn::Failure,
 };
 

@@ -155,11 +155,14 @@ impl Progress {
             }
             OpenGate { id, thread, turn, calls, ask } => {
                 step.turns = TurnChange::One(Turn::new(turn, TurnState::Waiting));
-                step.open(Gate::open(id, run, thread, ask, now), calls)?
+                step.open(Gate::open(id, (run.project_id, run.id), thread, ask, now), calls)?
             }
             Ask(id, ask) => {
                 step.after.renew(now);
-                step.open(Gate::open(id, run, run.root_thread, ask, now), Vec::new())?
+                step.open(
+                    Gate::open(id, (run.project_id, run.id), run.root_thread, ask, now),
+                    Vec::new(),
+                )?
             }
             Answer { gate, verdict, answer, by } => {
                 let open = |it: &Gate| it.id == gate && !it.has_expired(now);

@@ -11,10 +11,7 @@ pub mod leases;
 mod pulse;
 pub(crate) mod typing;
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use diesel::{
     dsl::{max, sql},
@@ -27,7 +24,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
-use crate::{Connection, Database, Error, Postgres, Result, Seat, Store, Tx, news::Publish};
+use crate::{Connection, Error, Postgres, Result, Seat, Tx, news::Publish};
 
 /// How long a node may be silent before the others take what it holds.
 const LEASE: Duration = Duration::from_secs(5);
@@ -48,7 +45,7 @@ diesel::table! {
 pub struct Member {
     pub id: NodeId,
     /// Whether there can be other servers.
-    has_peers: bool,
+    pub(crate) has_peers: bool,
     journal: Journal,
     /// Every node that is running. Once this one is not among them, it never will be again.
     roster: watch::Sender<Vec<NodeId>>,
@@ -130,19 +127,4 @@ impl Member {
 fn roster(conn: &mut Connection) -> Result<Vec<NodeId>> {
     let ids = cluster_nodes::table.order(cluster_nodes::id).select(cluster_nodes::id).load(conn)?;
     Ok(ids.into_iter().map(NodeId).collect())
-}
-
-impl Store {
-    /// This server, if it is one of several.
-    pub fn node(&self) -> Option<&Arc<Member>> {
-        self.member.as_ref().filter(|member| member.has_peers)
-    }
-
-    pub(crate) fn start_pulse(&self, database: Database) -> Result<()> {
-        let Some(member) = &self.member else { return Ok(()) };
-        let pulse = pulse::Pulse::new(member.clone(), database, self.clone());
-        let thread = std::thread::Builder::new().name("pulse".into()).spawn(|| pulse.run())?;
-        member.journal.repair_on(thread.thread().clone());
-        Ok(())
-    }
 }

@@ -14,30 +14,41 @@ use diesel::{
     sql_query,
     sql_types::{BigInt, Bool},
 };
-use tokio::sync::oneshot::error::TryRecvError;
+use tokio::sync::oneshot::{self, error::TryRecvError};
 
 use super::{LEASE, Member, cluster_nodes, is_silent, roster};
-use crate::{Connection, Database, Result, Store, dialect::Mode, store::Outcome};
+use crate::{Connection, Database, Result, Tx, dialect::Mode};
 
 const BEAT: Duration = Duration::from_millis(200);
 /// A node is not well if its last beat, or the last message that reached it, is older than this.
 const LAPSE: Duration = Duration::from_secs(2);
 
-pub(super) struct Pulse {
+type Change = Box<dyn FnOnce(&mut Tx) -> Result<()> + Send>;
+type Outcome = oneshot::Receiver<domain::Result<()>>;
+/// Queues a change for the writer.
+type Submit = Box<dyn Fn(Change) -> Outcome + Send>;
+
+impl Member {
+    pub(crate) fn start_pulse(self: &Arc<Self>, database: Database, submit: Submit) -> Result<()> {
+        let well = (Instant::now(), Instant::now());
+        let pulse = Pulse { member: self.clone(), database, submit, well, ousting: None };
+        let thread = thread::Builder::new().name("pulse".into()).spawn(|| pulse.run())?;
+        self.journal.repair_on(thread.thread().clone());
+        Ok(())
+    }
+}
+
+struct Pulse {
     member: Arc<Member>,
     database: Database,
-    store: Store,
+    submit: Submit,
     /// Since when this node has been well without a lapse, and when it last was.
     well: (Instant, Instant),
-    ousting: Option<Outcome<()>>,
+    ousting: Option<Outcome>,
 }
 
 impl Pulse {
-    pub fn new(member: Arc<Member>, database: Database, store: Store) -> Self {
-        Self { member, database, store, well: (Instant::now(), Instant::now()), ousting: None }
-    }
-
-    pub fn run(mut self) {
+    fn run(mut self) {
         while let Err(failure) = self.beat_while_connected() {
             tracing::debug!(%failure, "the database cannot be reached");
             thread::sleep(BEAT);
@@ -95,7 +106,7 @@ impl Pulse {
         if is_underway || last - since < LEASE || silent().count().get_result::<i64>(conn)? == 0 {
             return Ok(());
         }
-        self.ousting = Some(self.store.submit(move |tx| {
+        self.ousting = Some((self.submit)(Box::new(move |tx| {
             // The wait for the lock may have been the very outage that silenced them.
             if last.elapsed() < LAPSE {
                 let ousted = diesel::delete(silent()).returning(cluster_nodes::id);
@@ -104,7 +115,7 @@ impl Pulse {
                 }
             }
             Ok(())
-        }));
+        })));
         Ok(())
     }
 }

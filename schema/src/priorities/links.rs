@@ -13,7 +13,7 @@ use super::tell;
 use crate::{
     Db, Result, Tx,
     column::{Json, Str, all},
-    runs::StatusRow,
+    run_status::StatusRow,
     tables::{memberships, priorities, priority_links as links, runs},
 };
 

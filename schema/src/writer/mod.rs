@@ -26,7 +26,7 @@ use tokio::sync::oneshot;
 use crate::cluster::Member;
 use crate::{
     Clock, Connection, Database, Db, Error, Meter, News, Result, Tx, dialect::Mode, log::Typing,
-    news::Publish, store::Outcome,
+    news::Publish,
 };
 
 const LARGEST_GROUP: usize = 1024;
@@ -178,3 +178,5 @@ impl Writer {
         Ok((tx.news, finished))
     }
 }
+
+pub(crate) type Outcome<T> = oneshot::Receiver<Result<T, Refusal>>;

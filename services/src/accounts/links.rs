@@ -11,7 +11,7 @@ use domain::{
     page::{Page, Paging},
 };
 use jiff::SignedDuration;
-use schema::{links, settings, users};
+use schema::{links, membership, settings, users};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -114,7 +114,9 @@ pub async fn redeem(
         let link = links::take(tx, &secret)?;
         let user = match link.user {
             Some(user) => user,
-            None => users::add(tx, &label("A name", &name.unwrap_or_default())?, link.admin)?,
+            None => {
+                membership::add_user(tx, &label("A name", &name.unwrap_or_default())?, link.admin)?
+            }
         };
         users::set_password(tx, user, &hash)?;
         schema::tokens::end_logins(tx, user, None)?;

@@ -1,7 +1,7 @@
 //! What admins change about a member.
 
 use domain::{Refusal, Result, access::Caller, account::Member, id::UserId};
-use schema::{links, tokens, users, webhooks};
+use schema::{links, membership, tokens, users, webhooks};
 use serde::Deserialize;
 use utoipa::ToSchema;
 
@@ -29,7 +29,7 @@ pub async fn change(
         let (admin, active) = (admin.unwrap_or(before.admin), active.unwrap_or(before.active));
         users::set_admin(tx, id, admin)?;
         if active != before.active {
-            users::set_active(tx, id, active)?;
+            membership::set_active(tx, id, active)?;
         }
         if !users::any_admin(tx)? {
             return Err(Refusal::LastAdmin.into());

@@ -16,10 +16,9 @@ use domain::{
     page::{Page, Paging},
     path::fold,
 };
-use schema::{Tx, users};
+use schema::{Tx, membership, users};
 use tokens::NewToken;
 pub use watch::Watch;
-pub(crate) use watch::Watchers;
 
 use crate::App;
 
@@ -106,7 +105,7 @@ pub async fn add(app: &App, name: &str, admin: bool) -> Result<(Me, NewToken)> {
     let name = label("A name", name)?;
     app.store
         .write(move |tx| {
-            let id = users::add(tx, &name, admin)?;
+            let id = membership::add_user(tx, &name, admin)?;
             Ok((
                 users::get(tx, id)?,
                 tokens::issue(tx, id, TokenKind::Api, None, "First token".into())?,

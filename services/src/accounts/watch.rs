@@ -1,31 +1,10 @@
 //! How revocation reaches open sockets: each watches its member, and asks again when told to.
 
-use std::collections::HashMap;
-
-use domain::{Result, Timestamp, access::Caller, id::UserId};
-use parking_lot::Mutex;
+use domain::{Result, Timestamp, access::Caller};
 use tokio::sync::watch;
 
 use super::authenticate;
 use crate::App;
-
-#[derive(Default)]
-pub(crate) struct Watchers(Mutex<HashMap<UserId, watch::Sender<()>>>);
-
-impl Watchers {
-    /// Has one member's sockets ask again, or with `None` everyone's.
-    pub fn tell(&self, member: Option<UserId>) {
-        let all = self.0.lock();
-        match member {
-            Some(member) => all.get(&member).into_iter().for_each(|it| it.send_replace(())),
-            None => all.values().for_each(|sockets| sockets.send_replace(())),
-        }
-    }
-
-    pub fn subscribe(&self, user: UserId) -> watch::Receiver<()> {
-        self.0.lock().entry(user).or_default().subscribe()
-    }
-}
 
 /// A socket's credential. No change can fall between [`Watch::caller`] and [`Watch::changed`].
 pub struct Watch {

@@ -22,7 +22,7 @@ use super::{current, get};
 use crate::{
     App,
     documents::{Seed, current_text, files},
-    playbooks::sources,
+    sources,
 };
 
 /// Either the fields of a new agent, or the `markdown` of an agent file with its file's `name`.

@@ -18,7 +18,7 @@ use domain::{
 use schema::{agents, documents, revisions};
 
 use super::current;
-use crate::{App, documents::current_text, playbooks::sources};
+use crate::{App, documents::current_text, sources};
 
 pub async fn outputs(app: &App, caller: &Caller, id: AgentId) -> Result<AgentOutputs> {
     let agent = current(app, caller, id).await?;

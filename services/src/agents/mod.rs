@@ -122,5 +122,6 @@ fn summarise(
             activity.memory_chars += texts::get(db, id, &version)?.chars().count();
         }
     }
-    Ok(agent.summary(reader, activity, namesakes.shadowing(&agent.document)))
+    let can_edit = reader.document(&agent.document, Permission::Write).is_ok();
+    Ok(agent.summary(reader.home(), can_edit, activity, namesakes.shadowing(&agent.document)))
 }

@@ -16,7 +16,7 @@ use domain::{
     page::{Page, Paging, Window},
     path::{DocumentType, Scope},
 };
-use schema::{Tx, deals, meetings, playbooks, receipts};
+use schema::{Tx, deal_changes, deals, meetings, playbooks, receipts};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -69,7 +69,7 @@ pub async fn create(
     let caller = caller.clone();
     let add = move |tx: &mut Tx| {
         check_playbook(tx, &caller, project, new.playbook_id)?;
-        deals::add(tx, project, first, &Editor::from(&caller.me))
+        deal_changes::add(tx, project, first, &Editor::from(&caller.me))
     };
     app.store.write(move |tx| receipts::once(tx, &once, add)).await
 }
@@ -79,7 +79,7 @@ pub async fn edit(app: &App, caller: &Caller, id: DealId, changes: DealChanges) 
     let edit = move |tx: &mut Tx, deal: Deal| {
         let chosen = changes.playbook_id.filter(|it| *it != deal.playbook_id).flatten();
         check_playbook(tx, &by, deal.project_id, chosen)?;
-        deals::change(tx, deal, changes, &Editor::from(&by.me))
+        deal_changes::change(tx, deal, changes, &Editor::from(&by.me))
     };
     change(app, caller, id, edit).await
 }
@@ -90,7 +90,7 @@ pub async fn delete(app: &App, caller: &Caller, id: DealId) -> Result<()> {
     let prefix = format!("{}/", Scope::Deal(id));
     let files = app.store.read(move |db| schema::documents::under(db, &prefix)).await?;
     documents::files::trash_all(app, files.iter().map(|file| file.id).collect()).await?;
-    change(app, caller, id, deals::delete).await
+    change(app, caller, id, deal_changes::delete).await
 }
 
 /// Those that have not ended, of one deal or else of all the project's, soonest first.

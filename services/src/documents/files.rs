@@ -15,7 +15,7 @@ use domain::{
     page::{Page, Paging},
     path::{DocPath, Scope},
 };
-use schema::{Tx, agents, deals, documents};
+use schema::{Tx, agents, deals, documents, filing};
 
 use super::{Seed, agent_id_at, entry};
 use crate::App;
@@ -92,7 +92,7 @@ pub async fn restore(
         by.place(&path)?;
         let agent_id = agent_id_at(&path, before.agent_id);
         let after = Entry { path, agent_id, deleted_at: None, ..before.clone() };
-        documents::update(tx, &before, &after)?;
+        filing::update(tx, &before, &after)?;
         Ok(after)
     });
     let restored = restored.await?;
@@ -206,7 +206,7 @@ fn amend(tx: &mut Tx, id: DocumentId, change: impl FnOnce(&mut Entry)) -> schema
     let before = documents::get(tx, id)?;
     let mut after = before.clone();
     change(&mut after);
-    documents::update(tx, &before, &after)?;
+    filing::update(tx, &before, &after)?;
     Ok(after)
 }
 

@@ -25,7 +25,7 @@ use domain::{
     path::{DocPath, DocumentType},
 };
 use markdoc::{Markdown, Replica};
-use schema::{Tx, agents, documents, log, revisions, search, texts};
+use schema::{Tx, agents, documents, filing, log, revisions, search, texts};
 
 use crate::{App, blocking};
 
@@ -106,7 +106,7 @@ impl Seed {
             created_at: tx.now,
         };
         let first = revision.id;
-        documents::add(tx, &entry)?;
+        filing::add(tx, &entry)?;
         log::compact(tx, entry.id, &self.state, 0)?;
         texts::lend(tx, entry.id, &self.text)?;
         revisions::record(tx, entry.id, revision)?;

@@ -1,5 +1,4 @@
-//! MCP both ways: the [`servers`] whose tools agents get, and the [`clients`] that get ours.
+//! What the [`clients`] of `/mcp` get: our tools, and a way to report their runs.
 
 pub mod clients;
 mod reporting;
-pub mod servers;

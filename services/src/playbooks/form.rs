@@ -20,8 +20,8 @@ use schema::{approvals, playbooks, triggers};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{editable, sources};
-use crate::{App, agents, documents};
+use super::editable;
+use crate::{App, agents, documents, sources};
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct TriggerFields {

@@ -2,21 +2,30 @@
 
 pub mod form;
 pub mod hooks;
-pub mod sources;
+
 pub mod starters;
+
+use std::collections::BTreeSet;
 
 use actors::playbook::{self, check};
 use domain::{
     Refusal, Result, Timestamp,
     access::{Caller, Permission},
     document::{Entry, Version},
-    id::{DocumentId, TriggerId},
+    id::{AgentId, DocumentId, TriggerId},
     path::DocumentType,
-    playbook::{Mistake, PlaybookStatus, RunsAs, Trigger, TriggerPreview},
+    playbook::{
+        AgentSources, Mistake, PlaybookMistake, PlaybookStatus, RunsAs, Seat, Trigger,
+        TriggerPreview,
+    },
 };
-use schema::{Db, documents, playbooks, texts, triggers, users};
+use schema::{Db, children, documents, playbooks, texts, triggers, users};
 
-use crate::{App, blocking, documents::settle_if_open};
+use crate::{
+    App, agents, blocking,
+    documents::settle_if_open,
+    sources::{self, naming, unapproved_folders},
+};
 
 pub async fn status(app: &App, caller: &Caller, id: DocumentId) -> Result<PlaybookStatus> {
     open(app, caller, id, Permission::Read).await?;
@@ -102,4 +111,47 @@ fn describe(
         can_edit: reader.document(&entry, Permission::Write).is_ok(),
         version: entry.version,
     })
+}
+
+/// What makes an agent run, as its Sources section shows it.
+pub async fn sources_of(app: &App, caller: &Caller, id: AgentId) -> Result<AgentSources> {
+    let agent = agents::current(app, caller, id).await?;
+    let sources = naming(app, caller, &agent).await?;
+    let path = agent.playbook_path()?;
+    let own = app.store.read(move |db| documents::at(db, &path)).await?;
+    let books: BTreeSet<_> =
+        sources.iter().map(|it| it.playbook_id).chain(own.as_ref().map(|it| it.id)).collect();
+    for book in &books {
+        settle_if_open(app, *book).await?;
+    }
+    let reader = caller.clone();
+    let read = app.store.read(move |db| {
+        let (mut mistakes, mut pending) = (Vec::new(), Vec::new());
+        for playbook_id in books {
+            let entry = documents::get(db, playbook_id)?;
+            let (found, is_pending) = review(db, &reader, &entry)?;
+            mistakes
+                .extend(found.into_iter().map(|mistake| PlaybookMistake { playbook_id, mistake }));
+            pending.extend(is_pending.then_some(playbook_id));
+        }
+        let scope = agent.document.path.scope();
+        let (stages, seat) = match &own {
+            Some(own) => playbooks::in_force(db, own).map(|(rules, seat)| (rules.stages, seat))?,
+            None => (Vec::new(), Seat { member: reader.id(), project: None }),
+        };
+        let unapproved = unapproved_folders(db, &agent, scope, seat)?;
+        Ok(AgentSources {
+            sources,
+            mistakes,
+            pending,
+            callers: children::callers(db, id, &reader)?,
+            stages: stages.into_iter().map(|stage| stage.name).collect(),
+            can_add: match &own {
+                Some(own) => reader.document(own, Permission::Write).is_ok(),
+                None => reader.place(&agent.playbook_path()?).is_ok(),
+            },
+            unapproved_writes: unapproved,
+        })
+    });
+    read.await
 }

@@ -6,7 +6,7 @@ use jiff::SignedDuration;
 use schema::deadlines;
 
 use super::external;
-use crate::{App, turn};
+use crate::App;
 
 /// Nobody could report while the server was down, so each lease starts again.
 pub(crate) async fn renew_leases(app: &App) -> Result<()> {
@@ -28,7 +28,7 @@ pub(crate) async fn meet(app: &App) -> Result<Option<Timestamp>> {
 
 async fn lapse(app: &App, run: RunId) -> Result<()> {
     for gate in app.actors.runs.open(run).await?.execute(Command::Lapse).await?.closed {
-        turn::wake(app, gate.thread_id).await;
+        app.wake(gate.thread_id).await;
     }
     Ok(())
 }

@@ -20,7 +20,7 @@ use schema::{messages, runs, search};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
-use crate::{App, threads, turn};
+use crate::{App, threads};
 
 /// How every route names a run.
 #[derive(Clone, Copy, Deserialize, ToSchema)]
@@ -90,7 +90,7 @@ pub async fn tree(app: &App, caller: &Caller, at: RunRef) -> Result<RunTree> {
 pub async fn command(app: &App, caller: &Caller, at: RunRef, command: Command) -> Result<Run> {
     let run = get(app, caller, at, Permission::Write).await?;
     let run = execute(app, run.id, command).await?;
-    turn::wake(app, run.root_thread).await;
+    app.wake(run.root_thread).await;
     Ok(run)
 }
 

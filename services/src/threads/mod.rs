@@ -14,7 +14,7 @@ use domain::{
 };
 use schema::{messages, runs, threads, turns};
 
-use crate::{App, agents, documents, turn};
+use crate::{App, agents, documents};
 
 pub(crate) struct Opened {
     pub thread: Thread,
@@ -107,7 +107,7 @@ pub async fn post(
     if let Some(run) = opened.run.filter(|run| !run.started) {
         app.actors.runs.open(run.id).await?.execute(Command::Start).await?;
     }
-    turn::wake(app, id).await;
+    app.wake(id).await;
     Ok(receipt)
 }
 
@@ -134,7 +134,7 @@ pub async fn retry(app: &App, caller: &Caller, id: ThreadId) -> Result<()> {
     ensure_agent(app, caller, &open(app, caller, id, Permission::Write).await?.thread).await?;
     let by = caller.id();
     app.store.write(move |tx| turns::retry(tx, id, by)).await?;
-    turn::wake(app, id).await;
+    app.wake(id).await;
     Ok(())
 }
 

@@ -9,7 +9,7 @@ use domain::{
     run::{Command, RunState},
     thread::{Thread, ThreadSummary},
 };
-use schema::{children, threads, turns};
+use schema::{children, erasing, threads, turns};
 
 use super::open;
 use crate::App;
@@ -61,7 +61,7 @@ pub async fn delete(app: &App, caller: &Caller, id: ThreadId) -> Result<()> {
         let all = run.map_or(Ok(vec![opened.thread]), |run| threads::of_run(tx, run))?;
         all.iter().try_for_each(|thread| {
             turns::stop_all(tx, thread.id)?;
-            threads::delete(tx, thread)
+            erasing::erase(tx, thread)
         })
     });
     deleted.await

@@ -142,7 +142,7 @@ async fn update(
     }
     let call = call.id;
     let fill = move |tx: &mut Tx, deal: Deal| {
-        let deal = schema::deals::change(tx, deal, changes, &by)?;
+        let deal = schema::deal_changes::change(tx, deal, changes, &by)?;
         let result = format!("The fields of {} are now:\n{}", deal.name, brief::fields(&deal));
         calls::finish(tx, call, Outcome::done(result))
     };

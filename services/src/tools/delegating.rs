@@ -18,7 +18,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{Acting, Step, arguments};
-use crate::{threads::check_message, turn};
+use crate::threads::check_message;
 
 pub const NAME: &str = "run_agent";
 
@@ -94,7 +94,7 @@ async fn start(acting: &Acting, call: CallId, Request { agent, message }: Reques
         children::add(tx, (child.id, agent.id), (parent.id, call), run)?;
         actors::thread::ask(tx, child.id, by, message).map(|_| child.id)
     });
-    turn::wake(app, started.await?).await;
+    app.wake(started.await?).await;
     Ok(())
 }
 

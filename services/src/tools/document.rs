@@ -15,7 +15,7 @@ use domain::{
 use outbound::model::Tool;
 use schema::{
     calls::{self, Known},
-    captures, texts,
+    texts, turns,
 };
 use serde::Deserialize;
 use serde_json::json;
@@ -307,7 +307,7 @@ pub async fn create(
     let created = app.store.write(move |tx| {
         let (entry, revision) = seed.plant(tx, path, author, Some(turn))?;
         let markdown = texts::current(tx, entry.id)?.markdown;
-        captures::keep_write(tx, turn, entry.id, markdown)?;
+        turns::capture(tx, turn, entry.id, markdown)?;
         calls::finish(tx, call, Outcome::saved(entry.id, Some(entry.version), Some(revision)))
     });
     created.await.map(|()| Step::Finished)

@@ -22,7 +22,7 @@ use schema::calls;
 use super::{Acting, Step, held};
 use crate::{
     App,
-    mcp::servers::{self, Known},
+    mcp_servers::{self, Known},
 };
 
 const LONGEST_DESCRIPTION: usize = 2048;
@@ -33,7 +33,7 @@ const STORAGE_RETRY: Duration = Duration::from_secs(1);
 /// Those that `caller` is granted. A server that is down has none, and does not fail the turn.
 pub async fn definitions(app: &App, caller: &Caller) -> Vec<Tool> {
     let granted = caller.outside_tools();
-    let mut servers = servers::all(app).await.unwrap_or_default();
+    let mut servers = mcp_servers::all(app).await.unwrap_or_default();
     servers.retain(|server| grants_any_of(&granted, &server.name));
     let listings = join_all(servers.iter().map(Known::tools)).await;
     let mut tools = Vec::new();
@@ -73,7 +73,7 @@ pub async fn run(acting: &Acting, call: &ToolCall, stopped: impl Future) -> Resu
         document_id: None,
         diff: diff::between("", &format!("{arguments:#}")),
     };
-    let is_free = servers::always_allowed(app, &server).await?.contains(&tool);
+    let is_free = mcp_servers::always_allowed(app, &server).await?.contains(&tool);
     let prompt = format!("{} wants to use {tool} on {server}.", acting.agent_name());
     if !held::passes(acting, call, is_free, prompt, change).await? {
         return Ok(Step::Waiting);
@@ -100,7 +100,7 @@ async fn find(Acting { app, caller, .. }: &Acting, wanted: &str) -> Result<(Know
     let missing = || Refusal::invalid(format!("There is no tool named {wanted} that you may use."));
     let granted = caller.outside_tools();
     let name = server_of(wanted).filter(|it| grants_any_of(&granted, it)).ok_or_else(missing)?;
-    let known = servers::named(app, name).await?;
+    let known = mcp_servers::named(app, name).await?;
     let tools = match known.tools().await {
         Err(_) => known.list_again().await.map_err(not_made)?,
         Ok(tools) => tools,

@@ -19,7 +19,7 @@ use super::{
     Acting,
     document::{Content, Target, Writing},
 };
-use crate::{documents, playbooks::sources};
+use crate::{documents, sources};
 
 /// Refuses a write that would add a mistake.
 pub async fn are_changed(Acting { app, caller, .. }: &Acting, write: &Writing) -> Result<bool> {

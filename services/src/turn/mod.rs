@@ -2,7 +2,7 @@
 //!
 //! One task per thread runs its turns, holding the thread actor's permit. Each step is decided
 //! from stored state and ends in a commit, and at a gate the task simply ends. So the answer to a
-//! gate, a retry and the sweep after a crash all do the same thing: [`wake`] the thread.
+//! gate, a retry and the sweep after a crash all do the same thing: [wake](App::wake) the thread.
 
 mod reply;
 
@@ -14,24 +14,24 @@ use domain::{
     id::{ThreadId, TurnId},
     prompt::compaction,
     run::{Command, Executor, Run},
+    step::{self, Next},
     thread::Thread,
-    turn::{self, Next, TurnState},
+    turn::TurnState,
 };
 use schema::{
     calls, children, messages, runs, threads,
     turns::{self, Current},
     users,
 };
+use tokio::sync::oneshot;
 
 use crate::{App, agents, mcp, models, tools};
 
 const STORAGE_RETRY: Duration = Duration::from_secs(1);
 
-/// Makes sure that the thread's turns are being run. A queued turn has begun when this returns,
-/// unless another is ahead of it, so the caller never sees its run as idle in between.
-pub async fn wake(app: &App, thread: ThreadId) {
-    let (begun, has_begun) = tokio::sync::oneshot::channel::<()>();
-    let app = app.clone();
+/// The task behind [`App::wake`]. What it returns is closed once a queued turn has begun.
+pub fn spawn(app: App, thread: ThreadId) -> oneshot::Receiver<()> {
+    let (begun, has_begun) = oneshot::channel();
     actix::spawn(async move {
         let mut begun = Some(begun);
         let mut driver = loop {
@@ -47,7 +47,7 @@ pub async fn wake(app: &App, thread: ThreadId) {
         drop(begun);
         driver.run().await;
     });
-    let _ = has_begun.await;
+    has_begun
 }
 
 struct Driver {
@@ -127,7 +127,7 @@ impl Driver {
             Ok((users::caller(db, user)?, messages::unsummarised(db, thread, id)?))
         };
         let (member, history) = self.app.store.read(read).await?;
-        let open_calls = match turn::next(id, &history, self.app.limits.turn_steps)? {
+        let open_calls = match step::next(id, &history, self.app.limits.turn_steps)? {
             Next::Finish => return self.end(at, None).await,
             Next::RunTools(calls) => Some(calls),
             Next::CallModel => None,
@@ -200,7 +200,7 @@ impl Driver {
         let command = end(at.turn.id, failure.map(Into::into));
         self.app.actors.runs.open(at.run.id).await?.execute(command).await?;
         if let Some(parent) = parent {
-            wake(&self.app, parent).await;
+            self.app.wake(parent).await;
         }
         Ok(Then::Continue)
     }

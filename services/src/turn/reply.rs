@@ -13,12 +13,7 @@ use outbound::model::{self, Call, Reply, Request};
 use schema::{messages, summaries, turns};
 
 use super::{Driver, Position};
-use crate::{
-    caps,
-    models::{self, Connection},
-    prompts::Briefing,
-    tools::Acting,
-};
+use crate::{caps, connection::Connection, models, prompts::Briefing, tools::Acting};
 
 const ATTEMPTS: u32 = 4;
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);

@@ -10,11 +10,7 @@ use domain::{header::Folder, id::ThreadId};
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use super::{
-    client::{self, Remote},
-    output::Field,
-    run::Start,
-};
+use super::{client, output::Field, remote::Remote, run::Start};
 
 const COLUMNS: &[Field] = &[
     ("Id", "/agentId"),

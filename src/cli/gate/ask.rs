@@ -16,7 +16,7 @@ use crate::cli::{
     exit::{Exit, interruptible},
     lookup::run_path,
     output::{self, Output, inert},
-    run::Place,
+    place::Place,
 };
 
 /// If this process is killed, its gate leaves the bell this long after its last wait has ended.

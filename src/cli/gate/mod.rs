@@ -11,10 +11,11 @@ use domain::{
 use serde_json::{Value, json};
 
 use super::{
-    client::{Client, Failure, Remote},
+    client::{Client, Failure},
     exit::Exit,
     lookup::run_path,
     output::{self, inert},
+    remote::Remote,
 };
 
 #[derive(Args)]

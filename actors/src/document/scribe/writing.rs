@@ -10,7 +10,7 @@ use domain::{
     once::Once,
     turn::Outcome,
 };
-use schema::{calls, captures, documents, log::Update, receipts, revisions, texts};
+use schema::{calls, documents, log::Update, receipts, revisions, texts, turns};
 use serde::{Deserialize, Serialize};
 
 use super::{Effect, Scribe};
@@ -131,7 +131,7 @@ impl Scribe {
             if let Some(tool) = tool {
                 let revision = revision.as_ref().map(|it| it.id);
                 calls::finish(tx, tool.call, Outcome::saved(id, seen, revision))?;
-                captured.map_or(Ok(()), |text| captures::keep_write(tx, tool.turn, id, text))?;
+                captured.map_or(Ok(()), |text| turns::capture(tx, tool.turn, id, text))?;
             }
             revision.into_iter().try_for_each(|revision| revisions::record(tx, id, revision))?;
             receipts_due.iter().try_for_each(|once| receipts::keep(tx, once, &receipt))

@@ -40,7 +40,7 @@ impl Cluster {
     }
 
     /// The node that has the object, unless that is this one.
-    pub(super) async fn other_holder(&self, object: String) -> Result<Option<NodeId>> {
+    pub(crate) async fn other_holder(&self, object: String) -> Result<Option<NodeId>> {
         let holder = self.store.read(move |db| leases::holder(db, &object)).await?;
         Ok(holder.filter(|node| *node != self.member.id))
     }

@@ -1,22 +1,8 @@
-//! Several nodes. PostgreSQL says who owns what, and NATS carries letters between them.
-//!
-//! | | Lives on | Other nodes |
-//! |---|---|---|
-//! | Document | the node with its [`Lease`] | forward commands and frames: [`documents`], [`hosting`] |
-//! | Thread | every node that shows it | only the one with its lease runs turns, and echoes the reply |
-//! | Run | every node that uses it | each command is decided from storage, under the write lock |
-//! | Agent, feed, inbox | every node that uses it | follow the journal |
+//! This node's place among several: what it holds, and who else is there.
 
-mod documents;
-mod hosting;
 mod lease;
-mod letter;
-mod link;
-mod nats;
-mod peer;
 
 use std::{
-    collections::HashMap,
     sync::{
         Arc,
         atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
@@ -24,60 +10,51 @@ use std::{
     time::Duration,
 };
 
-use actix::ArbiterHandle;
-pub use documents::{Documents, Seat};
-use domain::Result;
+use actix::{ArbiterHandle, Message};
+use domain::{Result, id::ThreadId};
 pub use lease::Lease;
-pub(crate) use letter::Letter;
-pub use nats::Nats;
-use parking_lot::Mutex;
-use peer::Peer;
 use schema::{
     Store,
     cluster::{Member, NodeId},
 };
-use tokio::sync::{Notify, watch};
+use serde::{Deserialize, Serialize};
+use tokio::sync::watch;
 
-use super::Env;
-use crate::Actors;
-
-/// How soon to try again what failed for want of storage.
-const RETRY: Duration = Duration::from_millis(250);
+/// How soon to try again what failed for want of storage or of NATS.
+pub(crate) const RETRY: Duration = Duration::from_millis(250);
 
 pub struct Cluster {
-    member: Arc<Member>,
+    pub(crate) member: Arc<Member>,
     store: Store,
     /// The thread that talks to NATS.
     thread: ArbiterHandle,
-    /// Every node on the roster. This one is among them, to learn whether messages reach it.
-    peers: Mutex<HashMap<NodeId, Peer>>,
-    has_mail: Notify,
+    /// Reaches the thread's actors on the other nodes.
+    pub(crate) tell_others: Box<dyn Fn(ThreadId, Echo) + Send + Sync>,
     counter: AtomicU64,
     is_leaving: AtomicBool,
 }
 
-/// This process's actors, joined to those of the other nodes if there is `nats`.
-pub fn start(env: Env, nats: Option<Nats>) -> (Actors, Option<Arc<Cluster>>) {
-    let Some((member, nats)) = env.store.node().cloned().zip(nats) else {
-        return (Actors::new(&env), None);
-    };
-    let cluster = Arc::new(Cluster {
-        member,
-        store: env.store.clone(),
-        thread: nats.thread.clone(),
-        peers: Mutex::default(),
-        has_mail: Notify::new(),
-        counter: AtomicU64::new(0),
-        is_leaving: AtomicBool::new(false),
-    });
-    let relay = cluster.clone();
-    cluster.member.relay_by(move |entry| relay.tell_others(|| Letter::Commit(entry.clone())));
-    let actors = Actors::new(&Env { cluster: Some(cluster.clone()), ..env });
-    nats.serve(cluster.clone(), &actors);
-    (actors, Some(cluster))
+/// What a thread's actors on different nodes say of its reply in flight.
+#[derive(Clone, Message, Serialize, Deserialize)]
+#[rtype("()")]
+pub enum Echo {
+    /// `head` is the last stored event that its sender had seen.
+    Piece { head: i64, offset: usize, text: String },
+    /// Asks whoever runs the turn for all of the reply so far.
+    Recite,
 }
 
 impl Cluster {
+    pub(crate) fn new(
+        member: Arc<Member>,
+        store: Store,
+        thread: ArbiterHandle,
+        tell_others: Box<dyn Fn(ThreadId, Echo) + Send + Sync>,
+    ) -> Self {
+        let (counter, is_leaving) = Default::default();
+        Self { member, store, thread, tell_others, counter, is_leaving }
+    }
+
     /// From now on no socket can join a document here.
     pub fn begin_leaving(&self) {
         self.is_leaving.store(true, Relaxed);
@@ -95,26 +72,12 @@ impl Cluster {
         Departures { own: self.member.id, roster, known }
     }
 
-    fn is_leaving(&self) -> bool {
+    pub(crate) fn is_leaving(&self) -> bool {
         self.is_leaving.load(Relaxed)
     }
 
-    fn next_number(&self) -> u64 {
+    pub(crate) fn next_number(&self) -> u64 {
         self.counter.fetch_add(1, Relaxed)
-    }
-
-    pub(crate) fn tell_others(&self, letter: impl Fn() -> Letter) {
-        for (_, peer) in self.peers.lock().iter_mut().filter(|(id, _)| **id != self.member.id) {
-            peer.post(letter());
-        }
-        self.has_mail.notify_one();
-    }
-
-    /// `None` if the node has gone. Whatever `act` posts is sent soon.
-    fn with_peer<T>(&self, node: NodeId, act: impl FnOnce(&mut Peer) -> T) -> Option<T> {
-        let result = self.peers.lock().get_mut(&node).map(act);
-        self.has_mail.notify_one();
-        result
     }
 }
 

@@ -13,10 +13,7 @@ use diesel::{
     sql_types::TypeMetadata,
 };
 
-use super::Value;
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Either;
+use super::{Either, Value};
 
 impl Backend for Either {
     type QueryBuilder = Sql;

@@ -6,7 +6,6 @@
 mod backend;
 mod value;
 
-pub use backend::Either;
 use backend::Sql;
 use diesel::{
     ConnectionResult, PgConnection, QueryResult, SqliteConnection,
@@ -23,6 +22,9 @@ use diesel::{
 };
 use value::Decode;
 pub use value::{Row, Value};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Either;
 
 pub enum Connection {
     Sqlite(SqliteConnection),

@@ -12,7 +12,7 @@ use domain::{
 };
 use jiff::SignedDuration;
 use outbound::oidc::{self, Challenge, Claims};
-use schema::{Tx, identities, links, users};
+use schema::{Tx, identities, links, membership, users};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -150,7 +150,7 @@ fn join(
     while users::named(tx, &person.member_name(taken))?.is_some() {
         taken += 1;
     }
-    let user = users::add(tx, &person.member_name(taken), admin)?;
+    let user = membership::add_user(tx, &person.member_name(taken), admin)?;
     identities::link(tx, user, person).map(|()| user)
 }
 

@@ -1,4 +1,4 @@
-//! What makes an agent run. The Sources section and `<your_playbook>` both read it here.
+//! The triggers in force that name an agent, and what they still need approved.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -9,60 +9,17 @@ use domain::{
     agent::Agent,
     document::Change,
     gate::StandingWrite,
-    id::{AgentId, DocumentId},
+    id::DocumentId,
     path::{DocPath, Scope},
-    playbook::{AgentRef, AgentSources, PlaybookMistake, Seat, Source},
+    playbook::{AgentRef, Seat, Source},
 };
 use schema::{
-    Db, approvals, children, documents, playbooks,
+    Db, approvals, documents, playbooks,
     triggers::{self, Armed},
     users,
 };
 
-use super::review;
-use crate::{App, agents, documents::settle_if_open};
-
-pub async fn of_agent(app: &App, caller: &Caller, id: AgentId) -> Result<AgentSources> {
-    let agent = agents::current(app, caller, id).await?;
-    let sources = naming(app, caller, &agent).await?;
-    let path = agent.playbook_path()?;
-    let own = app.store.read(move |db| documents::at(db, &path)).await?;
-    let books: BTreeSet<_> =
-        sources.iter().map(|it| it.playbook_id).chain(own.as_ref().map(|it| it.id)).collect();
-    for book in &books {
-        settle_if_open(app, *book).await?;
-    }
-    let reader = caller.clone();
-    let read = app.store.read(move |db| {
-        let (mut mistakes, mut pending) = (Vec::new(), Vec::new());
-        for playbook_id in books {
-            let entry = documents::get(db, playbook_id)?;
-            let (found, is_pending) = review(db, &reader, &entry)?;
-            mistakes
-                .extend(found.into_iter().map(|mistake| PlaybookMistake { playbook_id, mistake }));
-            pending.extend(is_pending.then_some(playbook_id));
-        }
-        let scope = agent.document.path.scope();
-        let (stages, seat) = match &own {
-            Some(own) => playbooks::in_force(db, own).map(|(rules, seat)| (rules.stages, seat))?,
-            None => (Vec::new(), Seat { member: reader.id(), project: None }),
-        };
-        let unapproved = unapproved_folders(db, &agent, scope, seat)?;
-        Ok(AgentSources {
-            sources,
-            mistakes,
-            pending,
-            callers: children::callers(db, id, &reader)?,
-            stages: stages.into_iter().map(|stage| stage.name).collect(),
-            can_add: match &own {
-                Some(own) => reader.document(own, Permission::Write).is_ok(),
-                None => reader.place(&agent.playbook_path()?).is_ok(),
-            },
-            unapproved_writes: unapproved,
-        })
-    });
-    read.await
-}
+use crate::App;
 
 /// Makes the blocks that name `agent` name another. They keep their schedules and webhook URLs.
 pub(crate) async fn repoint(
@@ -166,7 +123,7 @@ pub(crate) fn unapproved_writes(
 }
 
 /// Its outputs and what its grants name, where those have a wider audience than its fired runs.
-fn unapproved_folders(
+pub(crate) fn unapproved_folders(
     db: &mut Db,
     agent: &Agent,
     scope: Scope,

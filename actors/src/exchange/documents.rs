@@ -14,23 +14,21 @@ use std::{
 use bytes::Bytes;
 use domain::{
     Refusal, Result,
-    access::Permission,
     document::{Change, Text, Written},
     id::{DocumentId, RevisionId, UserId},
     once::Once,
 };
 use markdoc::wire::Dialect;
 use schema::cluster::NodeId;
-use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 
 use super::{
-    Cluster,
+    Exchange,
     hosting::perform,
-    letter::{Letter, Packed, Reply, Ticket, json},
+    letter::{Command, Letter, Packed, Reply, Ticket, Visitor},
 };
 use crate::{
-    document::{DocumentActor, Guest, LocalSeat, Write},
+    document::{DocumentActor, Guest, Seat as LocalSeat, Write},
     runtime::{Census, Env, Handle, Outbox, Registry, Resident},
 };
 
@@ -40,38 +38,11 @@ const PAUSE: Duration = Duration::from_millis(50);
 /// After this many bytes, a socket waits until the document has dealt with them.
 const CREDIT: usize = 256 * 1024;
 
-#[derive(Serialize, Deserialize)]
-#[expect(clippy::large_enum_variant, reason = "one lives only as long as its request")]
-pub enum Command {
-    Join(Visitor),
-    Read,
-    Write(#[serde(with = "json")] Write),
-    Settle,
-    Relocated {
-        trashed: bool,
-        type_changed: bool,
-    },
-    Export,
-    Import(UserId, Bytes),
-    /// Is answered once all frames that were sent before it have been handled.
-    Ping,
-}
-
-/// A [`Guest`] without their outbox.
-#[derive(Serialize, Deserialize)]
-pub struct Visitor {
-    pub user: UserId,
-    pub name: String,
-    pub permission: Permission,
-    pub outdated: bool,
-    pub is_hocuspocus: bool,
-    pub room: String,
-}
-
 #[derive(Clone)]
 pub struct Documents {
     pub(super) here: Registry<DocumentActor>,
-    cluster: Option<Arc<Cluster>>,
+    /// Unset on a server that is alone.
+    pub(super) exchange: Option<Arc<Exchange>>,
 }
 
 pub struct Document {
@@ -81,7 +52,7 @@ pub struct Document {
 
 enum Owner<'a> {
     Here(Handle<DocumentActor>),
-    There(&'a Arc<Cluster>, NodeId),
+    There(&'a Arc<Exchange>, NodeId),
 }
 
 fn object(id: DocumentId) -> String {
@@ -90,7 +61,7 @@ fn object(id: DocumentId) -> String {
 
 impl Documents {
     pub(crate) fn new(env: &Env) -> Self {
-        Self { here: Registry::new(env), cluster: env.cluster.clone() }
+        Self { here: Registry::new(env), exchange: None }
     }
 
     pub async fn open(&self, id: DocumentId) -> Result<Document> {
@@ -100,7 +71,7 @@ impl Documents {
     /// The document, unless it is known to be closed on every node.
     pub async fn if_live(&self, id: DocumentId) -> Option<Document> {
         if self.here.if_live(id).await.is_none() {
-            self.cluster.as_ref()?.other_holder(object(id)).await.transpose().map(drop)?;
+            self.exchange.as_ref()?.cluster.other_holder(object(id)).await.transpose().map(drop)?;
         }
         self.open(id).await.ok()
     }
@@ -122,20 +93,21 @@ impl Documents {
 
 impl Document {
     pub async fn join(self, guest: Guest) -> Result<Seat> {
-        if self.documents.cluster.as_ref().is_some_and(|cluster| cluster.is_leaving()) {
+        if self.documents.exchange.as_ref().is_some_and(|exchange| exchange.cluster.is_leaving()) {
             return Err(Refusal::Unavailable);
         }
         let began = Instant::now();
         // A break in the link closes the outbox, since frames for it may have been lost.
         while began.elapsed() < PATIENCE && !guest.outbox.is_closed() {
-            let (cluster, node) = match self.owner().await? {
+            let (exchange, node) = match self.owner().await? {
                 Owner::Here(document) => return document.join(guest).await.map(Seat::Here),
-                Owner::There(cluster, node) => (cluster.clone(), node),
+                Owner::There(exchange, node) => (exchange.clone(), node),
             };
-            let (document, ticket, owed) = (self.id, cluster.next_number(), AtomicUsize::new(0));
-            let seat = RemoteSeat { cluster, node, document, ticket, owed };
+            let (document, ticket, owed) =
+                (self.id, exchange.cluster.next_number(), AtomicUsize::new(0));
+            let seat = RemoteSeat { exchange, node, document, ticket, owed };
             let join = Command::Join(Visitor::of(&guest));
-            match seat.cluster.ask(node, ticket, document, &join, Some(&guest.outbox)).await {
+            match seat.exchange.ask(node, ticket, document, &join, Some(&guest.outbox)).await {
                 Reply::Elsewhere => tokio::time::sleep(PAUSE).await,
                 Reply::Refused(refusal) => return Err(refusal),
                 _ => return Ok(Seat::There(seat)),
@@ -180,12 +152,13 @@ impl Document {
     async fn ask(&self, mut command: Command) -> Result<Reply> {
         let began = Instant::now();
         while began.elapsed() < PATIENCE {
-            let (cluster, node) = match self.owner().await? {
+            let (exchange, node) = match self.owner().await? {
                 Owner::Here(document) => return perform(&document, command).await,
-                Owner::There(cluster, node) => (cluster, node),
+                Owner::There(exchange, node) => (exchange, node),
             };
             command.make_repeatable()?;
-            match cluster.ask(node, cluster.next_number(), self.id, &command, None).await {
+            match exchange.ask(node, exchange.cluster.next_number(), self.id, &command, None).await
+            {
                 Reply::Elsewhere => tokio::time::sleep(PAUSE).await,
                 Reply::Refused(refusal) => return Err(refusal),
                 reply => return Ok(reply),
@@ -196,18 +169,19 @@ impl Document {
 
     /// A document that nobody has is loaded here.
     async fn owner(&self) -> Result<Owner<'_>> {
-        let (Documents { here, cluster }, id) = (&self.documents, self.id);
-        let Some(cluster) = cluster.as_ref().filter(|_| here.running(id).is_none()) else {
+        let (Documents { here, exchange }, id) = (&self.documents, self.id);
+        let Some(exchange) = exchange.as_ref().filter(|_| here.running(id).is_none()) else {
             return here.open(id).await.map(Owner::Here);
         };
-        if let Some(node) = cluster.other_holder(object(id)).await? {
-            return Ok(Owner::There(cluster, node));
+        if let Some(node) = exchange.cluster.other_holder(object(id)).await? {
+            return Ok(Owner::There(exchange, node));
         }
         match here.open(id).await {
             // Another node may have been quicker.
             Err(Refusal::Unavailable) => {
-                let node = cluster.other_holder(object(id)).await?.ok_or(Refusal::Unavailable)?;
-                Ok(Owner::There(cluster, node))
+                let node =
+                    exchange.cluster.other_holder(object(id)).await?.ok_or(Refusal::Unavailable)?;
+                Ok(Owner::There(exchange, node))
             }
             opened => opened.map(Owner::Here),
         }
@@ -244,7 +218,7 @@ impl Visitor {
     }
 }
 
-impl Cluster {
+impl Exchange {
     /// A reply that cannot come counts as [`Reply::Elsewhere`].
     async fn ask(
         &self,
@@ -273,7 +247,7 @@ pub enum Seat {
 }
 
 pub struct RemoteSeat {
-    cluster: Arc<Cluster>,
+    exchange: Arc<Exchange>,
     node: NodeId,
     document: DocumentId,
     ticket: Ticket,
@@ -282,25 +256,31 @@ pub struct RemoteSeat {
 
 impl Seat {
     pub async fn deliver(&self, bytes: Bytes) {
-        let RemoteSeat { cluster, node, document, ticket, owed } = match self {
+        let RemoteSeat { exchange, node, document, ticket, owed } = match self {
             Self::Here(seat) => return seat.deliver(bytes).await,
             Self::There(seat) => seat,
         };
         // A small frame still takes a place in the document's mailbox.
         let cost = bytes.len().max(CREDIT / 256);
-        cluster.with_peer(*node, |peer| peer.post(Letter::Sent(*ticket, bytes)));
+        exchange.with_peer(*node, |peer| peer.post(Letter::Sent(*ticket, bytes)));
         if owed.fetch_add(cost, Relaxed) + cost > CREDIT {
             owed.store(0, Relaxed);
             // Boxed, or every socket's task would be as large as this rare wait.
-            Box::pin(cluster.ask(*node, cluster.next_number(), *document, &Command::Ping, None))
-                .await;
+            Box::pin(exchange.ask(
+                *node,
+                exchange.cluster.next_number(),
+                *document,
+                &Command::Ping,
+                None,
+            ))
+            .await;
         }
     }
 }
 
 impl Drop for RemoteSeat {
     fn drop(&mut self) {
-        self.cluster.with_peer(self.node, |peer| {
+        self.exchange.with_peer(self.node, |peer| {
             peer.visitors.0.remove(&self.ticket);
             peer.post(Letter::Left(self.ticket));
         });

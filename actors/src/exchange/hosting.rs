@@ -2,21 +2,19 @@
 
 use std::sync::Arc;
 
-use domain::{Refusal, Result, id::DocumentId};
+use domain::{Refusal, Result};
 use markdoc::wire::Dialect;
 use schema::cluster::NodeId;
 use tokio::task::spawn_blocking;
 
 use super::{
-    Cluster,
-    documents::{Command, Visitor},
-    letter::{Letter, Packed, Reply, Ticket},
-    nats::Office,
+    Exchange,
+    letter::{Command, Letter, Packed, Reply, Ticket, Visitor},
     peer::Peer,
 };
 use crate::{
     document::{DocumentActor, Guest, Voice},
-    runtime::{Handle, Outbox, outbox::Forwarded},
+    runtime::{Forwarded, Handle, Outbox},
 };
 
 pub(super) async fn perform(document: &Handle<DocumentActor>, command: Command) -> Result<Reply> {
@@ -34,45 +32,42 @@ pub(super) async fn perform(document: &Handle<DocumentActor>, command: Command) 
     }
 }
 
-impl Office {
-    /// A document is never loaded for another node. If it has just closed, that node loads it.
-    pub(super) fn host(
-        &self,
-        peer: &mut Peer,
-        from: NodeId,
-        ticket: Ticket,
-        id: DocumentId,
-        command: Packed<Command>,
-    ) {
-        let cluster = self.cluster.clone();
-        let document = self.documents.running(id).filter(|_| !cluster.is_going());
-        peer.guests.insert(ticket, None);
-        actix::spawn(async move {
-            let outcome = async {
-                let Some(document) = document else { return Ok(Reply::Elsewhere) };
-                let command = spawn_blocking(move || command.open()).await;
-                match command.unwrap_or(Err(Refusal::Unavailable))? {
-                    Command::Join(visitor) => seat(&cluster, from, ticket, document, visitor).await,
-                    command => perform(&document, command).await,
-                }
-            };
-            let reply = match outcome.await {
-                Err(Refusal::Unavailable) if cluster.is_going() => Reply::Elsewhere,
-                outcome => outcome.unwrap_or_else(Reply::Refused),
-            };
-            drop(spawn_blocking(move || cluster.reply(from, ticket, &reply)));
-        });
-    }
+/// A document is never loaded for another node. If it has just closed, that node loads it.
+pub(super) fn host(
+    exchange: Arc<Exchange>,
+    document: Option<Handle<DocumentActor>>,
+    peer: &mut Peer,
+    from: NodeId,
+    ticket: Ticket,
+    command: Packed<Command>,
+) {
+    let document = document.filter(|_| !exchange.is_going());
+    peer.guests.insert(ticket, None);
+    actix::spawn(async move {
+        let outcome = async {
+            let Some(document) = document else { return Ok(Reply::Elsewhere) };
+            let command = spawn_blocking(move || command.open()).await;
+            match command.unwrap_or(Err(Refusal::Unavailable))? {
+                Command::Join(visitor) => seat(&exchange, from, ticket, document, visitor).await,
+                command => perform(&document, command).await,
+            }
+        };
+        let reply = match outcome.await {
+            Err(Refusal::Unavailable) if exchange.is_going() => Reply::Elsewhere,
+            outcome => outcome.unwrap_or_else(Reply::Refused),
+        };
+        drop(spawn_blocking(move || exchange.reply(from, ticket, &reply)));
+    });
 }
 
 async fn seat(
-    cluster: &Arc<Cluster>,
+    exchange: &Arc<Exchange>,
     from: NodeId,
     ticket: Ticket,
     document: Handle<DocumentActor>,
     Visitor { user, name, permission, outdated, is_hocuspocus, room }: Visitor,
 ) -> Result<Reply> {
-    let sender = cluster.clone();
+    let sender = exchange.clone();
     let outbox = Outbox::forwarding(move |mail| {
         sender.with_peer(from, |peer| match mail {
             Forwarded::Frame { bytes, is_opening } => peer.post_frame(ticket, bytes, is_opening),
@@ -83,11 +78,11 @@ async fn seat(
     let guest = Guest { user, name, permission, outdated, voice: Voice { dialect, room }, outbox };
     let seat = document.join(guest).await?;
     // The socket may have left meanwhile, or the link have broken.
-    cluster.with_peer(from, |peer| peer.guests.get_mut(&ticket).map(|place| *place = Some(seat)));
+    exchange.with_peer(from, |peer| peer.guests.get_mut(&ticket).map(|place| *place = Some(seat)));
     Ok(Reply::Done)
 }
 
-impl Cluster {
+impl Exchange {
     fn reply(&self, to: NodeId, ticket: Ticket, reply: &Reply) {
         let reply = Packed::new(reply);
         self.with_peer(to, |peer| {
@@ -100,6 +95,6 @@ impl Cluster {
 
     /// Whether this node's documents are about to be another's.
     fn is_going(&self) -> bool {
-        self.is_leaving() || self.member.is_cut_off()
+        self.cluster.is_leaving() || self.cluster.member.is_cut_off()
     }
 }

@@ -10,7 +10,7 @@ use super::{
     link::{Health, Link},
 };
 use crate::{
-    document::LocalSeat,
+    document::Seat as LocalSeat,
     runtime::{Close, Outbox},
 };
 

@@ -5,14 +5,17 @@ use std::marker::PhantomData;
 use bytes::Bytes;
 use domain::{
     Refusal, Result,
+    access::Permission,
     document::{Text, Written},
-    id::{DocumentId, ThreadId},
+    id::{DocumentId, ThreadId, UserId},
 };
 use schema::cluster::Entry;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::documents::Command;
-use crate::{runtime::Close, thread::Echo};
+use crate::{
+    document::Write,
+    runtime::{Close, cluster::Echo},
+};
 
 /// Names a request, and after a join the seat that it got.
 pub type Ticket = u64;
@@ -33,8 +36,6 @@ pub enum Letter {
     },
     Closed(Ticket, Close),
     Echo(ThreadId, Echo),
-    /// Asks whoever runs the thread's turn for all of the reply so far.
-    Recite(ThreadId),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -79,4 +80,32 @@ pub mod json {
     ) -> Result<T, D::Error> {
         serde_json::from_str(&String::deserialize(from)?).map_err(de::Error::custom)
     }
+}
+
+#[derive(Serialize, Deserialize)]
+#[expect(clippy::large_enum_variant, reason = "one lives only as long as its request")]
+pub enum Command {
+    Join(Visitor),
+    Read,
+    Write(#[serde(with = "json")] Write),
+    Settle,
+    Relocated {
+        trashed: bool,
+        type_changed: bool,
+    },
+    Export,
+    Import(UserId, Bytes),
+    /// Is answered once all frames that were sent before it have been handled.
+    Ping,
+}
+
+/// A guest without their outbox.
+#[derive(Serialize, Deserialize)]
+pub struct Visitor {
+    pub user: UserId,
+    pub name: String,
+    pub permission: Permission,
+    pub outdated: bool,
+    pub is_hocuspocus: bool,
+    pub room: String,
 }

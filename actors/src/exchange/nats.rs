@@ -14,7 +14,8 @@ use schema::cluster::NodeId;
 use tokio::time::{sleep, timeout};
 
 use super::{
-    Cluster, RETRY,
+    Exchange,
+    hosting::host,
     letter::Letter,
     link::{HEADER, HEARTBEAT},
     peer::Peer,
@@ -22,8 +23,8 @@ use super::{
 use crate::{
     Actors,
     document::DocumentActor,
-    runtime::{Outbox, Registry},
-    thread::{Recite, ThreadActor},
+    runtime::{Outbox, Registry, cluster::RETRY},
+    thread::ThreadActor,
 };
 
 const LARGEST_PACKET: usize = 256 * 1024;
@@ -53,11 +54,11 @@ impl Nats {
         Ok(Self { thread, client: client.recv().map_err(std::io::Error::other)? })
     }
 
-    pub(super) fn serve(self, cluster: Arc<Cluster>, actors: &Actors) {
+    pub(super) fn serve(self, exchange: Arc<Exchange>, actors: &Actors) {
         let (documents, threads) = (actors.documents.here.clone(), actors.threads.clone());
-        let office = Office { cluster: cluster.clone(), documents, threads };
+        let office = Office { exchange: exchange.clone(), documents, threads };
         self.thread.spawn(office.receive(self.client.clone()));
-        self.thread.spawn(send(cluster, self.client));
+        self.thread.spawn(send(exchange, self.client));
     }
 }
 
@@ -79,14 +80,15 @@ fn subject(node: NodeId) -> String {
     format!("crewroom.{}", node.0)
 }
 
-async fn send(cluster: Arc<Cluster>, client: Client) {
-    let (mut roster, own) = (cluster.member.roster(), cluster.member.id.0.to_be_bytes());
+async fn send(exchange: Arc<Exchange>, client: Client) {
+    let (mut roster, own) =
+        (exchange.cluster.member.roster(), exchange.cluster.member.id.0.to_be_bytes());
     roster.mark_changed();
     loop {
         let room = client.max_payload().min(LARGEST_PACKET).saturating_sub(own.len() + HEADER);
         let (now, mut packets) = (Instant::now(), Vec::new());
         {
-            let mut peers = cluster.peers.lock();
+            let mut peers = exchange.peers.lock();
             if roster.has_changed().unwrap_or(false) {
                 let nodes = roster.borrow_and_update();
                 peers.retain(|node, _| nodes.contains(node));
@@ -112,20 +114,21 @@ async fn send(cluster: Arc<Cluster>, client: Client) {
             let _ = timeout(HEARTBEAT, publish).await;
         }
         sleep(PACE).await;
-        let _ = timeout(HEARTBEAT / 2, cluster.has_mail.notified()).await;
+        let _ = timeout(HEARTBEAT / 2, exchange.has_mail.notified()).await;
     }
 }
 
 /// Hands each letter to whom it concerns, and waits for none of them.
-pub(super) struct Office {
-    pub cluster: Arc<Cluster>,
-    pub documents: Registry<DocumentActor>,
+struct Office {
+    exchange: Arc<Exchange>,
+    documents: Registry<DocumentActor>,
     threads: Registry<ThreadActor>,
 }
 
 impl Office {
     async fn receive(self, client: Client) {
-        let Ok(mut packets) = client.subscribe(subject(self.cluster.member.id)).await else {
+        let Ok(mut packets) = client.subscribe(subject(self.exchange.cluster.member.id)).await
+        else {
             return tracing::error!("cannot subscribe to NATS");
         };
         while let Some(packet) = packets.next().await {
@@ -135,10 +138,10 @@ impl Office {
 
     fn open(&self, mut packet: Bytes) {
         let Ok(from) = packet.try_get_i64().map(NodeId) else { return };
-        if from == self.cluster.member.id {
-            return self.cluster.member.note_reachable();
+        if from == self.exchange.cluster.member.id {
+            return self.exchange.cluster.member.note_reachable();
         }
-        let mut peers = self.cluster.peers.lock();
+        let mut peers = self.exchange.peers.lock();
         // A node that has been ousted is not listened to.
         let Some(peer) = peers.get_mut(&from) else { return };
         let health = peer.link.receive(Instant::now(), packet);
@@ -147,14 +150,16 @@ impl Office {
             self.deliver(peer, from, letter);
         }
         if peer.link.is_pressed() {
-            self.cluster.has_mail.notify_one();
+            self.exchange.has_mail.notify_one();
         }
     }
 
     fn deliver(&self, peer: &mut Peer, from: NodeId, letter: Letter) {
         match letter {
-            Letter::Commit(entry) => self.cluster.member.hear(&entry),
-            Letter::Request(ticket, id, command) => self.host(peer, from, ticket, id, command),
+            Letter::Commit(entry) => self.exchange.cluster.member.hear(&entry),
+            Letter::Request(ticket, id, command) => {
+                host(self.exchange.clone(), self.documents.running(id), peer, from, ticket, command)
+            }
             Letter::Reply(ticket, reply) => {
                 let _ = peer.requests.remove(&ticket).map(|asker| asker.send(reply));
             }
@@ -177,11 +182,6 @@ impl Office {
             Letter::Echo(id, echo) => {
                 if let Some(thread) = self.threads.running(id) {
                     thread.address.do_send(echo);
-                }
-            }
-            Letter::Recite(id) => {
-                if let Some(thread) = self.threads.running(id) {
-                    thread.address.do_send(Recite);
                 }
             }
         }
