@@ -98,6 +98,11 @@ pub fn within(what: &'static str, size: usize, limit: usize) -> Result<()> {
     if size > limit { Err(Refusal::TooLarge { what, limit }) } else { Ok(()) }
 }
 
+/// Checks the words of a search, whatever it is a search of.
+pub fn search_words(words: &str) -> Result<()> {
+    within("A search", words.len(), KIB)
+}
+
 /// Trims a name that a person typed, and checks that it is one short line.
 pub fn label(what: &str, text: &str) -> Result<String> {
     let text = text.trim();

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use reqwest::{
     Response, StatusCode, Url,
-    header::{ACCEPT, ETAG, HeaderMap, IF_NONE_MATCH, LINK, LOCATION, RETRY_AFTER},
+    header::{ACCEPT, ETAG, HeaderMap, IF_NONE_MATCH, LINK, LOCATION},
 };
 use serde::{
     Deserialize,
@@ -215,10 +215,10 @@ impl Visit<'_> {
 
 fn pause(status: StatusCode, headers: &HeaderMap) -> Option<Pause> {
     let number = |name| header(headers, name)?.parse::<u32>().ok();
-    let seconds = |seconds: u32| Pause::For(Duration::from_secs(seconds.into()));
+
     let reset = number("x-ratelimit-reset").filter(|_| number("x-ratelimit-remaining") == Some(0));
     let told =
-        number(RETRY_AFTER.as_str()).map(seconds).or(reset.map(|it| Pause::Until(it.into())));
+        http::retry_after(headers).map(Pause::For).or(reset.map(|it| Pause::Until(it.into())));
     told.or((status == StatusCode::TOO_MANY_REQUESTS).then_some(USUAL_PAUSE))
 }
 

@@ -1,8 +1,15 @@
 //! The settings that every outgoing request shares.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::Arc,
+    time::{Duration, SystemTime},
+};
 
-use reqwest::{ClientBuilder, RequestBuilder, Response, StatusCode, redirect::Policy};
+use reqwest::{
+    ClientBuilder, RequestBuilder, Response, StatusCode,
+    header::{HeaderMap, RETRY_AFTER},
+    redirect::Policy,
+};
 use rustls::{
     ClientConfig, RootCertStore,
     crypto::ring,
@@ -39,6 +46,15 @@ pub fn client_trusting(contents: &[u8]) -> Result<ClientBuilder, rustls::Error> 
         .redirect(Policy::none())
         .connect_timeout(CONNECT_TIMEOUT)
         .user_agent(concat!("crewroom/", env!("CARGO_PKG_VERSION"))))
+}
+
+/// How long an answer's `Retry-After` says to wait. It is a number of seconds, or a date.
+pub fn retry_after(headers: &HeaderMap) -> Option<Duration> {
+    let value = headers.get(RETRY_AFTER)?.to_str().ok()?;
+    match value.parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => httpdate::parse_http_date(value).ok()?.duration_since(SystemTime::now()).ok(),
+    }
 }
 
 /// No message quotes the URL, which is a secret, or the answer, which may be one.

@@ -24,7 +24,7 @@ use schema::{
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{App, agents, caps, playbooks::editable};
+use crate::{App, agents, caps, playbooks::editable, runs::assign};
 
 /// Few enough that other writes do not wait long behind one transaction.
 const BATCH: usize = 50;
@@ -144,13 +144,13 @@ fn plan(tx: &mut Tx, limits: &Limits, fired: &Fired) -> schema::Result<(Thread, 
     }
     caps::admit(tx, limits, fired, &agent)?;
 
-    let thread = Thread::new(ThreadId::generate(), brief.member).bind(agent.id, agent.name())?;
-    let thread = Thread { deal_id: brief.deal, ..thread };
+    let thread = Thread { deal_id: brief.deal, ..Thread::new(ThreadId::generate(), brief.member) };
     let run = Run::new(RunId::generate(), brief.project, &thread, &brief.reason, tx.now);
     let run = Run { visibility: brief.visibility, unattended: true, ..run };
-    let member = users::caller(tx, brief.member)?.acting_in(&run)?;
-    for document in brief.document.into_iter().chain([agent.document.id]) {
-        member.document(&documents::get(tx, document)?, Permission::Read)?;
+    let member = users::caller(tx, brief.member)?;
+    let (thread, run) = assign(&member, &agent, thread, run)?;
+    if let Some(document) = brief.document {
+        member.acting_in(&run)?.document(&documents::get(tx, document)?, Permission::Read)?;
     }
     Ok((thread, run))
 }

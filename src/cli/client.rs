@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
-use reqwest::{Method, RequestBuilder, Response, StatusCode, header::RETRY_AFTER};
+use reqwest::{Method, RequestBuilder, Response, StatusCode};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use url::form_urlencoded::byte_serialize;
 
@@ -118,9 +118,8 @@ async fn within_rate_limit(mut request: RequestBuilder) -> reqwest::Result<Respo
 }
 
 fn retry_after(response: &Response) -> Option<Duration> {
-    let seconds = response.headers().get(RETRY_AFTER)?.to_str().ok()?.parse().ok()?;
-    (response.status() == StatusCode::TOO_MANY_REQUESTS)
-        .then(|| Duration::from_secs(seconds).max(RETRY))
+    let wait = outbound::http::retry_after(response.headers())?;
+    (response.status() == StatusCode::TOO_MANY_REQUESTS).then(|| wait.max(RETRY))
 }
 
 /// Tries again until the server is back. What `attempt` does must be safe to repeat.

@@ -1,11 +1,12 @@
 //! Why an attempt failed, in words for the person who reads the chat.
 
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
-use reqwest::header::{HeaderMap, RETRY_AFTER};
+use reqwest::header::HeaderMap;
 use serde_json::Value;
 
 use super::Endpoint;
+use crate::http;
 
 /// A proxy's error page can be long, and only its start tells anything.
 const MAX_MESSAGE_CHARS: usize = 500;
@@ -73,7 +74,7 @@ impl Error {
     pub(super) fn of_status(status: u16, headers: &HeaderMap, body: &[u8]) -> Self {
         let message = serde_json::from_slice(body)
             .map_or_else(|_| String::from_utf8_lossy(body).into_owned(), |body| message_in(&body));
-        Self::Status { status, message, retry_after: retry_after_in(headers) }
+        Self::Status { status, message, retry_after: http::retry_after(headers) }
     }
 
     /// From the `error` member of an event that came with HTTP 200.
@@ -130,13 +131,5 @@ fn message_in(body: &Value) -> String {
             .iter()
             .find_map(|field| body.get(field))
             .map_or_else(|| body.to_string(), message_in),
-    }
-}
-
-fn retry_after_in(headers: &HeaderMap) -> Option<Duration> {
-    let value = headers.get(RETRY_AFTER)?.to_str().ok()?;
-    match value.parse() {
-        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
-        Err(_) => httpdate::parse_http_date(value).ok()?.duration_since(SystemTime::now()).ok(),
     }
 }

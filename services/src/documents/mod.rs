@@ -19,7 +19,7 @@ use domain::{
     grant::Grants,
     history::{Author, Contribution, Revision, RevisionKind},
     id::{AgentId, DocumentId, RevisionId, TurnId},
-    limits::{CRDT_STATE, within},
+    limits::{CRDT_STATE, search_words, within},
     once::Once,
     page::{Page, Paging},
     path::{DocPath, DocumentType},
@@ -173,7 +173,7 @@ pub async fn search(
     query: String,
     paging: Paging,
 ) -> Result<Page<SearchHit>> {
-    within("A search", query.len(), 1024)?;
+    search_words(&query)?;
     let (scopes, prefixes, window) = (caller.scopes(), caller.key_prefixes(""), paging.window()?);
     // Indexing waits for a pause in the writes, but a search must find what has been written.
     let behind = app.store.read(move |db| search::unindexed(db, &scopes)).await?;

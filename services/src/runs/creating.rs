@@ -2,6 +2,7 @@ use domain::{
     Refusal, Result,
     access::{Caller, Permission},
     account::Me,
+    agent::Agent,
     context::ContextItem,
     id::{AgentId, ProjectId, RunId, ThreadId},
     limits::label,
@@ -74,22 +75,18 @@ impl Plan {
             (Executor::External, None) => {
                 run = run.external(new.lease_seconds)?;
                 thread.agent_name = new.agent_name.map(|it| label("A name", &it)).transpose()?;
+                run.agent_name = thread.agent_name.clone();
             }
             _ if new.agent_name.is_some() || new.lease_seconds.is_some() => {
                 return Err(Refusal::invalid("agentName and leaseSeconds are for external runs."));
             }
             (_, Some(agent)) => {
                 let agent = agents::current(app, caller, agent).await?;
-                agent.header_for(&run)?;
-                let seen = caller.clone().acting_in(&run)?;
-                seen.document(&agent.document, Permission::Read).map_err(|_| {
-                    Refusal::invalid("A shared run can use only organisation agents.")
-                })?;
-                thread = thread.bind(agent.id, agent.name())?;
+                (thread, run) = assign(caller, &agent, thread, run)?;
             }
             (_, None) => {}
         }
-        (run.agent_id, run.agent_name) = (thread.agent_id, thread.agent_name.clone());
+
         Ok(Self { run, thread, by: caller.me.clone(), first_message: new.first_message })
     }
 
@@ -104,6 +101,20 @@ impl Plan {
         actors::thread::post(tx, thread, &run, by, first_message)?;
         if run.unattended { actors::run::start_new(tx, run) } else { Ok(run) }
     }
+}
+
+/// Gives a new run and its thread to an agent that may do it, whoever or whatever starts it.
+pub(crate) fn assign(
+    member: &Caller,
+    agent: &Agent,
+    thread: Thread,
+    run: Run,
+) -> Result<(Thread, Run)> {
+    agent.header_for(&run)?;
+    let seen = member.clone().acting_in(&run)?.document(&agent.document, Permission::Read);
+    seen.map_err(|_| Refusal::invalid("A shared run can use only organisation agents."))?;
+    let run = Run { agent_id: Some(agent.id), agent_name: Some(agent.name()), ..run };
+    Ok((thread.bind(agent.id, agent.name())?, run))
 }
 
 /// Creates a run. A built-in one holds its first message until it is started.

@@ -5,13 +5,13 @@ pub mod days;
 pub(crate) mod deadlines;
 pub mod external;
 
-pub(crate) use creating::Plan;
 pub use creating::{NewRun, create};
+pub(crate) use creating::{Plan, assign};
 use domain::{
     Refusal, Result,
     access::{Caller, Permission},
     id::{ProjectId, RunId},
-    limits::within,
+    limits::search_words,
     page::{Page, Paging},
     run::{Command, Executor, FlowColumn, Run, RunState, RunThread, RunTree},
     thread::{Receipt, Speaker, Thread},
@@ -57,7 +57,7 @@ pub async fn list(
 
 /// The runs in any project that the caller may see and whose title holds every word, newest first.
 pub async fn find(app: &App, caller: &Caller, words: String, paging: Paging) -> Result<Page<Run>> {
-    within("A search", words.len(), 1024)?;
+    search_words(&words)?;
     let (reader, window) = (caller.id(), paging.window()?);
     let projects: Vec<_> = caller.projects().collect();
     app.store.read(move |db| search::find_runs(db, reader, &projects, &words, &window)).await

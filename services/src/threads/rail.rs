@@ -4,7 +4,7 @@ use domain::{
     Refusal, Result,
     access::{Caller, Permission},
     id::{AgentId, ThreadId},
-    limits::{label, within},
+    limits::{label, search_words},
     page::{Page, Paging},
     run::{Command, RunState},
     thread::{Thread, ThreadSummary},
@@ -22,7 +22,7 @@ pub async fn list(
     words: String,
     paging: Paging,
 ) -> Result<Page<ThreadSummary>> {
-    within("A search", words.len(), 1024)?;
+    search_words(&words)?;
     let (owner, window) = (caller.id(), paging.window()?);
     let projects: Vec<_> = caller.projects().collect();
     app.store.read(move |db| threads::list(db, owner, &projects, agent, &words, &window)).await
