@@ -145,6 +145,18 @@ async fn an_export_holds_the_readable_documents_and_their_images() {
 }
 
 #[tokio::test]
+async fn an_exported_file_is_dated_by_its_last_change() {
+    let app = TestApp::start().await;
+    let ada = app.member("Ada").await;
+    let id = ada.document("user/plan.md", "Text\n").await;
+    let changed = text(&ada.get(&format!("/documents/{id}")).await.ok()["updatedAt"]);
+
+    let mut zip = zip::ZipArchive::new(Cursor::new(ada.get("/export").await.bytes)).unwrap();
+    let date = zip.by_name("user/plan.md").unwrap().last_modified().unwrap();
+    assert_eq!(format!("{date}")[..16], changed[..16].replace('T', " "));
+}
+
+#[tokio::test]
 async fn a_folder_can_move_up_onto_paths_that_it_leaves() {
     let app = TestApp::start().await;
     let ada = app.member("Ada").await;
