@@ -1,9 +1,12 @@
 //! The edge of Crewroom: the command line, HTTP and WebSockets. It turns requests into calls of
 //! `services`, and their results into answers.
 
+#![warn(clippy::print_stdout, reason = "`println!` panics when its reader has gone")]
+
 mod address;
 mod cli;
 mod config;
+mod console;
 mod http;
 mod listener;
 mod logging;

@@ -7,6 +7,7 @@ use services::{App, accounts::links, home::epoch};
 use crate::{
     address::{cannot_listen, url},
     config::Config,
+    console::announce,
     http::{self, Site},
     listener, logging, mcp, signal, upgrade, ws,
 };
@@ -37,9 +38,9 @@ pub async fn serve(config: Config) -> anyhow::Result<()> {
     let stop = signal::stop()?;
     app.resume();
     actix::spawn(config.operating.nightly().run(app.clone(), home));
-    println!("Crewroom is at {url}");
+    announce!("Crewroom is at {url}");
     if let Some(link) = setup {
-        println!("Create the first admin: {}", link.url);
+        announce!("Create the first admin: {}", link.url);
     }
     tracing::info!(address = %bound, data = %config.data.folder()?.display(), "listening");
 

@@ -9,6 +9,7 @@ use services::home::{Home, Lock};
 use crate::{
     address::{cannot_listen, url},
     config::Config,
+    console::announce,
     http::{ApiResult, alive},
     signal,
 };
@@ -40,7 +41,7 @@ async fn wait_for_migration(
             .bind(config.listen)
             .map_err(|cause| cannot_listen(config.listen, cause))?;
     let (address, stop) = (waiting.addrs()[0], signal::stop()?);
-    println!("Crewroom is at {}", url(config, address));
+    announce!("Crewroom is at {}", url(config, address));
     tracing::warn!("waiting for `crewroom migrate apply`");
 
     let waiting = waiting.run();

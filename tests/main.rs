@@ -60,6 +60,7 @@ mod mutations;
 mod nodes;
 mod observing;
 mod outside_agents;
+mod pipes;
 mod playbooks;
 mod priorities;
 mod priority_links;

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use clap::Args;
 use services::home::{self, Restored};
 
+use super::output;
 use crate::config::Data;
 
 #[derive(Args)]
@@ -29,11 +30,11 @@ impl Backup {
     pub fn run(self) -> anyhow::Result<()> {
         let home = self.data.for_command()?.home();
         home.back_up(&self.file)?;
-        println!("Backed up to {}.", self.file.display());
-        println!(
+        output::line(&format!("Backed up to {}.", self.file.display()))?;
+        output::line(&format!(
             "The key to the secrets in it is not included. Keep a copy of {} somewhere else.",
             home.key_file().display()
-        );
+        ))?;
         Ok(())
     }
 }
@@ -45,20 +46,22 @@ impl Restore {
         let Restored { taken_at, replaced, abandoned, has_key } =
             home::restore(options, self.file.as_deref()).await?;
         match taken_at {
-            Some(time) => println!("Restored the backup of {}.", time.strftime("%F %T UTC")),
-            None => println!("Restored."),
+            Some(time) => {
+                output::line(&format!("Restored the backup of {}.", time.strftime("%F %T UTC")))?
+            }
+            None => output::line("Restored.")?,
         }
         if let Some(file) = replaced {
-            println!("The database that was here is now {}.", file.display());
+            output::line(&format!("The database that was here is now {}.", file.display()))?;
         }
-        println!("Logins, tokens and invitations have ended. Passwords are as in the backup.");
-        println!("Unfinished runs that are now indeterminate: {abandoned}.");
+        output::line("Logins, tokens and invitations have ended. Passwords are as in the backup.")?;
+        output::line(&format!("Unfinished runs that are now indeterminate: {abandoned}."))?;
         if !has_key {
-            println!(
+            output::line(&format!(
                 "Before you start the server, copy secret.key from the original data folder to {}. \
                  Without that key, stored model keys, tokens, webhooks and calendars must be added again.",
                 key_file.display()
-            );
+            ))?;
         }
         Ok(())
     }

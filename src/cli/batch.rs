@@ -7,6 +7,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 use super::{client::Failure, exit::Exit, output::Output};
+use crate::console::note;
 
 /// The server commits all that is waiting with one fsync, so a batch costs about what one file does.
 const AT_ONCE: usize = 32;
@@ -107,11 +108,11 @@ impl Report {
         match (self.stopped, counts.into_keys().max()) {
             (Some(error), _) => Err(error),
             (None, None) => {
-                eprintln!("There was nothing to do.");
+                note!("There was nothing to do.");
                 Ok(())
             }
             (None, Some(worst)) => {
-                eprintln!("{}", summary.join(", "));
+                note!("{}", summary.join(", "));
                 match worst {
                     Outcome::Failed => Err(Exit::Error.into()),
                     Outcome::Conflict => Err(Exit::Conflict.into()),

@@ -7,6 +7,8 @@ use reqwest::{Method, RequestBuilder, Response, StatusCode};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use url::form_urlencoded::byte_serialize;
 
+use crate::console::note;
+
 const LONGEST_OUTAGE: Duration = Duration::from_secs(15 * 60);
 pub const RETRY: Duration = Duration::from_secs(1);
 
@@ -129,7 +131,7 @@ pub async fn persist<T>(attempt: impl AsyncFn() -> Result<T, Failure>) -> Result
         match attempt().await {
             Err(failure) if failure.is_transient() => {
                 let since = failing_since.get_or_insert_with(|| {
-                    eprintln!("The server is not answering. Trying again until it does.");
+                    note!("The server is not answering. Trying again until it does.");
                     Instant::now()
                 });
                 if since.elapsed() > LONGEST_OUTAGE {
@@ -178,7 +180,7 @@ impl Client {
         if let Err(failure) = send(self.request(Method::POST, path).timeout(FAREWELL)).await
             && failure.is_transient()
         {
-            eprintln!("The run may still be open: {failure}");
+            note!("The run may still be open: {failure}");
         }
     }
 }

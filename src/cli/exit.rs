@@ -5,7 +5,7 @@ use std::{fmt, io, process::ExitCode};
 use reqwest::StatusCode;
 
 use super::client::Failure;
-use crate::signal;
+use crate::{console::note, signal};
 
 pub const HELP: &str = "Exit status: 0 done; 1 the answer is no; 2 an error; 3 a conflict; \
     4 not found; 5 not allowed; 6 the server is unreachable; 130 interrupted.";
@@ -55,7 +55,7 @@ pub fn conclude(outcome: anyhow::Result<()>) -> ExitCode {
         return ExitCode::SUCCESS;
     }
     if !error.is::<Exit>() {
-        eprintln!("Error: {error:#}");
+        note!("Error: {error:#}");
     }
     ExitCode::from(Exit::of(&error) as u8)
 }

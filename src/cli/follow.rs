@@ -23,6 +23,7 @@ use super::{
     lookup::run_path,
     output::{self, Output, inert},
 };
+use crate::console::note;
 
 #[derive(Clone, Copy)]
 pub enum Until {
@@ -103,7 +104,7 @@ impl<'a> Follower<'a> {
             Event::RunChanged(run) if run.id == self.run.id => self.run = run,
             Event::GateOpened(gate) if gate.run_id == self.run.id => self.gates.push_back(gate),
             Event::GateClosed(gate) if gate.run_id == self.run.id => {
-                eprintln!("{}", inert(&gate.outcome()));
+                note!("{}", inert(&gate.outcome()));
                 self.gates.retain(|it| it.id != gate.id);
             }
             event => self.thread.iter_mut().for_each(|thread| thread.apply(&event)),
@@ -153,7 +154,7 @@ impl<'a> Follower<'a> {
         }
         self.stream(&message.text)?;
         self.stream("")?;
-        message.tools.iter().for_each(|call| eprintln!("[{}]", inert(&call.name)));
+        message.tools.iter().for_each(|call| note!("[{}]", inert(&call.name)));
         Ok(())
     }
 
@@ -169,6 +170,6 @@ impl<'a> Follower<'a> {
 }
 
 fn unfinished(what: &str, state: impl std::fmt::Display, why: Option<&Failure>) -> anyhow::Error {
-    eprintln!("The {what} ended as {state}. {}", inert(why.map_or("", |it| &it.detail)));
+    note!("The {what} ended as {state}. {}", inert(why.map_or("", |it| &it.detail)));
     Exit::No.into()
 }

@@ -2,6 +2,7 @@ use clap::Subcommand;
 use serde_json::json;
 use services::home::Plan;
 
+use super::output;
 use crate::config::Data;
 
 #[derive(Subcommand)]
@@ -48,7 +49,6 @@ impl Command {
                 json!({ "copied": std::collections::BTreeMap::from_iter(home.copy_from_sqlite()?) })
             }
         };
-        println!("{result}");
-        Ok(())
+        output::line(&result.to_string())
     }
 }

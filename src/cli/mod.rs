@@ -84,10 +84,7 @@ impl Cli {
             Some(Command::Backup(command)) => command.run(),
             Some(Command::Restore(command)) => command.run().await,
             Some(Command::Migrate(command)) => command.run(),
-            Some(Command::Openapi) => {
-                println!("{:#}", http::openapi::describe());
-                Ok(())
-            }
+            Some(Command::Openapi) => output::line(&format!("{:#}", http::openapi::describe())),
         }
     }
 }

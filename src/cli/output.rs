@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tabwriter::TabWriter;
 
+use crate::console::note;
+
 const WIDEST_CELL: usize = 100;
 
 /// A label, and the JSON pointer of its value.
@@ -36,7 +38,7 @@ impl Output {
             return line(&serde_json::to_string_pretty(items)?);
         }
         if items.is_empty() {
-            eprintln!("There are none.");
+            note!("There are none.");
             return Ok(());
         }
         let heading = columns.iter().map(|(label, _)| label.to_uppercase()).collect();

@@ -22,6 +22,7 @@ use super::{
     place::Place,
     remote::Remote,
 };
+use crate::console::note;
 
 const PROJECTS_AT_ONCE: usize = 8;
 
@@ -180,7 +181,7 @@ impl Start {
                 output::line(&run.id.to_string())
             };
         }
-        eprintln!("Running at {}{path}", server.origin);
+        note!("Running at {}{path}", server.origin);
         let outcome = interruptible(watch(server, output, run)).await;
         if outcome.is_ok() {
             server.farewell(&format!("{path}/complete")).await;

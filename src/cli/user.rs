@@ -2,6 +2,7 @@ use clap::Subcommand;
 use serde_json::json;
 use services::accounts::{self, links};
 
+use super::output;
 use crate::config::Data;
 
 #[derive(Subcommand)]
@@ -28,15 +29,14 @@ impl Command {
         match self {
             Self::Add { name, admin, data } => {
                 let (member, token) = accounts::add(&data.open()?, &name, admin).await?;
-                println!(
-                    "{}",
-                    json!({ "id": member.id, "name": member.name, "token": token.token })
-                );
+                output::line(
+                    &json!({ "id": member.id, "name": member.name, "token": token.token })
+                        .to_string(),
+                )
             }
             Self::Link { name, data } => {
-                println!("{}", links::for_password(&data.open()?, name).await?.url)
+                output::line(&links::for_password(&data.open()?, name).await?.url)
             }
         }
-        Ok(())
     }
 }

@@ -15,6 +15,7 @@ use serde::Deserialize;
 use toml::{Table, Value};
 
 use super::Config;
+use crate::console::note;
 
 /// A setting that cannot be a flag, such as a table, is a field here.
 #[derive(Default, Deserialize)]
@@ -62,7 +63,7 @@ pub fn parse<P: Parser>() -> anyhow::Result<(P, File)> {
         let culprit = error.get(ContextKind::InvalidArg).map(ToString::to_string);
         let culprit = culprit.as_deref().and_then(|it| it.split(' ').next());
         if added.iter().any(|word| word.split('=').next() == culprit) {
-            eprintln!("There is a mistake {}.", blame());
+            note!("There is a mistake {}.", blame());
         }
         error.exit()
     });

@@ -4,13 +4,16 @@ use domain::{id::ThreadId, thread::Receipt};
 use reqwest::Method;
 use serde_json::json;
 
-use crate::cli::{
-    client::{self, Client},
-    exit::{Exit, interruptible, was_interrupted},
-    follow::{Follower, Until},
-    input::Input,
-    lookup::{Agent, run_path},
-    output::{Output, inert},
+use crate::{
+    cli::{
+        client::{self, Client},
+        exit::{Exit, interruptible, was_interrupted},
+        follow::{Follower, Until},
+        input::Input,
+        lookup::{Agent, run_path},
+        output::{Output, inert},
+    },
+    console::note,
 };
 
 /// In a terminal, Ctrl-C stops the reply and a failed turn is only reported. A script ends at either.
@@ -27,7 +30,7 @@ pub async fn run(
     }
     let bind = server.request(Method::PUT, &format!("{path}/agent"));
     client::send(bind.json(&json!({ "agentId": agent.agent_id }))).await?;
-    eprintln!("Chatting with {}. To come back, add --thread {id}", inert(&agent.name));
+    note!("Chatting with {}. To come back, add --thread {id}", inert(&agent.name));
 
     let mut input = Input::default();
     while let Some(text) = interruptible(input.ask("> ")).await? {
@@ -45,7 +48,7 @@ pub async fn run(
         let outcome = interruptible(turn).await;
         if was_interrupted(&outcome) {
             server.farewell(&format!("{path}/stop")).await;
-            eprintln!("\nStopped.");
+            note!("\nStopped.");
         }
         match outcome {
             Err(error) if input.is_person() && error.is::<Exit>() => {}

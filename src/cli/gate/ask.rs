@@ -11,12 +11,15 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use crate::cli::{
-    client::{self, Client, Failure, persist},
-    exit::{Exit, interruptible},
-    lookup::run_path,
-    output::{self, Output, inert},
-    place::Place,
+use crate::{
+    cli::{
+        client::{self, Client, Failure, persist},
+        exit::{Exit, interruptible},
+        lookup::run_path,
+        output::{self, Output, inert},
+        place::Place,
+    },
+    console::note,
 };
 
 /// If this process is killed, its gate leaves the bell this long after its last wait has ended.
@@ -53,7 +56,7 @@ impl Ask {
         }
 
         let gate = decision?;
-        eprintln!("{}", inert(&gate.outcome()));
+        note!("{}", inert(&gate.outcome()));
         // Not with `?`: a reader that has gone must not turn a no into the status of a yes.
         let printed = match (&gate.answer, gate.state) {
             _ if output.json => output.one(&gate, &[]),
@@ -88,7 +91,7 @@ impl Ask {
             "expiresInSeconds": self.timeout,
         });
         let mut gate: Gate = post_once(server, &format!("{run}/gates"), new).await?;
-        eprintln!("Waiting for a decision at {}", super::link(server, &gate));
+        note!("Waiting for a decision at {}", super::link(server, &gate));
         let wait = format!("{run}/gates/{}?wait=30", gate.id);
         while gate.state == GateState::Pending {
             gate = persist(async || server.get(&wait).await).await?;

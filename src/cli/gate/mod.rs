@@ -17,6 +17,7 @@ use super::{
     output::{self, inert},
     remote::Remote,
 };
+use crate::console::note;
 
 #[derive(Args)]
 pub struct Command {
@@ -136,7 +137,7 @@ fn describe(gate: &Gate) -> String {
 
 /// Tells whoever follows a run that it has stopped at `gate`.
 pub fn announce(server: &Client, gate: &Gate, can_answer: bool) {
-    eprintln!("{}\nWaiting for a decision at {}", describe(gate), link(server, gate));
+    note!("{}\nWaiting for a decision at {}", describe(gate), link(server, gate));
     if can_answer {
         eprint!("{}", prompt(gate));
     }
@@ -150,7 +151,7 @@ pub async fn answer_typed(server: &Client, gate: &Gate, line: &str) {
         (GateKind::Question, _) => ("answer", Some(line.to_owned())),
     };
     if let Err(failure) = decide(server, gate, verdict, text, Remember::Once).await {
-        eprintln!("That was not taken: {failure}");
+        note!("That was not taken: {failure}");
     }
 }
 

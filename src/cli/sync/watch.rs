@@ -10,12 +10,15 @@ use tokio::{
 };
 
 use super::Pair;
-use crate::cli::{
-    batch::{Line, Outcome},
-    client,
-    exit::Exit,
-    live::Live,
-    output::{self, Output},
+use crate::{
+    cli::{
+        batch::{Line, Outcome},
+        client,
+        exit::Exit,
+        live::Live,
+        output::{self, Output},
+    },
+    console::note,
 };
 
 /// An editor saves in several steps, and git changes many files, so a pass waits for a pause.
@@ -26,7 +29,7 @@ pub async fn run(pair: &Pair<'_>, output: Output) -> anyhow::Result<()> {
     let changed = Arc::new(Notify::new());
     let _watcher = watch_folder(&pair.folder.root, changed.clone())?;
     let live = Live::open(pair.server, &[format!("files:{}", pair.scope.spelling())]).await?;
-    eprintln!("Keeping {} and {} in step.", pair.folder.root.display(), pair.prefix);
+    note!("Keeping {} and {} in step.", pair.folder.root.display(), pair.prefix);
     tokio::select! {
         ended = watch_server(pair, live, &changed) => ended,
         ended = passes(pair, output, &changed) => ended,
