@@ -186,3 +186,29 @@ async fn a_sync_stops_at_its_limit_and_stores_no_link_that_is_not_a_page() {
         text(&list["items"][0]["url"]).starts_with("http://") && list["problems"][0].is_string()
     );
 }
+
+#[tokio::test]
+async fn a_linked_issue_outlasts_the_limit_but_not_its_deletion() {
+    let flags = [&MOVABLE_CLOCK[..], &["--max-repository-records", "100"]].concat();
+    let mut app = TestApp::with_flags(&flags).await;
+    let mut github = app.github().await;
+    github.connect(SITE, issues(2)).await;
+    let link = json!({
+        "kind": "issue", "projectId": github.project, "provider": "github",
+        "repositoryOwner": "Acme", "repositoryName": "Site", "number": 1,
+    });
+    github.ada.priority("Ship").await.link(link).await.ok();
+
+    let newer: Vec<u32> = (3..=102).collect();
+    let items: Value = newer.iter().map(|it| json!({ "number": it, "title": "New" })).collect();
+    let (add, remove) = (json!({ "repository": SITE, "items": items }), [newer, vec![1]].concat());
+    for (change, linked) in [(add, 200), (json!({ "repository": SITE, "remove": remove }), 404)] {
+        github.set(change).await;
+        for _ in 0..2 {
+            app.pass(DAY).await;
+            github.changes(2).await;
+        }
+        assert_eq!(github.ada.get(&github.route("issues/acme/site/1")).await.status, linked);
+        assert_eq!(app.number("SELECT count(*) FROM records"), if linked == 200 { 101 } else { 1 });
+    }
+}

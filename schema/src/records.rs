@@ -10,14 +10,15 @@ use domain::{
     id::{ProjectId, RepositoryId, UserId},
     page::{Page, Window},
     path::fold,
-    repository::{Record, RecordKind, RecordPlace, RecordState, Repository},
+    priority::Target,
+    repository::{Record, RecordKind, RecordPlace, RecordState, Repository, record_key},
     run::Run,
 };
 
 use crate::{
     Db, Result, Tx,
     column::{At, Json, Str},
-    tables::records,
+    tables::{priority_links, records},
 };
 
 /// The records of one kind that a member may see in a project.
@@ -89,6 +90,21 @@ pub fn keep_synced(
     diesel::delete(same).execute(tx.conn)?;
     let origin = Origin { project: from.project_id, member: None, repository: Some(from.id) };
     insert(tx, origin, kind, record, tx.now)
+}
+
+/// Counts the records that Priorities link to as seen.
+pub fn keep_linked(tx: &mut Tx, from: &Repository, kind: RecordKind) -> Result<()> {
+    let links = priority_links::table.filter(priority_links::project_id.eq(Str(from.project_id)));
+    for Json(target) in links.select(priority_links::target).load(tx.conn)? {
+        if let Target::Issue(item) | Target::PullRequest(item) = target {
+            let key = record_key(&item.repository_owner, &item.repository_name, item.number);
+            let same = of_kind(Str(from.project_id), Str(kind)).filter(records::key.eq(key));
+            diesel::update(same.filter(records::repository_id.eq(Str(from.id))))
+                .set(records::seen_at.eq(At(tx.now)))
+                .execute(tx.conn)?;
+        }
+    }
+    Ok(())
 }
 
 pub fn forget_unseen(

@@ -69,6 +69,8 @@ pub struct Advance {
     pub due: Timestamp,
     /// Records that have not been seen since are gone.
     pub forget_before: Option<Timestamp>,
+    /// The pass ended at its limit, so what it missed may only be old.
+    pub is_cut_short: bool,
 }
 
 impl SyncProgress {
@@ -87,7 +89,7 @@ impl SyncProgress {
     /// A pass ends after `most` items.
     pub fn advance(&mut self, answer: Option<Listed>, asked: Timestamp, most: usize) -> Advance {
         (self.failures, self.status.problem) = (0, None);
-        let mut forget_before = None;
+        let (mut forget_before, mut is_cut_short) = (None, false);
         if let Some(Listed { etag, times, next }) = answer {
             let front = Front { etag, newest: times.iter().copied().max() };
             let pass =
@@ -95,18 +97,23 @@ impl SyncProgress {
             let (full, items) = (self.full(pass.began), pass.items + times.len());
             // Times are whole seconds, so an item as old as the newest known may still be new.
             let caught_up = !full && times.iter().any(|time| Some(*time) < self.front.newest);
-            if next.is_some() && !caught_up && !times.is_empty() && items < most {
+            let goes_on = next.is_some() && !caught_up && !times.is_empty();
+            if goes_on && items < most {
                 self.pass = Some(Pass { items, next, ..pass });
                 // Behind every other list that is due.
-                return Advance { due: asked + SignedDuration::from_millis(1), forget_before };
+                return Advance {
+                    due: asked + SignedDuration::from_millis(1),
+                    forget_before,
+                    is_cut_short,
+                };
             }
             if full {
                 forget_before = self.last_full.replace(pass.began);
             }
-            self.front = pass.front;
+            (self.front, is_cut_short) = (pass.front, goes_on);
         }
         self.status.synced_at = Some(asked);
-        Advance { due: asked + INTERVAL, forget_before }
+        Advance { due: asked + INTERVAL, forget_before, is_cut_short }
     }
 
     /// Says when to try again. A pass is resumed, unless its link to the next page may be at fault.

@@ -6,7 +6,7 @@ use domain::{
     Refusal, Result, Timestamp,
     repository::{
         Record, RecordKind, RecordState, Repository,
-        sync::{Listed, Request, end_of_pause},
+        sync::{Advance, Listed, Request, end_of_pause},
     },
 };
 use outbound::github::{self, Address, Item, Page, Pause};
@@ -118,19 +118,24 @@ fn save(
     most: usize,
 ) -> schema::Result<()> {
     let recovers = list.progress.status.problem.is_some();
-    let (found, due, forget_before) = match answer.map(Option::unzip) {
+    let (found, next) = match answer.map(Option::unzip) {
         Ok((found, listed)) => {
-            let next = list.progress.advance(listed, asked, most);
-            (found.unwrap_or_default(), next.due, next.forget_before)
+            (found.unwrap_or_default(), list.progress.advance(listed, asked, most))
         }
-        Err(cause) => (Vec::new(), list.progress.fail(cause.to_string(), tx.now), None),
+        Err(cause) => {
+            let due = list.progress.fail(cause.to_string(), tx.now);
+            (Vec::new(), Advance { due, forget_before: None, is_cut_short: false })
+        }
     };
-    if !repositories::reschedule(tx, &list, due)? {
+    if !repositories::reschedule(tx, &list, next.due)? {
         return Ok(());
     }
     let List { repository, kind, progress, .. } = &list;
     found.iter().try_for_each(|record| records::keep_synced(tx, repository, *kind, record))?;
-    if let Some(time) = forget_before {
+    if let Some(time) = next.forget_before {
+        if next.is_cut_short {
+            records::keep_linked(tx, repository, *kind)?;
+        }
         records::forget_unseen(tx, repository, *kind, time)?;
     }
     // Tabs read their lists again at each of these, so the middle of a long pass sends none.
