@@ -49,6 +49,7 @@ async fn a_backup_brings_everything_back_on_another_machine_and_says_how_to_brin
     fs::copy(original.file("secret.key"), other.file("secret.key")).unwrap();
     other.crash_and_restart().await;
     assert!(ada.can_unseal(&inventory).await);
+    ada.is_told(&inventory.sealed).await;
 }
 
 #[tokio::test]

@@ -33,6 +33,7 @@ async fn opens_whole(archive: &Path) {
     let ada = User::new(&app.url, String::new(), token);
     ada.is_told(&inventory.lasting).await;
     ada.is_told(&inventory.passing).await;
+    ada.is_told(&inventory.sealed).await;
     assert!(ada.can_unseal(&inventory).await);
     let mut editor = ada.open(&inventory.typed.0).await;
     assert_eq!(editor.xml(), inventory.typed.1);

@@ -17,6 +17,9 @@ pub struct Inventory {
     pub lasting: Answers,
     /// What a restore ends.
     pub passing: Answers,
+    /// What reads the same only with the installation's key.
+    #[serde(default)]
+    pub sealed: Answers,
     /// A document that has been typed in, and its CRDT as XML.
     pub typed: (String, String),
     /// A gate that waits for Ada.
@@ -38,10 +41,14 @@ pub async fn furnish(app: &TestApp) -> (User, Inventory) {
     app.model().script([calls("request_approval", json!({ "summary": "Ship it?" }))]).await;
     waiting.say("Ask me").await;
     let gate = waiting.gate().await;
+    integrations(app, &ada, &mut paths).await;
     settings(&ada, &mut paths).await;
     let passing = [waiting.run, "/notifications".into(), "/tokens".into()];
     let (lasting, passing) = (survey(&ada, paths).await, survey(&ada, passing).await);
-    (ada, Inventory { lasting, passing, typed, gate, needs_key })
+    let mut sealed = survey(&ada, ["/mcp-servers".into()]).await;
+    // Its host is no longer allowed, and the words for that may change.
+    sealed.get_mut("/mcp-servers").unwrap()["items"][0].as_object_mut().unwrap().remove("problem");
+    (ada, Inventory { lasting, passing, sealed, typed, gate, needs_key })
 }
 
 async fn documents(
@@ -123,7 +130,24 @@ async fn projects(ada: &User, project: &str, scout: &Agent, paths: &mut Vec<Stri
     deal.calendars(&format!("/{}/refresh", text(&calendar["id"])))
 }
 
-/// Last, so that neither the model nor the webhook is ever called.
+async fn integrations(app: &TestApp, ada: &User, paths: &mut Vec<String>) {
+    let mut github = ada.github().await;
+    let items =
+        json!([{ "number": 1, "title": "Bug" }, { "number": 2, "title": "Fix", "pull": true }]);
+    github.connect("Acme/Site", items).await;
+    paths.extend(["repositories", "issues", "pull-requests"].map(|rest| github.route(rest)));
+
+    let server = Receiver::start().await;
+    ada.put("/allowed-hosts", json!({ "hosts": [server.host] })).await.ok();
+    let address =
+        json!({ "url": format!("http://{}/mcp", server.host), "headers": { "x-key": "k" } });
+    server.serves(|_| (404, String::new()), ada.put("/mcp-servers/tracker", address)).await.ok();
+
+    app.log_in("Ada").await.link_account("ada@acme.example").await;
+    paths.extend(["/me/sign-in", "/members"].map(String::from));
+}
+
+/// Last, so that neither the model nor the webhook is ever called, and no earlier host again.
 async fn settings(ada: &User, paths: &mut Vec<String>) {
     let host = Receiver::start().await.host;
     let url = format!("http://{host}/v1");

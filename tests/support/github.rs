@@ -15,7 +15,14 @@ pub struct GitHub {
 
 impl TestApp {
     pub async fn github(&self) -> GitHub {
-        let ((url, _process), ada) = (node_server("github.mjs").await, self.admin("Ada").await);
+        self.admin("Ada").await.github().await
+    }
+}
+
+impl User {
+    /// For an admin. It becomes the one allowed host.
+    pub async fn github(&self) -> GitHub {
+        let ((url, _process), ada) = (node_server("github.mjs").await, self.clone());
         let hosts = json!({ "hosts": [url.trim_start_matches("http://")] });
         ada.put("/allowed-hosts", hosts).await.ok();
         let project = ada.project(&[]).await;

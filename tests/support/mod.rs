@@ -21,6 +21,7 @@ mod operator;
 mod outside;
 mod playbook;
 mod priority;
+mod provider;
 mod receiver;
 mod socket;
 mod tab;

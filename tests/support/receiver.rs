@@ -30,6 +30,22 @@ impl Receiver {
         eventually("a call", self.call_if_ever()).await
     }
 
+    /// Answers each call by its path, until `work` is done.
+    pub async fn serves<T>(
+        &self,
+        answer: impl Fn(&str) -> (u16, String),
+        work: impl Future<Output = T>,
+    ) -> T {
+        let serving = async {
+            loop {
+                let mut call = self.call().await;
+                let (status, body) = answer(&call.path);
+                call.answer_with(status, &body).await;
+            }
+        };
+        tokio::select! { done = work => done, never = serving => never }
+    }
+
     pub async fn call_if_ever(&self) -> Call {
         let mut stream = BufReader::new(self.listener.accept().await.unwrap().0);
         let mut head = String::new();
