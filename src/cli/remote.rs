@@ -2,6 +2,7 @@
 
 use std::{fs, path::PathBuf, time::Duration};
 
+use anyhow::Context;
 use clap::Args;
 use url::Url;
 
