@@ -17,7 +17,7 @@ use actix_web::{
     rt::net::{TcpSocket, TcpStream},
 };
 
-use crate::ws::{Connection, Workers};
+use crate::ws::{Connection, Threads};
 
 const BACKLOG: u32 = 4096;
 /// How long a client may go on sending a request that has already been refused.
@@ -48,10 +48,9 @@ where
     B: MessageBody + 'static,
 {
     let server = Server::build().disable_signals().shutdown_timeout(1);
-    let (workers, stopping) = (Workers::default(), server.graceful_shutdown_signal());
+    let (threads, stopping) = (Threads::start(), server.graceful_shutdown_signal());
     let worker = move || {
-        workers.add_current();
-        let (workers, stopping) = (workers.clone(), stopping.clone());
+        let (threads, stopping) = (threads.clone(), stopping.clone());
         let http = HttpService::build()
             .client_disconnect_timeout(LINGER)
             .keep_alive(KEEP_ALIVE)
@@ -63,7 +62,7 @@ where
             .h1(map_config(application(), |()| AppConfig::default()));
         let lend = fn_service(move |stream: TcpStream| {
             let peer = stream.peer_addr().ok();
-            ready(Ok((Connection::new(stream, workers.clone()), peer)))
+            ready(Ok((Connection::new(stream, threads.clone()), peer)))
         });
         lend.and_then(http)
     };

@@ -9,40 +9,24 @@ use std::{
     io::{self, IoSlice},
     pin::Pin,
     rc::Rc,
-    sync::{Arc, Mutex, PoisonError},
     task::{Context, Poll},
 };
 
-use actix::{Arbiter, ArbiterHandle};
 use actix_web::rt::net::TcpStream;
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 
-/// The server's threads.
-#[derive(Clone, Default)]
-pub struct Workers(Arc<Mutex<Vec<ArbiterHandle>>>);
-
-impl Workers {
-    pub fn add_current(&self) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(Arbiter::current());
-    }
-
-    /// Always the same thread for the same key.
-    pub(super) fn choose(&self, key: u64) -> ArbiterHandle {
-        let workers = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        workers[key as usize % workers.len()].clone()
-    }
-}
+use super::Threads;
 
 #[derive(Clone)]
 pub struct Connection {
     stream: Rc<RefCell<Option<TcpStream>>>,
-    pub(super) workers: Workers,
+    pub(super) threads: Threads,
 }
 
 impl Connection {
-    pub fn new(stream: TcpStream, workers: Workers) -> Self {
+    pub fn new(stream: TcpStream, threads: Threads) -> Self {
         let _ = stream.set_nodelay(true);
-        Self { stream: Rc::new(RefCell::new(Some(stream))), workers }
+        Self { stream: Rc::new(RefCell::new(Some(stream))), threads }
     }
 
     /// The stream, in a form that can go to another thread.

@@ -1,7 +1,11 @@
 //! `/hocuspocus`: the Hocuspocus protocol, in which many documents share a socket and each brings
 //! its own token. This sorts frames by room, and each room is attended like a `/sync` socket.
 
-use std::{collections::HashMap, time::Duration};
+use std::{
+    collections::HashMap,
+    sync::atomic::{AtomicU64, Ordering},
+    time::Duration,
+};
 
 use actix_web::{
     HttpRequest, HttpResponse, get,
@@ -21,7 +25,8 @@ use tokio::{
 };
 
 use super::{
-    Params, in_turn,
+    Params,
+    door::in_turn,
     room::{self, Visit},
     socket::{self, Frame, Frames},
 };
@@ -41,7 +46,9 @@ pub async fn connect(
     request: HttpRequest,
 ) -> ApiResult<HttpResponse> {
     let (fallback, schema) = (params.secret(&site, &request), params.schema);
-    socket::upgrade(&request, room::settings(&app.limits), move |frames, outbox| async move {
+    static OPENED: AtomicU64 = AtomicU64::new(0);
+    let settings = room::settings(&app.limits, OPENED.fetch_add(1, Ordering::Relaxed));
+    socket::upgrade(&request, settings, move |frames, outbox| async move {
         let _open = app.metrics.socket("hocuspocus");
         // After the upgrade, because a browser is not told why one was refused.
         params.check_epoch(&app).await?;

@@ -2,32 +2,27 @@
 //! only [`socket`] and [`transport`] know the WebSocket library.
 
 mod connection;
+mod door;
 mod hocuspocus;
 mod live;
 mod room;
 mod socket;
 mod sync;
+mod threads;
 mod transport;
 
 use actix_web::{HttpRequest, web};
-pub use connection::{Connection, Workers};
+pub use connection::Connection;
 use domain::Refusal;
+use door::in_turn;
 use serde::Deserialize;
 use services::{App, accounts::Watch, home::epoch};
-use tokio::sync::Semaphore;
+pub use threads::Threads;
 
 use crate::http::{self, ApiResult, Site, Throttle};
 
 pub fn routes(config: &mut web::ServiceConfig) {
     config.service(sync::connect).service(hocuspocus::connect).service(live::connect);
-}
-
-/// Takes a newcomer's first step in its turn. When thousands reconnect at once they then wait here,
-/// and not in the threads' and the database's queues, where everyone else would wait behind them.
-async fn in_turn<T>(step: impl Future<Output = T>) -> T {
-    static DOOR: Semaphore = Semaphore::const_new(2);
-    let _turn = DOOR.acquire().await;
-    step.await
 }
 
 #[derive(Deserialize)]

@@ -18,12 +18,12 @@ use super::{
     transport::Framing,
 };
 
-pub fn settings(limits: &Limits) -> Settings {
+pub fn settings(limits: &Limits, thread: u64) -> Settings {
     Settings {
         framing: Framing::Binary,
         largest_message: limits.socket_message,
         outbox: limits.outbox,
-        thread: None,
+        thread: Some(thread),
     }
 }
 

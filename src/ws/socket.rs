@@ -33,7 +33,7 @@ use tokio::{
 };
 
 use super::{
-    Connection,
+    Connection, door,
     transport::{self, Framing},
 };
 use crate::http::ApiResult;
@@ -57,7 +57,7 @@ pub struct Settings {
     pub framing: Framing,
     pub largest_message: usize,
     pub outbox: usize,
-    /// Sockets with the same key are served by one thread.
+    /// Picks one of the documents' [`Threads`](super::Threads). Without it, the socket stays where it is.
     pub thread: Option<u64>,
 }
 
@@ -84,7 +84,7 @@ pub fn upgrade<F: Future<Output = Result<(), Close>> + 'static>(
     let connection = request.conn_data::<Connection>().ok_or(Refusal::Unavailable)?;
     let stream = connection.take().ok_or(Refusal::Unavailable)?;
     let thread =
-        settings.thread.map_or_else(Arbiter::current, |key| connection.workers.choose(key));
+        settings.thread.map_or_else(Arbiter::current, |key| connection.threads.choose(key));
     thread.spawn_fn(move || drop(actix::spawn(start(stream, head, settings, session))));
     Ok(response)
 }
@@ -96,6 +96,7 @@ async fn start<F: Future<Output = Result<(), Close>> + 'static>(
     Settings { framing, largest_message, outbox, .. }: Settings,
     session: impl FnOnce(Frames, Outbox) -> F,
 ) -> io::Result<()> {
+    door::pass().await;
     let (reader, mut writer) = TcpStream::from_std(stream)?.into_split();
     writer.write_all(&{ head }).await?;
     let writer = Rc::new(Mutex::new(writer));
@@ -172,6 +173,10 @@ impl StreamHandler<Result<Message, ProtocolError>> for Socket {
             }
             Err(close) => say_goodbye(close, ctx),
         }
+    }
+
+    fn finished(&mut self, ctx: &mut Self::Context) {
+        ctx.wait(door::pass().into_actor(self).map(|(), _, ctx| ctx.stop()));
     }
 }
 

@@ -11,7 +11,7 @@ use services::App;
 use super::{
     Params,
     room::{self, Visit},
-    socket::{self, Settings},
+    socket,
 };
 use crate::http::{ApiResult, Site};
 
@@ -29,7 +29,7 @@ pub async fn connect(
     let visit = Visit::admit(&app, watch, &name, params.schema).await?;
     let voice = Voice { dialect: Dialect::YWebsocket, room: String::new() };
     // A document starts on its first socket's thread, so its keystrokes then never change threads.
-    let settings = Settings { thread: Some(visit.document_key()), ..room::settings(&app.limits) };
+    let settings = room::settings(&app.limits, visit.document_key());
     let open = app.metrics.socket("sync");
     socket::upgrade(&request, settings, move |frames, outbox| async move {
         let _open = open;
