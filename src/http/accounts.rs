@@ -14,15 +14,15 @@ use services::{
     home::epoch,
 };
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::{
     ApiResult, Site, Throttle,
+    api::Api,
     auth::{Auth, cookie, set_cookie},
     no_content,
 };
 
-pub fn routes(api: &mut ServiceConfig) {
+pub fn routes(api: &mut Api) {
     api.service(get_status)
         .service(get_me)
         .service(sign_in)

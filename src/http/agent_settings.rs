@@ -15,11 +15,10 @@ use services::{
     documents::editors::{self, Editors},
 };
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::{ApiResult, auth::Auth, no_content};
+use super::{ApiResult, api::Api, auth::Auth, no_content};
 
-pub fn routes(api: &mut ServiceConfig) {
+pub fn routes(api: &mut Api) {
     api.service(change_header)
         .service(set_default_file)
         .service(list_approvals)

@@ -18,16 +18,16 @@ use services::{
     },
 };
 use utoipa::{IntoParams, ToSchema};
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::{
     ApiResult,
+    api::Api,
     auth::Auth,
     body::{self, File},
     no_content,
 };
 
-pub fn routes(api: &mut ServiceConfig) {
+pub fn routes(api: &mut Api) {
     api.service(create_agent)
         .service(import_agent)
         .service(list_agents)

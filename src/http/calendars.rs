@@ -16,16 +16,16 @@ use services::{
     },
 };
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::{
     ApiResult,
+    api::Api,
     auth::Auth,
     body::{self, File},
     no_content,
 };
 
-pub fn routes(api: &mut ServiceConfig) {
+pub fn routes(api: &mut Api) {
     api.service(list_deal_meetings)
         .service(list_meetings)
         .service(list_calendars)

@@ -13,15 +13,15 @@ use services::{
     captures::{self, CaptureFilter, NewCapture},
     runs::RunRef,
 };
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::{
     ApiResult,
+    api::Api,
     auth::RunAuth,
     body::{self, File, Key},
 };
 
-pub fn routes(api: &mut ServiceConfig) {
+pub fn routes(api: &mut Api) {
     api.service(list_captures)
         .service(upload_capture)
         .service(get_capture)

@@ -20,11 +20,10 @@ use services::{
     },
 };
 use utoipa::{IntoParams, ToSchema};
-use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::{ApiResult, auth::Auth, no_content};
+use super::{ApiResult, api::Api, auth::Auth, no_content};
 
-pub fn routes(api: &mut ServiceConfig) {
+pub fn routes(api: &mut Api) {
     api.service(list_threads)
         .service(rename_thread)
         .service(delete_thread)

@@ -9,11 +9,10 @@ use domain::{
     run::Run,
 };
 use services::{App, conversations, runs::RunRef};
-use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::{ApiResult, auth::Auth};
+use super::{ApiResult, api::Api, auth::Auth};
 
-pub fn routes(api: &mut ServiceConfig) {
+pub fn routes(api: &mut Api) {
     api.service(list_conversations)
         .service(bind_conversation)
         .service(get_conversation)

@@ -22,11 +22,10 @@ use services::{
     threads::binding::{self, DealChat},
 };
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::{ApiResult, auth::Auth, body::Key, no_content};
+use super::{ApiResult, api::Api, auth::Auth, body::Key, no_content};
 
-pub fn routes(api: &mut ServiceConfig) {
+pub fn routes(api: &mut Api) {
     api.service(list_deals)
         .service(list_pipelines)
         .service(create_deal)

@@ -11,15 +11,15 @@ use domain::{
 use serde::Deserialize;
 use services::{App, documents};
 use utoipa::{IntoParams, ToSchema};
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::{
     ApiResult,
+    api::Api,
     auth::Auth,
     body::{self, File, Key},
 };
 
-pub fn routes(api: &mut ServiceConfig) {
+pub fn routes(api: &mut Api) {
     api.service(create_document)
         .service(import_document)
         .service(list_documents)

@@ -14,11 +14,10 @@ use services::{
     },
 };
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::{ApiResult, auth::RunAuth, body::Key};
+use super::{ApiResult, api::Api, auth::RunAuth, body::Key};
 
-pub fn routes(api: &mut ServiceConfig) {
+pub fn routes(api: &mut Api) {
     api.service(open_gate).service(renew_lease).service(fail_run);
 }
 

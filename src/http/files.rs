@@ -13,17 +13,17 @@ use services::{
     documents::{self, export, files, images},
 };
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::{
     ApiResult,
+    api::Api,
     auth::Auth,
     body::{self, File},
     documents::Prefix,
     no_content,
 };
 
-pub fn routes(api: &mut ServiceConfig) {
+pub fn routes(api: &mut Api) {
     api.service(change_document)
         .service(trash_document)
         .service(move_folder)

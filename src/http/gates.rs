@@ -10,14 +10,14 @@ use domain::{
 use serde::Deserialize;
 use services::{App, gates, runs::RunRef};
 use utoipa::IntoParams;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::{
     ApiResult,
+    api::Api,
     auth::{Auth, RunAuth},
 };
 
-pub fn routes(api: &mut ServiceConfig) {
+pub fn routes(api: &mut Api) {
     api.service(list_gates)
         .service(get_gate)
         .service(approve_gate)

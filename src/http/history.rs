@@ -9,11 +9,10 @@ use domain::{
     page::{Page, Paging},
 };
 use services::{App, documents::history};
-use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::{ApiResult, auth::Auth};
+use super::{ApiResult, api::Api, auth::Auth};
 
-pub fn routes(api: &mut ServiceConfig) {
+pub fn routes(api: &mut Api) {
     api.service(list_revisions).service(get_revision).service(restore_revision).service(undo_turn);
 }
 

@@ -11,11 +11,10 @@ use services::{
     playbooks::hooks::{self, Delivery},
 };
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::{ApiResult, Site, Throttle, auth::Auth, body};
+use super::{ApiResult, Site, Throttle, api::Api, auth::Auth, body};
 
-pub fn routes(api: &mut ServiceConfig) {
+pub fn routes(api: &mut Api) {
     api.service(issue_webhook_address);
 }
 

@@ -12,11 +12,10 @@ use services::{
     mcp_servers::{self, McpAddress},
 };
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::{ApiResult, auth::Auth, no_content};
+use super::{ApiResult, api::Api, auth::Auth, no_content};
 
-pub fn routes(api: &mut ServiceConfig) {
+pub fn routes(api: &mut Api) {
     api.service(list_mcp_servers)
         .service(register_mcp_server)
         .service(remove_mcp_server)

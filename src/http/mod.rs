@@ -3,6 +3,7 @@
 mod accounts;
 mod agent_settings;
 mod agents;
+mod api;
 mod assets;
 mod auth;
 mod body;
@@ -50,6 +51,7 @@ use actix_web::{
     middleware::{Compress, DefaultHeaders, Next, from_fn},
     web::{self, Data},
 };
+use api::Api;
 pub use auth::{bearer, cookie};
 pub use body::bytes as read_body;
 pub use clock::TestClock;
@@ -60,7 +62,6 @@ use services::App;
 pub use site::Site;
 pub use throttle::Throttle;
 use tracing::Instrument;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 const API: &str = "/api/v1";
 
@@ -68,7 +69,7 @@ const CONTENT_SECURITY_POLICY: &str = "default-src 'self'; style-src 'self' 'uns
     img-src 'self' data: blob:; font-src 'self' data:; object-src 'none'; \
     base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 
-const RESOURCES: &[fn(&mut ServiceConfig)] = &[
+const RESOURCES: &[fn(&mut Api)] = &[
     accounts::routes,
     members::routes,
     sign_on::routes,
@@ -103,9 +104,8 @@ const RESOURCES: &[fn(&mut ServiceConfig)] = &[
     tasks::routes,
 ];
 
-/// Adding a route also describes it. All of that at once would cost each worker 12 MiB.
 fn routes(config: &mut web::ServiceConfig) {
-    RESOURCES.iter().for_each(|resource| resource(&mut ServiceConfig::new(config)));
+    RESOURCES.iter().for_each(|resource| resource(&mut Api::Served(config)));
 }
 
 pub type Routes = fn(&mut web::ServiceConfig);

@@ -14,11 +14,10 @@ use services::{
     models::{self, ModelTest},
 };
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::{ApiResult, auth::Auth, no_content};
+use super::{ApiResult, api::Api, auth::Auth, no_content};
 
-pub fn routes(api: &mut ServiceConfig) {
+pub fn routes(api: &mut Api) {
     api.service(list_models)
         .service(add_model)
         .service(remove_model)

@@ -16,11 +16,10 @@ use services::{
     playbooks::{self, starters},
 };
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::{ApiResult, auth::Auth};
+use super::{ApiResult, api::Api, auth::Auth};
 
-pub fn routes(api: &mut ServiceConfig) {
+pub fn routes(api: &mut Api) {
     api.service(get_playbook)
         .service(apply_playbook)
         .service(list_starters)

@@ -15,11 +15,10 @@ use services::{
     },
 };
 use utoipa::IntoParams;
-use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::{ApiResult, auth::Auth, body::Key, no_content};
+use super::{ApiResult, api::Api, auth::Auth, body::Key, no_content};
 
-pub fn routes(api: &mut ServiceConfig) {
+pub fn routes(api: &mut Api) {
     api.service(list_priorities)
         .service(create_priority)
         .service(order_priorities)

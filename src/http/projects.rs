@@ -10,11 +10,10 @@ use domain::{
 use serde::Deserialize;
 use services::{App, projects};
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::{ApiResult, auth::Auth, no_content};
+use super::{ApiResult, api::Api, auth::Auth, no_content};
 
-pub fn routes(api: &mut ServiceConfig) {
+pub fn routes(api: &mut Api) {
     api.service(list_projects)
         .service(create_project)
         .service(list_project_members)

@@ -16,15 +16,15 @@ use services::{
     },
     runs::RunRef,
 };
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::{
     ApiResult,
+    api::Api,
     auth::{Auth, RunAuth},
     no_content,
 };
 
-pub fn routes(api: &mut ServiceConfig) {
+pub fn routes(api: &mut Api) {
     api.service(list_repositories)
         .service(connect_repository)
         .service(sync_repository)

@@ -7,11 +7,10 @@ use domain::{
     run::{Period, RunDays},
 };
 use services::{App, runs::days};
-use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::{ApiResult, auth::Auth};
+use super::{ApiResult, api::Api, auth::Auth};
 
-pub fn routes(api: &mut ServiceConfig) {
+pub fn routes(api: &mut Api) {
     api.service(get_project_run_days).service(get_agent_run_days);
 }
 

@@ -16,15 +16,15 @@ use services::{
     runs::{self, NewRun, RunFilter, RunRef},
 };
 use utoipa::{IntoParams, ToSchema};
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::{
     ApiResult,
+    api::Api,
     auth::{Auth, RunAuth},
     body::Key,
 };
 
-pub fn routes(api: &mut ServiceConfig) {
+pub fn routes(api: &mut Api) {
     api.service(create_run)
         .service(list_runs)
         .service(find_runs)

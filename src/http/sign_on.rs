@@ -14,15 +14,15 @@ use services::{
     },
 };
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::{
     API, ApiResult, Site, Throttle,
+    api::Api,
     auth::{Auth, set_cookie},
     no_content,
 };
 
-pub fn routes(api: &mut ServiceConfig) {
+pub fn routes(api: &mut Api) {
     api.service(get_sign_on)
         .service(set_up_sign_on)
         .service(turn_off_sign_on)

@@ -12,11 +12,10 @@ use services::{
     App,
     tasks::{self, Handover, NewTask, TaskChanges, TaskMove, TaskRef},
 };
-use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::{ApiResult, auth::Auth, body::Key, no_content};
+use super::{ApiResult, api::Api, auth::Auth, body::Key, no_content};
 
-pub fn routes(api: &mut ServiceConfig) {
+pub fn routes(api: &mut Api) {
     api.service(list_tasks)
         .service(create_task)
         .service(get_task)

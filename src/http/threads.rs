@@ -10,16 +10,16 @@ use domain::{
 use serde::{Deserialize, Serialize};
 use services::{App, threads};
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::{
     ApiResult,
+    api::Api,
     auth::{Auth, RunAuth},
     body::Key,
     no_content,
 };
 
-pub fn routes(api: &mut ServiceConfig) {
+pub fn routes(api: &mut Api) {
     api.service(begin_thread)
         .service(get_thread)
         .service(bind_thread)

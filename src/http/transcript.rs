@@ -12,11 +12,10 @@ use services::{
     transcript::{self, EarlierMessages},
 };
 use utoipa::IntoParams;
-use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::{ApiResult, auth::RunAuth};
+use super::{ApiResult, api::Api, auth::RunAuth};
 
-pub fn routes(api: &mut ServiceConfig) {
+pub fn routes(api: &mut Api) {
     api.service(get_message).service(list_earlier_messages);
 }
 

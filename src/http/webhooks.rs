@@ -13,11 +13,10 @@ use services::{
     webhooks::{self, AllowedHosts, NewWebhook},
 };
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::{ApiResult, auth::Auth, no_content};
+use super::{ApiResult, api::Api, auth::Auth, no_content};
 
-pub fn routes(api: &mut ServiceConfig) {
+pub fn routes(api: &mut Api) {
     api.service(get_allowed_hosts)
         .service(set_allowed_hosts)
         .service(list_webhooks)

@@ -4,16 +4,16 @@ use actix_web::{
 };
 use domain::{document::Document, id::DocumentId, limits::CRDT_STATE};
 use services::{App, documents::yjs};
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::{
     ApiResult,
+    api::Api,
     auth::Auth,
     body::{self, File},
     documents::Destination,
 };
 
-pub fn routes(api: &mut ServiceConfig) {
+pub fn routes(api: &mut Api) {
     api.service(export_yjs).service(import_yjs);
 }
 

@@ -11,7 +11,7 @@ pub const MIGRATIONS: EmbeddedMigrations = embed_migrations!("../migrations/sqli
 pub fn connect<C: Connection>(file: &Path, mode: Mode) -> Result<C> {
     let mut conn = C::establish(&file.to_string_lossy())?;
     conn.batch_execute(match mode {
-        Mode::Read => "PRAGMA busy_timeout = 5000; PRAGMA query_only = ON;",
+        Mode::Read => "PRAGMA busy_timeout = 5000; PRAGMA query_only = ON; PRAGMA cache_size = -8000;",
         // Typing rewrites the same pages at each commit, and a checkpoint copies each only once.
         // A savepoint's copies of pages would otherwise go to a temporary file.
         Mode::Write => {

@@ -11,7 +11,7 @@ use serde_json::{Map, Value, json};
 use utoipa::OpenApi;
 use utoipa_actix_web::AppExt;
 
-use super::{API, Problem, RESOURCES};
+use super::{API, Problem, RESOURCES, api::Api};
 
 /// The routes that are not under [`API`].
 const OUTSIDE: &str = include_str!("outside.json");
@@ -22,7 +22,8 @@ struct Shared;
 
 pub fn describe() -> Value {
     let app = actix_web::App::new().into_utoipa_app().openapi(Shared::openapi());
-    let app = app.configure(|api| RESOURCES.iter().for_each(|resource| resource(api)));
+    let app = app
+        .configure(|api| RESOURCES.iter().for_each(|resource| resource(&mut Api::Described(api))));
     let mut api = json!(app.split_for_parts().1);
     api["servers"] = json!([{ "url": API }]);
     api["security"] = json!([{ "token": [] }]);
