@@ -185,6 +185,7 @@ async fn a_wrong_upload_is_refused_by_name_and_saves_nothing() {
         (json!([file("a", 1), file("a", 2)]), 400, "invalid_path", "Two files"),
         (json!([file("a/b", 1), file("a", 2)]), 400, "invalid_path", "a file and a folder"),
         (json!([file("a", 1), file("b", 1), file("c", 1)]), 409, "limit_reached", "of 2"),
+        (json!([file("a/b/c/d/e/f/g/h/i/j", 1)]), 409, "limit_reached", "folders"),
         (json!([file("a", 401)]), 413, "too_large", "A file"),
         (json!([file("a", 400), file("b", 201)]), 413, "too_large", "The capture"),
         (json!([file("a", 1200)]), 413, "too_large", "The body"),

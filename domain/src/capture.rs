@@ -13,6 +13,9 @@ use crate::{
     path::{DocPath, check_name},
 };
 
+/// A capture may have this many folders for each file that it may have. Each is a row of its tree.
+const FOLDERS_TO_A_FILE: usize = 4;
+
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Capture {
@@ -93,11 +96,22 @@ pub fn check_upload(files: &[&CapturedFile], limits: &Limits) -> Result<()> {
             return Err(wrong(path, "Two files have this path."));
         }
     }
-    let mut folders = paths.iter().flat_map(|it| it.match_indices('/').map(|(at, _)| &it[..at]));
-    match folders.find(|folder| paths.contains(folder)) {
-        Some(both) => Err(wrong(both, "This is both a file and a folder.")),
-        None => Ok(()),
+    let (mut folders, limit) = (HashSet::new(), FOLDERS_TO_A_FILE * limits.capture_files);
+    for path in &paths {
+        // From the inside out, so that those around a known folder need no look.
+        for folder in path.rmatch_indices('/').map(|(at, _)| &path[..at]) {
+            if !folders.insert(folder) {
+                break;
+            }
+            if paths.contains(folder) {
+                return Err(wrong(folder, "This is both a file and a folder."));
+            }
+            if folders.len() > limit {
+                return Err(Refusal::LimitReached { what: "The capture's folders", limit });
+            }
+        }
     }
+    Ok(())
 }
 
 /// Refuses an upload for which a run has no room. `held` has the bytes of each capture so far.
