@@ -7,7 +7,7 @@ use anyhow::Result;
 use domain::Timestamp;
 use jiff::SignedDuration;
 
-use super::{Home, backup::PARTIAL};
+use super::{Home, backup::PARTIAL, create_private};
 use crate::App;
 
 const PREFIX: &str = "nightly-";
@@ -54,9 +54,16 @@ impl Nightly {
     fn take(self, home: &Home, night: Timestamp) -> Result<()> {
         let name = format!("{PREFIX}{}.db", night.strftime("%F"));
         if !home.backups().join(&name).exists() {
+            // First too, or a disk that is short of room would stay so.
+            self.prune(home)?;
             let file = home.back_up_as(&name)?;
             tracing::info!(file = %file.display(), "backed up");
         }
+        self.prune(home)
+    }
+
+    fn prune(self, home: &Home) -> Result<()> {
+        create_private(&home.backups())?;
         let mut whole = Vec::new();
         for entry in fs::read_dir(home.backups())? {
             let entry = entry?;
