@@ -55,6 +55,20 @@ async fn deleting_a_chat_ends_its_run_and_erases_its_messages() {
 }
 
 #[tokio::test]
+async fn repeating_the_request_that_began_a_deleted_chat_shows_nothing_of_it() {
+    let app = TestApp::start().await;
+    let ada = app.member("Ada").await;
+    let runs = format!("/projects/{}/runs", ada.personal_project().await);
+    let begin =
+        async || ada.post_once(&runs, "draft", json!({ "firstMessage": "Raise" })).await.ok();
+    let first = begin().await;
+    ada.delete(&format!("/threads/{}", text(&first["rootSessionId"]))).await.ok();
+
+    let again = begin().await;
+    assert_eq!((&again["runId"], &again["title"]), (&first["runId"], &json!("Deleted chat")));
+}
+
+#[tokio::test]
 async fn a_shared_chat_is_its_projects_record_and_leaves_the_list_with_access() {
     let app = TestApp::start().await;
     let (ada, bob) = (app.member("Ada").await, app.member("Bob").await);

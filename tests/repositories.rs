@@ -138,7 +138,29 @@ async fn a_private_runs_pull_request_is_its_members_alone() {
     shared.post("pull-requests", pull_request(7, "Public")).await.ok();
     tab.until("records.changed").await;
     private.post("pull-requests", pull_request(7, "Secret")).await.ok();
+    let rival = grace.outside_run(&project, json!({ "visibility": "project" })).await;
+    for title in ["Mine", "Mine again"] {
+        rival.post("pull-requests", pull_request(7, title)).await.ok();
+    }
     for member in [ada, grace] {
         assert_eq!(each(&member.get(&list).await.ok(), "title"), ["Public"]);
     }
+}
+
+#[tokio::test]
+async fn a_run_records_a_hundred_pull_requests_which_go_with_its_chat() {
+    let app = TestApp::start().await;
+    let ada = app.member("Ada").await;
+    let project = ada.personal_project().await;
+    let run = ada.outside_run(&project, json!({})).await;
+    for number in 1..=100 {
+        run.post("pull-requests", pull_request(number, "Step")).await.ok();
+    }
+    run.post("pull-requests", pull_request(101, "Step")).await.refused(409, "limit_reached");
+    run.post("pull-requests", pull_request(100, "Last step")).await.ok();
+
+    let thread = text(&ada.get(&run.path).await.ok()["rootSessionId"]);
+    ada.delete(&format!("/threads/{thread}")).await.ok();
+    let list = ada.get(&format!("/projects/{project}/pull-requests")).await.ok();
+    assert_eq!(list["items"], json!([]));
 }

@@ -133,8 +133,11 @@ pub enum Event {
     #[serde(rename = "capture.saved")]
     CaptureSaved(Capture),
     /// A repository, its sync or its records changed.
-    #[serde(rename = "records.changed")]
-    RecordsChanged {},
+    #[serde(rename = "records.changed", rename_all = "camelCase")]
+    RecordsChanged {
+        /// A sync found every record as it was.
+        sync_only: bool,
+    },
 
     #[serde(rename = "thread.changed")]
     ThreadChanged(Thread),

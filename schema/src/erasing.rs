@@ -9,6 +9,7 @@ use domain::{
 use crate::{
     Result, Tx,
     column::Str,
+    receipts, records, runs,
     tables::{events, messages, summaries, threads, tool_calls},
     troubles,
 };
@@ -19,6 +20,9 @@ pub fn erase(tx: &mut Tx, Thread { id, owner_id, run_id, .. }: &Thread) -> Resul
         troubles::forget(tx, run)?;
         crate::conversations::forget(tx, *owner_id, run)?;
         crate::priorities::links::forget(tx, run)?;
+        let run = runs::get(tx, run)?;
+        records::forget(tx, &run)?;
+        receipts::update_run(tx, &run)?;
     }
     crate::captures::forget(tx, *id)?;
     diesel::delete(tool_calls::table.filter(tool_calls::thread_id.eq(Str(id)))).execute(tx.conn)?;

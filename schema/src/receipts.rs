@@ -1,7 +1,7 @@
 //! The first result of each request that must take effect once.
 
 use diesel::prelude::*;
-use domain::{Refusal, Timestamp, id::UserId, once::Once};
+use domain::{Refusal, Timestamp, id::UserId, once::Once, run::Run};
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
@@ -54,6 +54,23 @@ pub fn keep(tx: &mut Tx, request: &Once, result: &impl Serialize) -> Result<()> 
         .on_conflict_do_nothing()
         .execute(tx.conn)?;
     if inserted == 0 { Err(Refusal::IdempotencyConflict.into()) } else { Ok(()) }
+}
+
+/// Puts the run as it is now into its member's receipts that hold it.
+pub(crate) fn update_run(tx: &mut Tx, run: &Run) -> Result<()> {
+    let own = receipts::table.filter(receipts::user_id.eq(Str(run.created_by)));
+    let naming: Vec<(String, String)> = own
+        .filter(receipts::result.like(format!("%{}%", run.id)))
+        .select((receipts::key, receipts::result))
+        .load(tx.conn)?;
+    for (key, result) in naming {
+        if serde_json::from_str::<Run>(&result).is_ok_and(|held| held.id == run.id) {
+            diesel::update(own.filter(receipts::key.eq(key)))
+                .set(receipts::result.eq(Json(run)))
+                .execute(tx.conn)?;
+        }
+    }
+    Ok(())
 }
 
 pub fn forget_before(tx: &mut Tx, time: Timestamp) -> Result<()> {

@@ -1,13 +1,13 @@
 //! A project's records of issues and pull requests.
 //!
 //! A reader sees one row of each. What a private run reports is its member's alone, until a shared
-//! run or a sync tells the project. What a sync stores, no run can overwrite.
+//! run or a sync tells the project. A run overwrites nothing but its own report.
 
 use diesel::{dsl::min, prelude::*};
 use domain::{
     Refusal, Timestamp,
     event::{Event, Topic},
-    id::{ProjectId, RepositoryId, UserId},
+    id::{ProjectId, RepositoryId, RunId, UserId},
     page::{Page, Window},
     path::fold,
     priority::Target,
@@ -17,9 +17,12 @@ use domain::{
 
 use crate::{
     Db, Result, Tx,
-    column::{At, Json, Str},
+    column::{At, Json, Str, some},
     tables::{priority_links, records},
 };
+
+/// By one run.
+const MOST_REPORTED: usize = 100;
 
 /// The records of one kind that a member may see in a project.
 #[derive(Clone, Copy)]
@@ -88,7 +91,8 @@ pub fn keep_synced(
 ) -> Result<()> {
     let same = of_kind(Str(from.project_id), Str(kind)).filter(records::key.eq(record.key()));
     diesel::delete(same).execute(tx.conn)?;
-    let origin = Origin { project: from.project_id, member: None, repository: Some(from.id) };
+    let origin =
+        Origin { project: from.project_id, member: None, repository: Some(from.id), run: None };
     insert(tx, origin, kind, record, tx.now)
 }
 
@@ -121,23 +125,46 @@ pub fn forget_unseen(
 pub fn keep_reported(tx: &mut Tx, run: &Run, record: &Record) -> Result<()> {
     let (project, kind, member) = (run.project_id, RecordKind::PullRequest, run.audience());
     let shelf = Shelf { project, kind, reader: run.created_by };
-    let known: Option<(String, Option<String>, At)> = on(shelf)
+    let known: Option<(String, Option<Str<RunId>>, At)> = on(shelf)
         .filter(records::key.eq(record.key()))
-        .select((records::audience, records::repository_id, records::seen_at))
+        .select((records::audience, records::run_id, records::seen_at))
         .first(tx.conn)
         .optional()?;
+    let is_own = known.as_ref().is_some_and(|(_, by, _)| some(*by) == Some(run.id));
+    let makes_public = |audience: &str| member.is_none() && audience != project.to_string();
+    if !is_own && known.as_ref().is_some_and(|(audience, ..)| !makes_public(audience)) {
+        return Ok(());
+    }
+    let reported: i64 = reported_by(Str(run.id)).count().get_result(tx.conn)?;
+    if !is_own && reported as usize >= MOST_REPORTED {
+        let (what, limit) = ("The run's pull requests", MOST_REPORTED);
+        return Err(Refusal::LimitReached { what, limit }.into());
+    }
     let same = of_kind(Str(project), Str(kind)).filter(records::key.eq(record.key()));
-    match (&known, member) {
-        (Some((_, Some(_synced), _)), _) => return Ok(()),
-        (Some((audience, ..)), Some(_)) if *audience == project.to_string() => return Ok(()),
-        (_, Some(member)) => {
+    match member {
+        Some(member) => {
             diesel::delete(same.filter(records::audience.eq(Str(member)))).execute(tx.conn)?
         }
-        (_, None) => diesel::delete(same).execute(tx.conn)?,
+        None => diesel::delete(same).execute(tx.conn)?,
     };
     let first_seen = known.map_or(tx.now, |(.., At(time))| time);
-    insert(tx, Origin { project, member, repository: None }, kind, record, first_seen)?;
-    tx.emit_to(Topic::Repositories(project), member, Event::RecordsChanged {})
+    let origin = Origin { project, member, repository: None, run: Some(run.id) };
+    insert(tx, origin, kind, record, first_seen)?;
+    tx.emit_to(Topic::Repositories(project), member, Event::RecordsChanged { sync_only: false })
+}
+
+/// Drops what a run has reported, as its chat is deleted.
+pub(crate) fn forget(tx: &mut Tx, run: &Run) -> Result<()> {
+    if diesel::delete(reported_by(Str(run.id))).execute(tx.conn)? == 0 {
+        return Ok(());
+    }
+    let changed = Event::RecordsChanged { sync_only: false };
+    tx.emit_to(Topic::Repositories(run.project_id), run.audience(), changed)
+}
+
+#[diesel::dsl::auto_type(no_type_alias)]
+fn reported_by(run: Str<RunId>) -> _ {
+    records::table.filter(records::run_id.eq(run))
 }
 
 struct Origin {
@@ -145,11 +172,12 @@ struct Origin {
     /// The one member who may see it.
     member: Option<UserId>,
     repository: Option<RepositoryId>,
+    run: Option<RunId>,
 }
 
 fn insert(
     tx: &mut Tx,
-    Origin { project, member, repository }: Origin,
+    Origin { project, member, repository, run }: Origin,
     kind: RecordKind,
     record: &Record,
     seen: Timestamp,
@@ -161,6 +189,7 @@ fn insert(
             records::key.eq(record.key()),
             records::audience.eq(member.map_or(project.to_string(), |it| it.to_string())),
             records::repository_id.eq(repository.map(Str)),
+            records::run_id.eq(run.map(Str)),
             records::state.eq(Str(record.state)),
             records::updated_at.eq(At(record.updated_at)),
             records::seen_at.eq(At(seen)),

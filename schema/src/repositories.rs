@@ -148,7 +148,11 @@ pub fn reschedule(tx: &mut Tx, list: &List, due: Timestamp) -> Result<bool> {
 }
 
 pub fn announce(tx: &mut Tx, project: ProjectId) -> Result<()> {
-    tx.emit(Topic::Repositories(project), Event::RecordsChanged {})
+    tx.emit(Topic::Repositories(project), Event::RecordsChanged { sync_only: false })
+}
+
+pub fn announce_unchanged(tx: &mut Tx, project: ProjectId) -> Result<()> {
+    tx.emit(Topic::Repositories(project), Event::RecordsChanged { sync_only: true })
 }
 
 fn with_status(db: &mut Db, repository: Repository) -> Result<ConnectedRepository> {

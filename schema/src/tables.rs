@@ -305,6 +305,7 @@ diesel::table! {
         key -> Text,
         audience -> Text,
         repository_id -> Nullable<Text>,
+        run_id -> Nullable<Text>,
         state -> Text,
         updated_at -> BigInt,
         seen_at -> BigInt,

@@ -48,6 +48,7 @@ CREATE TABLE records (
     key           STRING NOT NULL,
     audience      STRING NOT NULL,
     repository_id STRING REFERENCES repositories ON DELETE CASCADE,
+    run_id        STRING,
     state         STRING NOT NULL,
     updated_at    BIGINT NOT NULL,
     seen_at       BIGINT NOT NULL,
@@ -56,6 +57,7 @@ CREATE TABLE records (
     PRIMARY KEY (project_id, kind, key, audience)
 );
 CREATE INDEX records_by_time ON records (project_id, kind, updated_at, key);
+CREATE INDEX records_by_run ON records (run_id) WHERE run_id IS NOT NULL;
 CREATE INDEX records_by_source ON records (repository_id, project_id, seen_at);
 
 ALTER TABLE runs ADD COLUMN pull_request STRING;

@@ -57,8 +57,9 @@ CREATE TABLE records (
     key           TEXT NOT NULL,
     -- The project, or the member whose private run is all that knows of it.
     audience      TEXT NOT NULL,
-    -- Null if only a run has reported it.
+    -- Where it is from: a sync, or else the run that reported it.
     repository_id TEXT REFERENCES repositories ON DELETE CASCADE,
+    run_id        TEXT,
     state         TEXT NOT NULL,
     updated_at    INTEGER NOT NULL,
     -- When a sync last listed it, or a run first reported it.
@@ -70,6 +71,7 @@ CREATE TABLE records (
 ) STRICT;
 -- With all that a search looks at, so that it reads only the records that it returns.
 CREATE INDEX records_by_time ON records (project_id, kind, updated_at, key, audience, state, words);
+CREATE INDEX records_by_run ON records (run_id) WHERE run_id IS NOT NULL;
 CREATE INDEX records_by_source ON records (repository_id, project_id, seen_at);
 
 ALTER TABLE runs ADD COLUMN pull_request TEXT;

@@ -117,6 +117,7 @@ fn save(
     asked: Timestamp,
     most: usize,
 ) -> schema::Result<()> {
+    let is_unchanged = matches!(answer, Ok(None));
     let recovers = list.progress.status.problem.is_some();
     let (found, next) = match answer.map(Option::unzip) {
         Ok((found, listed)) => {
@@ -139,7 +140,9 @@ fn save(
         records::forget_unseen(tx, repository, *kind, time)?;
     }
     // Tabs read their lists again at each of these, so the middle of a long pass sends none.
-    if recovers || !progress.is_mid_pass() || progress.status.problem.is_some() {
+    if is_unchanged {
+        repositories::announce_unchanged(tx, repository.project_id)?;
+    } else if recovers || !progress.is_mid_pass() || progress.status.problem.is_some() {
         repositories::announce(tx, repository.project_id)?;
     }
     Ok(())

@@ -3241,7 +3241,10 @@ export interface components {
             type: "capture.saved";
         } | {
             /** @description A repository, its sync or its records changed. */
-            data: Record<string, never>;
+            data: {
+                /** @description A sync found every record as it was. */
+                syncOnly: boolean;
+            };
             /** @enum {string} */
             type: "records.changed";
         } | {

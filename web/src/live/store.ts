@@ -53,7 +53,8 @@ function refreshQueries({ topic, type, data }: LiveEvent) {
   if (afresh || type === "run.changed") rereadSoon("run-days", 1000);
   if (type === "capture.saved") void reread([...runKey(data.projectId, data.runId), "captures"]);
   // Whatever this topic says, even `denied`, calls for reading again what is cached under its name.
-  if (topic.startsWith("repositories:")) void reread([topic]);
+  if (type === "records.changed" && data.syncOnly) void reread([topic, "lists"]);
+  else if (topic.startsWith("repositories:")) void reread([topic]);
   if (type === "file.changed" && data.document.documentType === "agent") {
     rereadSoon("agents", 400);
   }

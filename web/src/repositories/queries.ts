@@ -18,7 +18,7 @@ export const topicOf = (projectId: string) => `repositories:${projectId}`;
 
 export const repositoriesQuery = (projectId: string) =>
   queryOptions({
-    queryKey: [topicOf(projectId), "connected"],
+    queryKey: [topicOf(projectId), "lists", "connected"],
     queryFn: () =>
       listAll((query) =>
         api.GET("/projects/{projectId}/repositories", { params: { path: { projectId }, query } }),
@@ -31,7 +31,7 @@ export const recordsQuery = (
   filter: { state?: RecordState; search: string },
 ) =>
   infiniteQueryOptions({
-    queryKey: [topicOf(projectId), kind, filter],
+    queryKey: [topicOf(projectId), "lists", kind, filter],
     queryFn({ pageParam: cursor }) {
       const params = { path: { projectId }, query: { ...filter, cursor, pageSize: 25 } };
       return unwrap(api.GET(`/projects/{projectId}/${RECORD_KINDS[kind].route}`, { params }));
