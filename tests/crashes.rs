@@ -39,6 +39,9 @@ async fn a_kill_at_any_moment_loses_nothing_and_repeats_nothing() {
         let clients_seed = random.random();
         let mut moment = |latest| sleep(Duration::from_millis(random.random_range(0..latest)));
         let disaster = async {
+            if round == 0 {
+                comes_true("an act of each kind", async || load.has_done_everything()).await;
+            }
             moment(1000).await;
             app.pass(60).await;
             load.expect_a_firing();
@@ -62,6 +65,7 @@ async fn a_kill_at_any_moment_loses_nothing_and_repeats_nothing() {
     }
     let compacted =
         app.number("SELECT count(*) FROM document_snapshots WHERE length(state) > 2000");
+    assert!(totals["scheduled run"] >= rounds as usize, "{totals:?}");
     println!("{rounds} rounds kept {totals:?}, with {compacted} documents compacted");
     if app.postgres.is_none() {
         assert_eq!(app.number("SELECT integrity_check = 'ok' FROM pragma_integrity_check"), 1);

@@ -57,6 +57,7 @@ async fn every_route_and_topic_answers_each_caller_as_its_row_says() {
 
     let files = walkdir::WalkDir::new(app.data.path()).into_iter();
     let files = files.filter_map(|file| std::fs::read(file.unwrap().path()).ok());
+    assert!(log.text().contains("answered"), "the requests were not logged");
     for bytes in files.chain([log.text().into_bytes()]) {
         let written = String::from_utf8_lossy(&bytes);
         for secret in [CREDENTIAL, GITHUB_TOKEN, &owner.token] {
@@ -203,14 +204,15 @@ impl<'a> Trial<'a> {
         }
     }
 
-    /// The project's other members are outsiders to it, and so is the token of another run.
+    /// All other members are outsiders to it, admins too, and so is the token of another run.
     async fn try_private(&mut self, row: &Row) {
         let request = self.private.request(&row.request).await;
         for &(who, outcome) in &row.outcomes {
             let expected = match (who, outcome) {
-                (Who::Contributor | Who::Viewer, _) | (Who::RunToken, "ok") => "404",
                 (Who::Owner, _) if request.only_reads() => outcome,
-                _ => continue,
+                (Who::Owner | Who::Deactivated | Who::Nobody, _) => continue,
+                (Who::RunToken, _) if outcome != "ok" => continue,
+                _ => "404",
             };
             let user = self.shared.user(who).await;
             self.check(row, who, &user, &request, expected).await;

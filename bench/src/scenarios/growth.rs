@@ -11,10 +11,16 @@ use serde_json::{Value, json};
 
 use crate::Settings;
 use crate::api::field;
+use crate::contest::verdict;
 use crate::report::{Table, median};
 use crate::server::{Contender, Server};
 use crate::yjs::ms;
 use crate::yjs::script::Script;
+
+/// What ten times the input may cost, with room for caches that it no longer fits.
+const LINEAR: f64 = 15.0;
+/// Less can hide in what the allocator already holds.
+const SMALLEST_MIB: f64 = 4.0;
 
 #[derive(Clone, Copy)]
 enum Input {
@@ -52,7 +58,16 @@ const INPUTS: [(&str, Input, usize); 13] = [
 pub async fn run(settings: &Settings) -> Result<Table> {
     let mut table = Table::new(
         "Growth, from a usual size to ten times that",
-        &["Input", "Size", "ms", "Ten times, ms", "Ratio", "Memory, MiB", "Ten times, MiB"],
+        &[
+            "Input",
+            "Size",
+            "ms",
+            "Ten times, ms",
+            "Ratio",
+            "Memory, MiB",
+            "Ten times, MiB",
+            "Linear",
+        ],
     );
     for (name, input, usual) in INPUTS {
         let mut costs = Vec::new();
@@ -69,8 +84,11 @@ pub async fn run(settings: &Settings) -> Result<Table> {
         }
         let ([time, memory], [more_time, more_memory]) = (costs[0], costs[1]);
         let figures = [time, more_time, more_time / time, memory, more_memory];
+        let is_linear =
+            more_time <= LINEAR * time && more_memory <= LINEAR * memory.max(SMALLEST_MIB);
         let figures = figures.map(|figure| format!("{figure:.1}"));
-        table.row([&[name.to_owned(), usual.to_string()][..], &figures[..]].concat());
+        let row = [name.to_owned(), usual.to_string()].into_iter().chain(figures);
+        table.row(Vec::from_iter(row.chain([verdict(more_time, is_linear).into()])));
     }
     Ok(table)
 }

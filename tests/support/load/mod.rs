@@ -99,6 +99,13 @@ impl Load {
         user.playbook("Nothing more.\n").await;
     }
 
+    /// Whether a server has confirmed an act of each of the clients' six kinds.
+    pub fn has_done_everything(&self) -> bool {
+        let mut totals = BTreeMap::new();
+        self.ledger.count(&mut totals);
+        totals.len() == 6
+    }
+
     /// Adds what has been confirmed or audited to `totals`, by kind.
     pub fn count(&self, totals: &mut BTreeMap<&'static str, usize>) {
         self.ledger.count(totals);
