@@ -16,6 +16,7 @@ use yrs::{ClientID, ID};
 use super::block::{Block, Content, Parent};
 use super::effort::Effort;
 use super::scan::{Scan, Section};
+use super::spans::Spans;
 use super::{Feed, MAX_DEPTH, Malformed, Rejected};
 
 /// Half of what yrs can count, so that nobody can use up the clocks of the server's own edits.
@@ -23,15 +24,14 @@ const MAX_CLIENT_CLOCK: u32 = 1 << 30;
 
 #[derive(Default)]
 pub(crate) struct Lineage {
-    clients: BTreeMap<ClientID, Vec<Span>>,
+    clients: BTreeMap<ClientID, Spans<Span>>,
     /// Names are only ever compared, so a keyed hash stands in for them.
     names: RandomState,
 }
 
-/// Consecutive clocks up to `end`, of one kind and in one list.
+/// Consecutive clocks of one kind and in one list.
 #[derive(Clone, Copy)]
 struct Span {
-    end: u32,
     run: Run,
     kind: Kind,
     /// `None` once collected.
@@ -104,7 +104,7 @@ impl Admission<'_> {
 
 impl Lineage {
     pub fn clock(&self, client: ClientID) -> u32 {
-        self.clients.get(&client).and_then(|spans| spans.last()).map_or(0, |span| span.end)
+        self.clients.get(&client).map_or(0, Spans::end)
     }
 
     /// Whether that clock went among a shared type's children, and not under one of its keys.
@@ -142,9 +142,7 @@ impl Lineage {
             if before == 0 {
                 self.clients.remove(&rest.next.client);
             } else if let Some(spans) = self.clients.get_mut(&rest.next.client) {
-                let last = spans.partition_point(|span| span.end < before);
-                spans.truncate(last + 1);
-                spans[last].end = before;
+                spans.truncate(before);
             }
         }
     }
@@ -254,12 +252,12 @@ impl Lineage {
         };
         let generation = self.generation(block.origin) + 1;
         let spans = self.clients.entry(block.id.client).or_default();
-        let continued = spans.last_mut().filter(|_| block.origin == previous || list.is_none());
+        let continued = spans.last().filter(|_| block.origin == previous || list.is_none());
         let new = Run { start: known, origin: block.origin, generation };
-        let run = continued.as_ref().map_or(new, |last| last.run);
+        let run = continued.map_or(new, |last| last.run);
         match continued {
-            Some(last) if last.kind == kind && last.list == list => last.end = block.end,
-            _ => spans.push(Span { end: block.end, run, kind, list }),
+            Some(last) if last.kind == kind && last.list == list => spans.stretch(block.end),
+            _ => spans.push(block.end, Span { run, kind, list }),
         }
         Ok(right)
     }
@@ -331,8 +329,7 @@ impl Lineage {
     }
 
     fn span(&self, id: ID) -> Option<&Span> {
-        let spans = self.clients.get(&id.client)?;
-        spans.get(spans.partition_point(|span| span.end <= id.clock))
+        self.clients.get(&id.client)?.at(id.clock)
     }
 }
 

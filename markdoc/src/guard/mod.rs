@@ -14,6 +14,7 @@ mod mend;
 mod reader;
 mod scan;
 mod seed;
+mod spans;
 mod streak;
 #[cfg(test)]
 mod tests;
