@@ -78,6 +78,18 @@ impl Source {
         relabels
     }
 
+    /// Stops vouching for those leaves of `blocks` that the text no longer has, and says whether
+    /// there were any.
+    pub fn doubt(&mut self, blocks: &[Node]) -> bool {
+        let mut present = HashSet::default();
+        walk(&self.blocks, &mut |node| present.extend([node.hash]));
+        let mut doubted = false;
+        walk(blocks, &mut |node| {
+            doubted |= !present.contains(&node.hash) && self.leaves.remove(&node.hash);
+        });
+        doubted
+    }
+
     /// Parses from an unchanged block before the change to an unchanged block after it. If that
     /// last block comes out as it was, the parser is back in step and the rest is as it was too.
     fn revise_in_part(&self, new: &str, room: Option<usize>) -> Result<Option<Revision>, Error> {

@@ -114,17 +114,24 @@ impl Markdown {
         self.live.refresh(txn, root, &self.kept, &std::mem::take(&mut self.changed));
     }
 
-    /// Brings the kept text up to date, and says whether its labels changed.
+    /// Brings the kept text up to date, and says whether the document needs another look.
     fn catch_up(&mut self, txn: &impl ReadTxn, root: &XmlFragmentRef) -> bool {
         self.refresh(txn, root);
         let wanted = align::hashes(&self.live.blocks);
         let header = split(&self.kept.text).header.map(sentinel_text);
         let is_same = header == self.live.header && wanted == align::hashes(&self.kept.blocks);
-        let relabels = !is_same && self.keep(self.spell(&wanted));
-        if relabels {
+        if is_same {
+            return false;
+        }
+        let relabels = self.keep(self.spell(&wanted));
+        // A tag alone is a paragraph under a definition, beside a box or in a cell, and elsewhere
+        // is HTML. So a leaf that the parser once returned may have to be settled after all.
+        let again = relabels
+            || wanted != align::hashes(&self.kept.blocks) && self.kept.doubt(&self.live.blocks);
+        if again {
             self.live = Live::default();
         }
-        relabels
+        again
     }
 
     /// Kept bytes can mean something else among new neighbours: an unclosed fence, two lists that

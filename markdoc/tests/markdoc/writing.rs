@@ -94,3 +94,13 @@ fn a_task_with_no_text_is_a_task() {
         assert_eq!(tree, "taskList(taskItem[checked=true](paragraph()))", "{end:?}");
     }
 }
+
+#[test]
+fn a_tag_that_was_a_paragraph_only_where_it_stood_keeps_its_node() {
+    let mut page = Page::new("[x]: /y\n<b>\n");
+    page.add(&[1], &["blockquote", "paragraph"], "Between");
+    let (text, tree) = (page.read(), page.tree());
+    assert_eq!(text, "[x]: /y\n\n> Between\n\n<b>\n");
+    page.write(&text);
+    assert_eq!(page.tree(), tree);
+}
