@@ -219,12 +219,11 @@ fn commit<T>(
     inspect: impl FnOnce(&TransactionMut<'_>) -> T,
 ) -> Result<T, Rejected> {
     let outcome = catch_unwind(AssertUnwindSafe(|| {
-        let (mut slices, mut start) = (slices.into_iter().peekable(), None);
+        let deadline = patience.map(|patience| Instant::now() + patience);
+        let mut slices = slices.into_iter().peekable();
         while let Some(slice) = slices.next() {
             txn.apply_update(slice?).ok().filter(|()| !txn.has_missing_updates())?;
-            if let (Some(patience), Some(_)) = (patience, slices.peek())
-                && start.get_or_insert_with(Instant::now).elapsed() >= patience
-            {
+            if slices.peek().is_some() && deadline.is_some_and(|end| Instant::now() >= end) {
                 txn.commit();
                 return Some(Err(Rejected::TooSlow));
             }

@@ -16,8 +16,8 @@ use super::mend::readable_json;
 use super::scan::Deletions;
 use super::{Malformed, Reader};
 
-/// Blocks, or deleted ranges, in a slice. The count fits in one byte.
-const SLICE: u8 = 64;
+/// Blocks, or deleted ranges, in a slice. Few, since each can cost a pass over the document.
+const SLICE: u8 = 8;
 /// Where a slice has its count of blocks.
 const COUNT: usize = 1;
 
