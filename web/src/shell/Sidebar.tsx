@@ -18,9 +18,11 @@ import { AccountMenu } from "../account/AccountMenu";
 import { projectsQuery } from "../api";
 import { FileTree } from "../files/FileTree";
 import { Unlisted } from "../files/Unlisted";
-import { NewProject } from "../projects/NewProject";
 import { ProjectIcon } from "../projects/ProjectIcon";
+import { lazily } from "../ui";
 import classes from "./Sidebar.module.css";
+
+const NewProject = lazily(async () => (await import("../projects/NewProject")).NewProject);
 
 export function Sidebar({ action, onJump }: { action: ReactNode; onJump: () => void }) {
   const path = useLocation({ select: ({ pathname }) => pathname });
