@@ -70,7 +70,7 @@ test("script before the editor", async ({ page, server, ada, unconnectedModel })
   for (const path of paths) {
     await page.goto(path);
     const bytes = await page.evaluate(scriptBesidesEditor);
-    console.log(`| ${path.replaceAll(/[\da-f-]{32,}/g, "…")} | ${(bytes / 1000).toFixed(0)} |`);
+    console.log(`| ${path.replaceAll(/[\da-f-]{32,}/g, "…")} | ${(bytes / 1000).toFixed(1)} |`);
   }
 });
 
@@ -108,20 +108,34 @@ test("long lists", async ({ page, ada }) => {
     ]);
   }
 
-  async function scroll(what: string, list: Locator, more: string, pages: number, pixels = 100) {
-    for (let shown = 1; shown < pages; shown++) await list.getByText(more).click();
-    await expect(list.getByText(more)).toBeHidden();
+  async function scroll(what: string, list: Locator, more: string, pixels = 100) {
+    const size = () => list.evaluate((it) => it.querySelectorAll("*").length);
+    // A query by role would take seconds among so many elements.
+    const next = list.locator("button", { hasText: more });
+    await next.waitFor();
+    while (await next.isVisible()) {
+      const before = await size();
+      await next.click();
+      // The button's own spinner adds a few elements, and is not the next page.
+      await expect(next.and(list.locator("[data-loading]"))).toBeHidden();
+      await expect.poll(size).not.toBe(before);
+    }
+    const last = list.locator("xpath=(.//*)[last()]");
+    await (pixels < 0 ? last : list.locator("li").first()).evaluate((it) => it.scrollIntoView());
+    const position = () => last.evaluate((it) => it.getBoundingClientRect().top);
+    const start = await position();
     const box = await list.boundingBox();
     await page.mouse.move((box?.x ?? 0) + 60, 600);
     report(`Scrolling ${what}`, await workOf(page, 20, () => page.mouse.wheel(0, pixels)));
+    expect(await position()).not.toBe(start);
   }
   await page.goto("/agents");
-  await scroll("200 agents", page.getByRole("main"), "Show more", 2);
+  await scroll("200 agents", page.getByRole("main"), "Show more");
   await page.goto(`${project}/flow`);
-  await scroll("200 runs", region(page, "Working"), "Show more", 5);
-  await scroll("500 files", region(page, "My files"), "Show more", 5);
+  await scroll("200 runs", region(page, "Working"), "Show more");
+  await scroll("500 files", region(page, "My files"), "Show more");
   await page.goto(run.path);
-  await scroll("500 messages", messages(page), "Show earlier", 5, -100);
+  await scroll("500 messages", messages(page), "Show earlier", -100);
   const says = async (n: number) => {
     await run.say(`News ${n}`);
     await page.waitForFunction(
