@@ -133,6 +133,23 @@ test("edits made before a role was lowered are offered, not sent", async ({
   await page.close();
 });
 
+test("edits left behind while the server was away are pointed out when it is back", async ({
+  page,
+  server,
+  ada,
+}) => {
+  const { id } = await ada.createDocument("user/Plan.md", "Go\n");
+  await page.goto("/trash");
+  await page.getByRole("link", { name: "Plan.md" }).click();
+  await expect(saveMark(page)).toHaveText("Saved");
+  await server.kill();
+  await typeAfter(page, "Go", " now");
+  await page.goBack();
+  await server.restart();
+  await button(page, "Open the document").click();
+  await expect.poll(() => ada.markdown(id)).toBe("Go now\n");
+});
+
 test("signing out clears the copies, and another tab offers its unsent text", async ({
   page,
   ada,
