@@ -6,9 +6,9 @@
 use yrs::{ReadTxn, XmlElementRef, XmlFragmentRef, XmlOut};
 
 use super::children;
+use super::runs::{inline_runs, plain_text};
 use super::schema::Element;
 use super::settle::Settler;
-use super::text::{inline_runs, plain_text};
 use crate::error::MAX_DEPTH;
 use crate::print::Place;
 use crate::tree::{Kind, Node, Run};

@@ -3,6 +3,7 @@
 mod edit;
 mod lift;
 mod live;
+mod runs;
 mod schema;
 mod sentinel;
 mod settle;

@@ -5,8 +5,8 @@ use yrs::{
     XmlOut, XmlTextPrelim,
 };
 
+use super::runs::plain_text;
 use super::schema::{Element, SENTINEL};
-use super::text::plain_text;
 use super::{FRAGMENT, children, is_all_xml};
 
 /// The language that a second header is given, which makes it an ordinary, visible block.

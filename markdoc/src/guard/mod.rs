@@ -12,6 +12,7 @@ mod feed;
 mod lineage;
 mod mend;
 mod reader;
+mod scale;
 mod scan;
 mod seed;
 mod spans;
@@ -25,13 +26,13 @@ pub(crate) use effort::patience;
 pub(crate) use feed::Feed;
 pub(crate) use lineage::{Lineage, Source};
 pub(crate) use reader::Reader;
+pub use scale::weight_of;
 pub use scan::state_vector_of;
 pub(crate) use scan::{Scan, scan_state_vector};
 pub(crate) use seed::share_out;
 pub(crate) use streak::{Keystroke, Streaks};
 pub(crate) use typed::Transcript;
 pub use typed::typed_text;
-pub use weight::weight_of;
 
 /// How deep shared types may nest in a document, and plain values in an update.
 const MAX_DEPTH: u8 = 100;

@@ -1,6 +1,14 @@
 //! Which characters could be read as Markdown, and how to write the parts that take no marks.
 
-use super::inline::Token;
+use crate::tree::Wrapper;
+
+pub enum Token {
+    Char(char),
+    /// Markdown that is written as it is.
+    Source(String),
+    Open(Wrapper),
+    Close(Wrapper),
+}
 
 /// Characters that are escaped together or not at all.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

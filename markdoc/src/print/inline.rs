@@ -1,6 +1,6 @@
 //! Turns runs of marked text into properly nested Markdown tokens, and spells them.
 
-use super::escape::{self, Class};
+use super::escape::{self, Class, Token};
 use crate::tree::{Image, Link, Marks, Run, Wrapper};
 
 /// Ways to write emphasis.
@@ -35,14 +35,6 @@ impl Style {
             _ => "~~",
         }
     }
-}
-
-pub enum Token {
-    Char(char),
-    /// Markdown that is written as it is.
-    Source(String),
-    Open(Wrapper),
-    Close(Wrapper),
 }
 
 pub struct Tokens {
