@@ -93,6 +93,8 @@ test("a published agent is edited only by its editors, and anyone can copy it", 
   await expect(theirs.getByText("This agent is not here")).toBeVisible();
 
   await openAgent(page, agent);
+  for (const folder of ["playbooks", "default", "subagents"]) await button(page, folder).click();
+  await expect(region(page, "My files")).toContainText(/scout/i);
   await chooseFromAgentMenu(page, "Publish");
   await button(page, "Publish").click();
   await expect(page).not.toHaveURL(new RegExp(agent.agentId));
