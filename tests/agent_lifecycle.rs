@@ -128,3 +128,17 @@ async fn a_chat_refuses_messages_while_its_agent_is_deleted_or_retired() {
     post("retry").await.refused(409, "agent_gone");
     assert_eq!(each(&chat.messages().await, "text"), ["Back?", "Hello"]);
 }
+
+#[tokio::test]
+async fn a_new_agent_goes_under_the_playbook_that_is_named() {
+    let app = TestApp::start().await;
+    let ada = app.member("Ada").await;
+    let new = |playbook: &str| json!({ "name": "Scout", "playbook": playbook });
+    let scout = ada.post("/agents", new("sales")).await.ok();
+    assert_eq!(scout["documentPath"], "user/playbooks/sales/subagents/scout.md");
+    let detail = ada.get(&format!("/agents/{}", text(&scout["agentId"]))).await.ok();
+    assert_eq!(detail["playbook"]["path"], "user/playbooks/sales/PLAYBOOK.md");
+    for wrong in ["", "..", "sales/east"] {
+        ada.post("/agents", new(wrong)).await.refused(400, "invalid_path");
+    }
+}

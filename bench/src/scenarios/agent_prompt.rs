@@ -90,7 +90,7 @@ fn render_alone() -> Result<f64> {
     };
     let agent = Agent {
         id: AgentId::generate(),
-        document: entry(Agent::path_for(member.home(), "reporter", 1)?),
+        document: entry(Agent::path_for(member.home(), None, "reporter", 1)?),
         header: Ok(Default::default()),
         instructions: "Write the week's report.\n".repeat(100),
         grants: Grants::INHERIT,

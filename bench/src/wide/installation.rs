@@ -1,6 +1,5 @@
 //! A seeded installation. It is made once a day and kept, and each server gets a copy.
 
-use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::time::Instant;
 
@@ -10,39 +9,13 @@ use tempfile::TempDir;
 use tokio::process::Command;
 
 use super::model::Model;
+use super::names::{Names, Size};
 use super::{ms_since, seeding};
 use crate::Settings;
 use crate::server::Server;
 
 const RECIPE: [&str; 3] =
     [include_str!("seeding.rs"), include_str!("seeding.sql"), include_str!("prose.rs")];
-
-/// In tenths of the full size.
-#[derive(Clone, Copy)]
-pub struct Size(pub usize);
-
-impl Size {
-    pub const TENTH: Self = Self(1);
-    pub const FULL: Self = Self(10);
-
-    pub fn of(self, full: usize) -> usize {
-        full * self.0 / 10
-    }
-}
-
-/// What was seeded, under the names that paths and SQL give it in braces.
-#[derive(Default, serde::Serialize, serde::Deserialize)]
-pub struct Names(BTreeMap<String, String>);
-
-impl Names {
-    pub fn set(&mut self, name: &str, value: impl ToString) {
-        self.0.insert(format!("{{{name}}}"), value.to_string());
-    }
-
-    pub fn fill(&self, template: &str) -> String {
-        self.0.iter().fold(template.into(), |text, (name, value)| text.replace(name, value))
-    }
-}
 
 pub struct Installation {
     pub server: Server,

@@ -2,6 +2,7 @@
 
 mod installation;
 mod model;
+mod names;
 mod probe;
 mod prose;
 pub mod reads;

@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use super::installation::{Installation, Size};
+use super::installation::Installation;
 use super::model::Model;
+use super::names::Size;
 use super::probe::Probe;
 use super::prose::word;
 use crate::Settings;

@@ -7,7 +7,7 @@ use domain::{Timestamp, digest};
 use markdoc::wire::Dialect;
 use serde_json::{Value, json};
 
-use super::installation::{Names, Size};
+use super::names::{Names, Size};
 use super::prose::Prose;
 use crate::Settings;
 use crate::api::{Api, field};

@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
-use super::installation::{Installation, Size};
+use super::installation::Installation;
 use super::model::Model;
+use super::names::Size;
 use super::prose::Prose;
 use super::seeding::agent_file;
 use super::turns::{self, Chat};

@@ -41,9 +41,18 @@ impl Agent {
     }
 
     /// Where a new agent's file goes. Later attempts get a number, for when one is taken.
-    pub fn path_for(scope: Scope, stem: &str, attempt: usize) -> Result<DocPath> {
+    pub fn path_for(
+        scope: Scope,
+        playbook: Option<&str>,
+        stem: &str,
+        attempt: usize,
+    ) -> Result<DocPath> {
+        let playbook = playbook.map_or("default", str::trim);
+        if playbook.contains('/') {
+            return Err(Refusal::InvalidPath("A playbook's name has no slash.".into()));
+        }
         let number = if attempt > 1 { format!("-{attempt}") } else { String::new() };
-        DocPath::new(scope, &format!("playbooks/default/subagents/{stem}{number}.md"))
+        DocPath::new(scope, &format!("playbooks/{playbook}/subagents/{stem}{number}.md"))
     }
 
     /// The `PLAYBOOK.md` beside the `subagents/` that holds the agent's document.

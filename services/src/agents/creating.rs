@@ -35,6 +35,8 @@ pub struct NewAgent {
     pub folder: Option<Folder>,
     pub default_file: Option<String>,
     pub markdown: Option<String>,
+    /// The name of the caller's playbook to put it under, which is made if need be. `default` by default.
+    pub playbook: Option<String>,
 }
 
 impl NewAgent {
@@ -60,10 +62,16 @@ impl NewAgent {
 }
 
 pub async fn create(app: &App, caller: &Caller, new: NewAgent) -> Result<AgentSummary> {
+    let playbook = new.playbook.clone();
     let (stem, markdown) = new.into_file()?;
     let seed = Seed::new(app, markdown).await?;
-    add(app, caller, Newcomer { scope: caller.home(), stem, seed, config: Vec::new() }, Vec::new())
-        .await
+    add(
+        app,
+        caller,
+        Newcomer { scope: caller.home(), playbook, stem, seed, config: Vec::new() },
+        Vec::new(),
+    )
+    .await
 }
 
 pub(crate) async fn from_template(
@@ -77,7 +85,13 @@ pub(crate) async fn from_template(
         config.push((path, Seed::new(app, text.to_string()).await?));
     }
     let seed = Seed::new(app, template.markdown.into()).await?.with_agent_id(Some(id));
-    add(app, caller, Newcomer { scope, stem: template.id.into(), seed, config }, Vec::new()).await
+    add(
+        app,
+        caller,
+        Newcomer { scope, playbook: None, stem: template.id.into(), seed, config },
+        Vec::new(),
+    )
+    .await
 }
 
 /// A copy of the caller's own.
@@ -143,6 +157,7 @@ pub async fn delete(app: &App, caller: &Caller, id: AgentId, with_files: bool) -
 /// An agent that is ready to be stored.
 struct Newcomer {
     scope: Scope,
+    playbook: Option<String>,
     stem: String,
     seed: Seed,
     config: Vec<(DocPath, Seed)>,
@@ -180,6 +195,7 @@ impl Newcomer {
         let seed = Seed::new(app, text).await?.copy_of(original.document.id);
         Ok(Self {
             scope,
+            playbook: None,
             stem,
             seed: seed.with_agent_id(Some(id)).within(original.grants.clone()),
             config,
@@ -190,7 +206,7 @@ impl Newcomer {
     fn free_path(&self, tx: &mut Tx) -> schema::Result<DocPath> {
         let mut attempt = 1;
         loop {
-            let path = Agent::path_for(self.scope, &self.stem, attempt)?;
+            let path = Agent::path_for(self.scope, self.playbook.as_deref(), &self.stem, attempt)?;
             if self.scope == Scope::Organisation || documents::at(tx, &path)?.is_none() {
                 return Ok(path);
             }
