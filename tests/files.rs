@@ -176,3 +176,18 @@ async fn two_spellings_of_an_accent_are_one_path() {
         .await
         .refused(409, "path_taken");
 }
+
+#[tokio::test]
+async fn a_snippet_has_no_markup_unless_that_is_what_matched() {
+    let app = TestApp::start().await;
+    let ada = app.member("Ada").await;
+    let markdown = "# Launch\n\n- [ ] Ask **Bob** for [dates](/calendar)\n  - By `Friday`\n";
+    ada.document("user/plan.md", markdown).await;
+    let snippet = async |word: &str| {
+        let hits = ada.get(&format!("/search?q={word}")).await.ok();
+        let parts = hits["items"][0]["snippet"].as_array().unwrap().iter();
+        parts.map(|part| text(&part["text"])).collect::<String>()
+    };
+    assert_eq!(snippet("bob").await, "Launch\nAsk Bob for dates\nBy Friday\n");
+    assert_eq!(snippet("calendar").await, markdown);
+}

@@ -9,16 +9,34 @@ use crate::document::SnippetPart;
 const WORDS: usize = 24;
 /// How many of them come before the first match.
 const LEAD: usize = 6;
+/// How many bytes on each side of that match are enough to find them in.
+const REACH: usize = 600;
 
-/// As in the index, a word of `query` matches any that starts with it, whatever its case or accents.
-pub fn snippet(text: &str, query: &str) -> Vec<SnippetPart> {
+/// `prose` takes the markup out of a passage. A match that it would hide, such as one in a link's
+/// address, is shown as it is written.
+pub fn snippet(markdown: &str, query: &str, prose: fn(&str) -> String) -> Vec<SnippetPart> {
     let terms: Vec<String> = words(query).map(|word| plain(&query[word]).collect()).collect();
-    let matches = |word: &Range<usize>| {
-        terms.iter().any(|term| {
-            let mut letters = plain(&text[word.clone()]);
-            term.chars().all(|wanted| letters.next() == Some(wanted))
-        })
-    };
+    let first = |text: &str| words(text).find(|word| matches(&text[word.clone()], &terms));
+    let found = first(markdown);
+    let at = found.as_ref().map_or(0, |word| word.start);
+    let earliest = markdown.floor_char_boundary(at.saturating_sub(REACH));
+    let line = markdown[earliest..at].find('\n').filter(|_| earliest > 0);
+    let start = earliest + line.map_or(0, |end| end + 1);
+    let passage = &markdown[start..markdown.ceil_char_boundary(at + REACH)];
+    let read = prose(passage);
+    marked(if found.is_some() && first(&read).is_none() { passage } else { &read }, &terms)
+}
+
+/// As in the index, a term matches any word that starts with it, whatever its case or accents.
+fn matches(word: &str, terms: &[String]) -> bool {
+    terms.iter().any(|term| {
+        let mut letters = plain(word);
+        term.chars().all(|wanted| letters.next() == Some(wanted))
+    })
+}
+
+fn marked(text: &str, terms: &[String]) -> Vec<SnippetPart> {
+    let matches = |word: &Range<usize>| matches(&text[word.clone()], terms);
     let skipped = words(text).position(|word| matches(&word)).unwrap_or(0).saturating_sub(LEAD);
     let mut rest = words(text).skip(skipped);
     let shown: Vec<_> = rest.by_ref().take(WORDS).collect();
@@ -58,7 +76,7 @@ fn plain(word: &str) -> impl Iterator<Item = char> {
 #[cfg(test)]
 mod tests {
     fn marked(text: &str, query: &str) -> String {
-        let parts = super::snippet(text, query).into_iter();
+        let parts = super::snippet(text, query, str::to_owned).into_iter();
         parts.map(|it| if it.matched { format!("[{}]", it.text) } else { it.text }).collect()
     }
 
@@ -71,7 +89,7 @@ mod tests {
 
     #[test]
     fn a_long_text_is_cut_around_its_first_match() {
-        let text = format!("{}needle{}", "a ".repeat(50), " b".repeat(50));
+        let text = format!("{}needle{}", "a ".repeat(500), " b".repeat(500));
         let around = format!("…{}[needle]{}…", "a ".repeat(6), " b".repeat(17));
         assert_eq!(marked(&text, "need"), around);
     }

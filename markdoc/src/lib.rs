@@ -40,6 +40,7 @@ pub use error::{Conflict, Error};
 pub use guard::{Malformed, Rejected, state_vector_of, typed_text, weight_of};
 pub use header::{Parts, split, with_header};
 pub use merge::merge;
+pub use parse::prose;
 pub use replica::{Applied, Replica};
 pub use view::{Edit, Markdown};
 

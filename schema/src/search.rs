@@ -141,12 +141,13 @@ fn best(db: &mut Db, prefixes: &[String], query: &str, wanted: usize) -> Result<
 }
 
 /// The documents under the key `prefixes` that hold every word of `query`, best first. The cursor
-/// is an offset.
+/// is an offset, and `prose` is for the [`snippet`].
 pub fn find(
     db: &mut Db,
     prefixes: &[String],
     query: &str,
     window: &Window<u32>,
+    prose: fn(&str) -> String,
 ) -> Result<Page<(Entry, Vec<SnippetPart>)>> {
     if terms(query).is_empty() {
         return Ok(Page { items: Vec::new(), next_cursor: None });
@@ -157,7 +158,7 @@ pub fn find(
     let mut found = Vec::new();
     for (id, position) in hits.into_iter().skip(offset as usize).take(limit).zip(1..) {
         let entry = crate::documents::get(db, id)?;
-        let snippet = snippet(&texts::get(db, entry.id, &entry.version)?, query);
+        let snippet = snippet(&texts::get(db, entry.id, &entry.version)?, query, prose);
         found.push((offset.saturating_add(position), (entry, snippet)));
     }
     Ok(window.page(found, |(position, _)| *position).map(|(_, hit)| hit))

@@ -2,11 +2,13 @@
 
 mod blocks;
 mod inline;
+mod prose;
 mod weight;
 
 use std::borrow::Cow;
 use std::collections::HashSet;
 
+pub use prose::prose;
 use pulldown_cmark::{BrokenLink, BrokenLinkCallback, CowStr, Options, Parser};
 pub use weight::check_weight;
 

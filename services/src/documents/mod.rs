@@ -180,7 +180,9 @@ pub async fn search(
     if !behind.is_empty() {
         app.store.write(|tx| behind.into_iter().try_for_each(|id| search::index(tx, id))).await?;
     }
-    let mut page = app.store.read(move |db| search::find(db, &prefixes, &query, &window)).await?;
+    let found =
+        app.store.read(move |db| search::find(db, &prefixes, &query, &window, markdoc::prose));
+    let mut page = found.await?;
     page.items.retain(|(entry, _)| caller.document(entry, Permission::Read).is_ok());
     Ok(page.map(|(entry, snippet)| SearchHit { document: entry.shown_to(Some(caller)), snippet }))
 }
