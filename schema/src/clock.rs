@@ -17,6 +17,7 @@ pub enum Chore {
     Repositories,
     Schedules,
     Firings,
+    Indexing,
 }
 
 #[derive(Clone, Default)]
@@ -27,7 +28,7 @@ struct Works {
     /// Always zero in a release build.
     ahead: watch::Sender<SignedDuration>,
     /// By chore.
-    alarms: [watch::Sender<Option<Timestamp>>; 6],
+    alarms: [watch::Sender<Option<Timestamp>>; 7],
 }
 
 impl Clock {

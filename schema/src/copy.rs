@@ -58,7 +58,7 @@ pub fn copy(from: &Database, to: &Database) -> Result<Vec<(String, usize)>> {
     let ids: Vec<Str<DocumentId>> =
         documents::table.filter(documents::indexed).select(documents::id).load(&mut target)?;
     let mut tx = Tx { db: Db { conn: &mut target }, now: Timestamp::now(), news: Vec::new() };
-    all(ids).into_iter().try_for_each(|id| search::index(&mut tx, id))?;
+    all(ids).chunks(1000).try_for_each(|ids| search::index(&mut tx, ids))?;
     target.batch_execute("COMMIT")?;
     Ok(counts)
 }

@@ -11,6 +11,7 @@ use diesel::{
     sql_types::{BigInt, Bool, Text},
 };
 use domain::{
+    Timestamp,
     document::{Entry, SnippetPart},
     id::{DocumentId, ProjectId, RunId, UserId},
     page::{Page, Window},
@@ -18,9 +19,10 @@ use domain::{
     run::Run,
     snippet::snippet,
 };
+use jiff::SignedDuration;
 
 use crate::{
-    Db, Result, Tx,
+    Chore, Db, Result, Tx,
     column::{Json, Str, all},
     tables::documents,
     texts,
@@ -28,6 +30,9 @@ use crate::{
 
 /// How many of a search's newest matches are ranked. Ranking all would take as long as they are many.
 const RANKED: usize = 500;
+const GATHERING: SignedDuration = SignedDuration::from_secs(5);
+/// Other changes wait for these.
+const AT_ONCE: i64 = 64;
 
 pub fn is_indexed(db: &mut Db, id: DocumentId) -> Result<bool> {
     Ok(documents::table.find(Str(id)).select(documents::indexed).first(db.conn)?)
@@ -44,20 +49,33 @@ pub fn unindexed(db: &mut Db, scopes: &[Scope]) -> Result<Vec<DocumentId>> {
     Ok(all(behind.filter(crate::documents::is_in(scopes)).select(documents::id).load(db.conn)?))
 }
 
-/// Indexes the document's current Markdown.
-pub fn index(tx: &mut Tx, id: DocumentId) -> Result<()> {
+/// For new documents. Indexed together, they cost far less than each would alone.
+pub fn index_soon(tx: &mut Tx) {
+    tx.set_alarm(Chore::Indexing, tx.now + GATHERING);
+}
+
+/// Indexes some of the documents that are behind, and says when to go on.
+pub fn index_some(tx: &mut Tx) -> Result<Option<Timestamp>> {
+    let behind = documents::table.filter(is_unindexed()).limit(AT_ONCE).select(documents::id);
+    let behind: Vec<DocumentId> = all(behind.load(tx.conn)?);
+    index(tx, &behind)?;
+    Ok((behind.len() == AT_ONCE as usize).then_some(tx.now))
+}
+
+/// Indexes these documents' current Markdown.
+pub fn index(tx: &mut Tx, ids: &[DocumentId]) -> Result<()> {
+    // One statement for all, since FTS5 writes a segment for each.
     for statement in [
-        "DELETE FROM document_search WHERE rowid = (SELECT number FROM documents WHERE id = $1)",
+        "DELETE FROM document_search
+         WHERE rowid IN (SELECT number FROM documents WHERE id IN (SELECT value FROM json_each($1)))",
         "INSERT INTO document_search (rowid, name, markdown)
          SELECT d.number, d.name, t.markdown FROM documents d
          JOIN document_texts t ON t.document_id = d.id AND t.version = d.version
-         WHERE d.id = $1",
+         WHERE d.id IN (SELECT value FROM json_each($1)) ORDER BY d.number",
+        "UPDATE documents SET indexed = TRUE WHERE id IN (SELECT value FROM json_each($1))",
     ] {
-        sql_query(statement).bind::<Text, _>(Str(id)).execute(tx.conn)?;
+        sql_query(statement).bind::<Text, _>(Json(ids)).execute(tx.conn)?;
     }
-    diesel::update(documents::table.find(Str(id)))
-        .set(documents::indexed.eq(true))
-        .execute(tx.conn)?;
     Ok(())
 }
 

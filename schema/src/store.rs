@@ -8,6 +8,7 @@ use diesel::connection::SimpleConnection;
 use domain::{Refusal, id::DocumentId};
 use r2d2::{ManageConnection, Pool};
 use tokio::{
+    runtime::Handle,
     sync::{Semaphore, oneshot},
     time::timeout,
 };
@@ -34,6 +35,8 @@ pub struct Store {
     readers: Pool<Database>,
     /// Reads wait here for a connection. Waiting in the pool would take a thread each.
     turns: Arc<Semaphore>,
+    /// Lends its blocking threads to every read. Each worker's own would come to many times more.
+    runtime: Handle,
     begin_reading: &'static str,
     writer: mpsc::Sender<Job>,
 }
@@ -67,6 +70,7 @@ impl Store {
             #[cfg(feature = "cluster")]
             member: writing.member.clone(),
             readers,
+            runtime: Handle::current(),
             turns: Arc::new(Semaphore::new(READERS as usize)),
             begin_reading,
             writer,
@@ -93,7 +97,7 @@ impl Store {
                 let _turn = turn;
                 span.in_scope(|| store.blocking_read(query))
             };
-            tokio::task::spawn_blocking(read).await.unwrap_or(Err(Refusal::Unavailable))
+            self.runtime.spawn_blocking(read).await.unwrap_or(Err(Refusal::Unavailable))
         };
         #[cfg(feature = "cluster")]
         if let Some(node) = self.node() {

@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use domain::{Result, Timestamp, history};
 use jiff::SignedDuration;
-use schema::{Chore, documents, events, log, receipts, revisions, tokens, triggers, turns};
+use schema::{Chore, documents, events, log, receipts, revisions, search, tokens, triggers, turns};
 use tokio::sync::Semaphore;
 
 use crate::{App, deals::calendars, firings, repositories, runs::deadlines, webhooks::delivery};
@@ -28,6 +28,7 @@ pub async fn run(app: App) {
         keep_up(&app, Chore::Repositories, async || repositories::sync::keep_current(&app).await),
         keep_up(&app, Chore::Schedules, async || app.store.write(triggers::fire_due).await),
         keep_up(&app, Chore::Firings, async || firings::dispatch(&app).await),
+        keep_up(&app, Chore::Indexing, async || app.store.write(search::index_some).await),
         clear_hourly(&app),
         thin_daily(&app),
     );

@@ -1,5 +1,7 @@
 use actix_web::{
-    HttpResponse, delete, get, patch, post, put,
+    HttpResponse, delete, get,
+    http::header::ContentType,
+    patch, post, put,
     web::{Data, Json, Path, Query},
 };
 use domain::{
@@ -40,8 +42,9 @@ struct Expected {
 /// All of the caller's Priorities, in their order.
 #[utoipa::path(responses((status = 200, body = PriorityList)))]
 #[get("/chief-of-staff/priorities")]
-async fn list_priorities(app: Data<App>, caller: Auth) -> ApiResult<Json<PriorityList>> {
-    Ok(Json(priorities::list(&app, &caller).await?))
+async fn list_priorities(app: Data<App>, caller: Auth) -> ApiResult<HttpResponse> {
+    let list = priorities::list(&app, &caller).await?;
+    Ok(HttpResponse::Ok().content_type(ContentType::json()).body(list.to_json()))
 }
 
 /// Adds a Priority at the end.

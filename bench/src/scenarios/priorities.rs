@@ -27,12 +27,11 @@ pub async fn run(settings: &Settings) -> Result<Table> {
     }
     let mut table = Table::new(
         "Listing 100 Priorities with 50 links each",
-        &["Median, ms", "p99, ms", "Target"],
+        &["Median, ms", "Under 30", "p99, ms", "Under 30"],
     );
     let figure = |share| median(runs.iter().map(|run| percentile(run.clone(), share)));
-    let (typical, p99) = (figure(0.5), figure(0.99));
-    let target = format!("under 30: {}", verdict(p99, p99 < 30.0));
-    table.row([format!("{typical:.1}"), format!("{p99:.1}"), target]);
+    let cells = |ms: f64| [format!("{ms:.1}"), verdict(ms, ms < 30.0).into()];
+    table.row([0.5, 0.99].map(figure).map(cells).concat());
     Ok(table)
 }
 

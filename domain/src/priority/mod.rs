@@ -48,6 +48,14 @@ pub struct PriorityList {
     pub order_revision: i32,
 }
 
+impl PriorityList {
+    /// It can be over a megabyte. This crate is optimised for speed, and the server's own for size.
+    pub fn to_json(&self) -> Vec<u8> {
+        // It holds only strings and numbers, none of which can fail to serialise.
+        serde_json::to_vec(self).unwrap_or_default()
+    }
+}
+
 /// In a request, a bare string is an item that is not done.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(from = "WrittenItem")]

@@ -110,7 +110,7 @@ impl Seed {
         log::compact(tx, entry.id, &self.state, 0)?;
         texts::lend(tx, entry.id, &self.text)?;
         revisions::record(tx, entry.id, revision)?;
-        search::index(tx, entry.id)?;
+        search::index_soon(tx);
         if entry.agent_id.is_some() {
             let grants = self.most_grants.following(&declared_grants(&self.text.markdown), &[]);
             agents::set_grants(tx, entry.id, &grants)?;
@@ -178,7 +178,7 @@ pub async fn search(
     // Indexing waits for a pause in the writes, but a search must find what has been written.
     let behind = app.store.read(move |db| search::unindexed(db, &scopes)).await?;
     if !behind.is_empty() {
-        app.store.write(|tx| behind.into_iter().try_for_each(|id| search::index(tx, id))).await?;
+        app.store.write(move |tx| search::index(tx, &behind)).await?;
     }
     let found =
         app.store.read(move |db| search::find(db, &prefixes, &query, &window, markdoc::prose));

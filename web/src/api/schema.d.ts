@@ -3709,6 +3709,8 @@ export interface components {
             markdown?: string | null;
             model?: string | null;
             name?: string | null;
+            /** @description The name of the caller's playbook to put it under, which is made if need be. `default` by default. */
+            playbook?: string | null;
         };
         NewAttempt: {
             /** @description The secret of an invitation to join with. */

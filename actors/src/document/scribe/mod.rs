@@ -157,7 +157,7 @@ impl Scribe {
         }
         self.env.store.blocking_write(move |tx| {
             if !indexed {
-                search::index(tx, id)?;
+                search::index(tx, &[id])?;
             }
             if untidy {
                 revisions::thin(tx, id)?;

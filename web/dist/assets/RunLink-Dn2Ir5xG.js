@@ -1,1 +1,0 @@
-import{ir as e,vi as t}from"./index-BE67GD7u.js";var n=t();function r({run:{projectId:t,runId:r,title:i}}){return n.jsx(e,{to:`/projects/$projectId/runs/$runId`,params:{projectId:t,runId:r},children:i})}export{r as t};

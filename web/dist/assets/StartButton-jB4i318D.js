@@ -1,1 +1,0 @@
-import{$ as e,Fr as t,vi as n}from"./index-BE67GD7u.js";var r=n();function i({run:n}){let i=e(n);return r.jsx(t,{loading:i.isPending,onClick:()=>i.mutate(`start`),children:i.isError?`Retry start`:`Start`})}export{i as t};

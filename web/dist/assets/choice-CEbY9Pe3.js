@@ -1,1 +1,0 @@
-import{W as e}from"./index-BE67GD7u.js";var t=e=>!e.canEdit||e.headerProblem!==null;function n(t){let{mutate:n,isPending:r,variables:i}=e(t.agentId);return{header:r?{...t.header,...i}:t.header,change:n}}export{n,t};

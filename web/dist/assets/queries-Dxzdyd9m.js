@@ -1,1 +1,0 @@
-import{Kn as e,mr as t,qn as n}from"./index-BE67GD7u.js";var r=t({queryKey:[`mcp-servers`],queryFn:()=>n(t=>e.GET(`/mcp-servers`,{params:{query:t}}))});export{r as t};

@@ -1,1 +1,0 @@
-import{$i as e,oa as t}from"./index-BE67GD7u.js";var n=t(e(),1);function r(e){let[t,r]=n.useState(e);return[t,n.useCallback(e=>r(t=>({...t,...typeof e==`function`?e(t):e})),[])]}export{r as t};
