@@ -1,8 +1,8 @@
-import { addAgent } from "../test-support/agents";
+import { addAgent, chips } from "../test-support/agents";
 import { menuItem } from "../test-support/editor";
 import { expect, test } from "../test-support/fixtures";
 import { personalProject } from "../test-support/runs";
-import { button, region } from "../test-support/screens";
+import { button, composer, region } from "../test-support/screens";
 
 test("a field whose choices cannot be read says so, and asks again", async ({ page, ada }) => {
   const project = await personalProject(ada);
@@ -17,6 +17,21 @@ test("a field whose choices cannot be read says so, and asks again", async ({ pa
   await page.unrouteAll();
   await button(page, "Try again").click();
   await expect(field.getByRole("option")).toHaveText(["Coordinator", "Scout"]);
+});
+
+test("a mention whose search fails says so, and asks again", async ({ page, ada }) => {
+  await ada.createDocument("user/Map", "Hills.\n");
+  const { id } = await ada.createDocument("user/Plan", "The plan.\n");
+  await page.route("**/api/v1/search?*", (route) => route.fulfill({ status: 429 }));
+  await page.goto(`/documents/${id}`);
+  await expect(chips(page)).toHaveText(["Plan"]);
+  await composer(page).pressSequentially("@ma");
+  const failure = page.getByRole("alert").filter({ hasText: "The server answered 429" });
+  await expect(failure).toBeVisible();
+  await page.unrouteAll();
+  await failure.getByRole("button", { name: "Try again" }).click();
+  await expect(failure).toBeHidden();
+  await expect(page.getByRole("option", { selected: true })).toContainText("Map");
 });
 
 test("an open tab says that the server waits for a migration, and then goes on", async ({

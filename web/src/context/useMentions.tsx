@@ -6,6 +6,7 @@ import { agentsQuery, api, unwrap, type Thread } from "../api";
 import { useAllDeals } from "../deals/queries";
 import { nameOf, parentOf } from "../files/paths";
 import { useSuggestedDocuments, useFolderLabel } from "../files/scopes";
+import { failureOf } from "../ui";
 import classes from "./Context.module.css";
 import { SubjectIcon, type Subject } from "./ContextChips";
 import { matching, mentionAt } from "./mention";
@@ -15,26 +16,27 @@ const MOST_SHOWN = 8;
 /** The documents at hand, and those that only the server can find. */
 function useDocuments(typed: string | undefined) {
   const [q = ""] = useDebouncedValue(typed?.trim(), 120);
-  const { data } = useQuery({
+  const search = useQuery({
     queryKey: ["mentions", q],
     queryFn: ({ signal }) => unwrap(api.GET("/search", { params: { query: { q } }, signal })),
     enabled: q !== "",
     placeholderData: keepPreviousData,
   });
-  const found = data?.items.map(({ document }) => document) ?? [];
+  const found = search.data?.items.map(({ document }) => document) ?? [];
   const all = [...useSuggestedDocuments(typed !== undefined), ...found];
-  return typed === undefined ? [] : [...new Map(all.map((it) => [it.id, it])).values()];
+  const documents = typed === undefined ? [] : [...new Map(all.map((it) => [it.id, it])).values()];
+  return { documents, search };
 }
 
 function useSubjects(thread: Thread | undefined, typed: string | undefined) {
   const enabled = typed !== undefined;
   const label = useFolderLabel();
-  const agents = useQuery({ ...agentsQuery, enabled }).data ?? [];
-  const documents = useDocuments(typed);
+  const agents = useQuery({ ...agentsQuery, enabled });
+  const { documents, search } = useDocuments(typed);
   const deals = useAllDeals(enabled);
-  if (!enabled) return [];
-  return [
-    ...agents
+  if (!enabled) return { subjects: [] };
+  const subjects = [
+    ...(agents.data ?? [])
       .filter(({ agentId }) => agentId !== thread?.agentId)
       .map(({ agentId: id, name }) => ({
         kind: "agent" as const,
@@ -54,6 +56,7 @@ function useSubjects(thread: Thread | undefined, typed: string | undefined) {
         place: label(parentOf(path)),
       })),
   ];
+  return { subjects, failure: failureOf(agents, search) };
 }
 
 /** Lets a text field attach files, agents and deals to a thread: `@` opens a list, and Enter picks. */
@@ -67,7 +70,7 @@ export function useMentions(
   const [dismissedAt, setDismissedAt] = useState<number>();
   const [index, setIndex] = useState(0);
   const mention = thread && typed?.start !== dismissedAt ? typed : undefined;
-  const subjects = useSubjects(thread, mention?.query);
+  const { subjects, failure } = useSubjects(thread, mention?.query);
   const options = matching(subjects, mention?.query ?? "").slice(0, MOST_SHOWN);
   const attach = useMutation({
     mutationFn: (path: { id: string; kind: Subject["kind"]; itemId: string }) =>
@@ -105,32 +108,35 @@ export function useMentions(
   }
 
   const open = options.length > 0;
-  const list = open && (
-    <div
-      id={listId}
-      role="listbox"
-      aria-label="Files, agents and deals"
-      className={classes.mentions}
-    >
-      {options.map((option, position) => (
-        <div
-          key={option.id}
-          id={`${listId}-${position}`}
-          role="option"
-          aria-selected={position === index}
-          className={classes.mention}
-          onMouseDown={(event) => event.preventDefault()}
-          onClick={() => pick(option)}
-        >
-          <SubjectIcon subject={option} />
-          <Text span inherit truncate>
-            {option.label}
-          </Text>
-          <Text span size="xs" c="dimmed" flex={1} ta="right" truncate>
-            {option.place}
-          </Text>
+  const list = (open || failure) && (
+    <div className={classes.mentions} onMouseDown={(event) => event.preventDefault()}>
+      {failure && (
+        <Text role="alert" size="sm" p={8}>
+          {failure}
+        </Text>
+      )}
+      {open && (
+        <div id={listId} role="listbox" aria-label="Files, agents and deals">
+          {options.map((option, position) => (
+            <div
+              key={option.id}
+              id={`${listId}-${position}`}
+              role="option"
+              aria-selected={position === index}
+              className={classes.mention}
+              onClick={() => pick(option)}
+            >
+              <SubjectIcon subject={option} />
+              <Text span inherit truncate>
+                {option.label}
+              </Text>
+              <Text span size="xs" c="dimmed" flex={1} ta="right" truncate>
+                {option.place}
+              </Text>
+            </div>
+          ))}
         </div>
-      ))}
+      )}
     </div>
   );
 

@@ -8,7 +8,7 @@ import { Composer } from "../chat/Composer";
 import { NoModelNotice } from "../chat/NoModelNotice";
 import { ProjectIcon } from "../projects/ProjectIcon";
 import { VisibilitySelect } from "../projects/VisibilitySelect";
-import { Callout } from "../ui";
+import { Callout, failureOf } from "../ui";
 import { Start } from "./starting";
 
 /** By member, the draft whose sending met the sign-in form, which takes the whole page's place. */
@@ -19,7 +19,8 @@ export function StartChat({ firstProjectId }: { firstProjectId?: string }) {
   const me = useMe();
   const [start] = useState(() => new Start(me.id));
   const [kept] = useState(() => unsent.get(me.id));
-  const projects = useQuery(projectsQuery).data?.filter(canContribute);
+  const listed = useQuery(projectsQuery);
+  const projects = listed.data?.filter(canContribute);
   const [wanted, setProjectId] = useState(kept?.projectId ?? firstProjectId);
   const offered = wanted && (projects?.some(({ id }) => id === wanted) ?? true);
   const projectId = offered ? wanted : me.personalProjectId;
@@ -71,6 +72,7 @@ export function StartChat({ firstProjectId }: { firstProjectId?: string }) {
       >
         <NativeSelect
           aria-label="Project"
+          error={failureOf(listed)}
           size="xs"
           variant="filled"
           maw={200}
