@@ -175,6 +175,8 @@ impl Writer {
             }
             finished.extend(done);
         }
+        // A socket asks actors what it may still see, so they must have had their events by then.
+        tx.news.sort_by_key(|news| matches!(news, News::Access(_)));
         Ok((tx.news, finished))
     }
 }
