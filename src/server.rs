@@ -53,6 +53,7 @@ pub async fn serve(config: Config) -> anyhow::Result<()> {
         handle.pause().await;
         let drained = app.drain().await;
         handle.stop(true).await;
+        app.close().await;
         drained
     });
     server.await?;

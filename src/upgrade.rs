@@ -2,16 +2,14 @@
 
 use std::{net::SocketAddr, time::Duration};
 
-use actix_web::{App, HttpResponse, HttpServer, web};
-use domain::Refusal;
+use actix_web::{App, HttpServer};
 use services::home::{Home, Lock};
 
 use crate::{
     address::{cannot_listen, url},
     config::Config,
     console::announce,
-    http::{ApiResult, alive},
-    signal,
+    http, signal,
 };
 
 const LOOK_AGAIN: Duration = Duration::from_millis(500);
@@ -28,18 +26,16 @@ pub async fn prepare(config: &Config, home: &Home) -> anyhow::Result<Option<(Loc
     Ok(Some((lock, config.listen)))
 }
 
-/// Refuses every request meanwhile. It does not hold the lock, which the migration needs.
+/// Serves nothing stored meanwhile. It does not hold the lock, which the migration needs.
 async fn wait_for_migration(
     config: &Config,
     home: &Home,
 ) -> anyhow::Result<Option<(Lock, SocketAddr)>> {
-    let refuse = async || ApiResult::<HttpResponse>::Err(Refusal::DatabaseUpdatePending.into());
-    let waiting =
-        HttpServer::new(move || App::new().service(alive).default_service(web::to(refuse)))
-            .workers(1)
-            .disable_signals()
-            .bind(config.listen)
-            .map_err(|cause| cannot_listen(config.listen, cause))?;
+    let waiting = HttpServer::new(|| App::new().configure(http::before_migration))
+        .workers(1)
+        .disable_signals()
+        .bind(config.listen)
+        .map_err(|cause| cannot_listen(config.listen, cause))?;
     let (address, stop) = (waiting.addrs()[0], signal::stop()?);
     announce!("Crewroom is at {}", url(config, address));
     tracing::warn!("waiting for `crewroom migrate apply`");

@@ -21,6 +21,9 @@ async fn a_child_answers_in_the_same_run_even_across_a_crash() {
     assert_eq!(each(&tree["threads"], "agentName"), ["Scout", "Clerk"]);
     assert_eq!(tree["threads"][1]["parentId"], chat.thread);
     assert_eq!(each(&clerk.get("/sources").await["callers"], "name"), ["Scout"]);
+    assert_eq!(clerk.get("/sources").await["callers"][0]["count"], 1);
+    app.sql(&format!("UPDATE child_threads SET called_at = called_at - {}", 31 * 86_400_000_i64));
+    assert_eq!(clerk.get("/sources").await["callers"], json!([]));
     let child = format!("/threads/{}/messages", text(&tree["threads"][1]["id"]));
     ada.post(&child, json!({ "text": "Hi" })).await.refused(403, "forbidden");
 

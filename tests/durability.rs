@@ -109,6 +109,18 @@ async fn a_stop_saves_what_was_not_yet_confirmed() {
 }
 
 #[tokio::test]
+async fn after_a_stop_the_database_file_is_whole_without_its_log() {
+    let mut app = TestApp::on_sqlite().await;
+    let ada = app.member("Ada").await;
+    let id = ada.document("user/plan.md", "Text\n").await;
+
+    assert!(app.stop().await.success());
+    std::fs::write(app.file("crewroom.db-wal"), "").unwrap();
+    app.relaunch().await;
+    assert_eq!(ada.markdown(&id).await, "Text\n");
+}
+
+#[tokio::test]
 async fn a_second_server_on_the_same_folder_is_refused() {
     let app = TestApp::start().await;
     let second = app.command().args(["--listen", "127.0.0.1:0"]).output().await.unwrap();

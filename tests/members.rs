@@ -170,3 +170,21 @@ async fn a_deactivated_members_agent_does_no_more() {
     ada.decide(&gate, "approve", json!({})).await.ok();
     assert_eq!(flow.run_that_is("failed").await["runId"], run);
 }
+
+#[tokio::test]
+async fn members_are_told_when_one_joins_or_is_changed() {
+    let app = TestApp::start().await;
+    let (ada, bob) = (app.admin("Ada").await, app.member("Bob").await);
+    let mut tab = bob.watch("members").await;
+
+    let link = text(&ada.post("/invitations", json!({})).await.ok()["url"]);
+    let secret = link.split_once('#').unwrap().1;
+    let joining = json!({ "secret": secret, "name": "Cy", "password": "correct horse" });
+    Reply::to(http().post(format!("{}/api/v1/links/redeem", app.url)).json(&joining)).await.ok();
+    tab.until("members.changed").await;
+    assert_eq!(each(&bob.get("/members").await.ok(), "name"), ["Ada", "Bob", "Cy"]);
+
+    let mut tab = bob.watch("members").await;
+    ada.change(&bob, json!({ "admin": true })).await.ok();
+    tab.until("members.changed").await;
+}

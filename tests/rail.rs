@@ -30,6 +30,23 @@ async fn chats_are_listed_by_last_use_and_found_by_title_message_or_agent() {
 }
 
 #[tokio::test]
+async fn a_search_pages_through_matching_titles_and_then_matching_messages() {
+    let app = TestApp::with_model().await;
+    let ada = app.member("Ada").await;
+    for title in ["Old plan", "Lunch", "New plan", "Prices"] {
+        app.model().script([says("Here is a plan")]).await;
+        ada.chat().await.ask(title).await;
+    }
+    let (mut found, mut cursor) = (Vec::new(), json!("0"));
+    while let Some(at) = cursor.as_str() {
+        let page = ada.get(&format!("/threads?q=plan&pageSize=1&cursor={at}")).await.ok();
+        found.extend(each(&page, "thread/title"));
+        cursor = page["nextCursor"].clone();
+    }
+    assert_eq!(found, ["New plan", "Old plan", "Prices", "Lunch"]);
+}
+
+#[tokio::test]
 async fn deleting_a_chat_ends_its_run_and_erases_its_messages() {
     let app = TestApp::with_model().await;
     let ada = app.member("Ada").await;

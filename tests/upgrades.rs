@@ -71,6 +71,13 @@ async fn with_automatic_migration_off_the_server_says_so_until_someone_applies_i
     for path in ["/readyz", "/api/v1/me"] {
         app.probe(path).await.refused(503, "database_update_pending");
     }
+    let page = http().get(format!("{}/overview", app.url)).header("accept", "text/html");
+    let page = page.send().await.unwrap();
+    assert_eq!(page.status(), 503);
+    assert!(page.headers().contains_key("content-security-policy"));
+    let page = page.text().await.unwrap();
+    let script = page.split('"').find(|it| it.starts_with("/assets/")).unwrap();
+    assert_eq!(http().get(format!("{}{script}", app.url)).send().await.unwrap().status(), 200);
 
     let applied = migrate(&app, "apply").await;
     assert_eq!(applied["applied"], json!([latest]));

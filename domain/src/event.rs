@@ -26,6 +26,7 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::EnumCount)]
 pub enum Topic {
     Inbox(UserId),
+    Members,
     Flow(ProjectId),
     Board(ProjectId),
     Deals(ProjectId),
@@ -40,6 +41,7 @@ impl Topic {
     pub fn parse(text: &str, reader: UserId) -> Result<Self> {
         let topic = match text.split_once(':') {
             None if text == "inbox" => Some(Self::Inbox(reader)),
+            None if text == "members" => Some(Self::Members),
             Some(("flow", id)) => id.parse().ok().map(Self::Flow),
             Some(("board", id)) => id.parse().ok().map(Self::Board),
             Some(("deals", id)) => id.parse().ok().map(Self::Deals),
@@ -69,6 +71,7 @@ impl fmt::Display for Topic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Inbox(id) => write!(f, "inbox:{id}"),
+            Self::Members => write!(f, "members"),
             Self::Flow(id) => write!(f, "flow:{id}"),
             Self::Board(id) => write!(f, "board:{id}"),
             Self::Deals(id) => write!(f, "deals:{id}"),
@@ -121,6 +124,9 @@ pub enum Event {
         conversation: Conversation,
         removed: bool,
     },
+
+    #[serde(rename = "members.changed")]
+    MembersChanged {},
 
     #[serde(rename = "run.changed")]
     RunChanged(Run),

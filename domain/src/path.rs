@@ -174,6 +174,9 @@ pub fn check_name(name: &str) -> Result<()> {
 /// Lower-cases letter by letter, so that a prefix of a name folds to a prefix of its key. Accents
 /// are composed first, since macOS spells file names with them apart.
 pub fn fold(name: &str) -> String {
+    if name.is_ascii() {
+        return name.to_ascii_lowercase();
+    }
     name.nfc().flat_map(char::to_lowercase).collect()
 }
 

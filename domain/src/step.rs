@@ -3,7 +3,6 @@
 
 use crate::{
     Refusal, Result,
-    id::TurnId,
     thread::{Message, Speaker},
     turn::{CallState, ToolCall},
 };
@@ -15,11 +14,10 @@ pub enum Next {
     Finish,
 }
 
-/// What `turn` does next, given the thread's messages up to and including its own.
-pub fn next(turn: TurnId, history: &[Message], most_steps: usize) -> Result<Next> {
-    let own = history.iter().rev().take_while(|it| it.turn_id == turn);
-    let replies: Vec<_> = own.filter(|it| it.role == Speaker::Assistant).collect();
-    let Some(last) = replies.first() else { return Ok(Next::CallModel) };
+/// What a turn does next, given its own messages.
+pub fn next(own: &[Message], most_steps: usize) -> Result<Next> {
+    let replies: Vec<_> = own.iter().filter(|it| it.role == Speaker::Assistant).collect();
+    let Some(last) = replies.last() else { return Ok(Next::CallModel) };
     let open = last.tools.iter().filter(|call| CallState::OPEN.contains(&call.state));
     match open.cloned().collect::<Vec<_>>() {
         _ if last.tools.is_empty() => Ok(Next::Finish),

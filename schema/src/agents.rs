@@ -1,6 +1,10 @@
 //! What is stored of an agent beside its text: the grants in force, its edits and its runs.
 
-use diesel::{dsl::max, prelude::*};
+use diesel::{
+    dsl::{max, sql},
+    prelude::*,
+    sql_types::{Bool, Text},
+};
 use domain::{
     Timestamp,
     access::Caller,
@@ -15,7 +19,7 @@ use domain::{
 };
 
 use crate::{
-    Backend, Db, Result, Tx,
+    Backend, Db, Keep, Result, Tx,
     column::{At, Json, Str, all},
     runs::visible_to,
     tables::{agent_edits, documents, runs},
@@ -37,6 +41,7 @@ pub fn set_grants(tx: &mut Tx, document: DocumentId, grants: &Grants) -> Result<
             documents::board_grants.eq(Json(&grants.boards)),
             documents::mcp_grants.eq(Json(&grants.mcp_servers)),
         ))
+        .kept()
         .execute(tx.conn)?;
     announce(tx, document)
 }
@@ -84,10 +89,14 @@ pub fn edited(db: &mut Db, agent: AgentId, scopes: &[Scope]) -> Result<Vec<Entry
     all(ids).into_iter().map(|id| crate::documents::get(db, id)).collect()
 }
 
+/// The projects are one parameter, so that the text is the same for every reader.
 fn visible_runs(agent: AgentId, reader: &Caller) -> runs::BoxedQuery<'static, Backend> {
+    let is_in_projects = sql::<Bool>("runs.project_id IN (SELECT value FROM json_each(")
+        .bind::<Text, _>(Json(reader.projects().collect::<Vec<_>>()))
+        .sql("))");
     runs::table
         .filter(runs::agent_id.eq(Str(agent)))
-        .filter(runs::project_id.eq_any(reader.projects().map(Str).collect::<Vec<_>>()))
+        .filter(is_in_projects)
         .filter(visible_to(Str(reader.id())))
         .into_boxed()
 }
@@ -112,11 +121,12 @@ pub fn runs_since(db: &mut Db, agent: AgentId, reader: &Caller, since: Timestamp
     Ok(visible_runs(agent, reader)
         .filter(runs::created_at.ge(At(since)))
         .count()
+        .kept()
         .get_result(db.conn)?)
 }
 
 pub fn last_run_at(db: &mut Db, agent: AgentId, reader: &Caller) -> Result<Option<Timestamp>> {
     let last: Option<At> =
-        visible_runs(agent, reader).select(max(runs::created_at)).first(db.conn)?;
+        visible_runs(agent, reader).select(max(runs::created_at)).kept().get_result(db.conn)?;
     Ok(last.map(|at| at.0))
 }

@@ -12,7 +12,7 @@ use domain::{
 };
 
 use crate::{
-    Db, Result, Tx,
+    Db, Keep, Result, Tx,
     column::{At, Json, Str, some},
     tables::{messages, tool_calls as calls},
 };
@@ -109,6 +109,7 @@ pub fn finish(tx: &mut Tx, id: CallId, outcome: Outcome) -> Result<()> {
             calls::seen.eq(outcome.seen.map(Str)),
             calls::revision_id.eq(outcome.revision.map(Str)),
         ))
+        .kept()
         .execute(tx.conn)?;
     announce(tx, id, changed)
 }
@@ -125,7 +126,7 @@ pub fn mark_sent(tx: &mut Tx, id: CallId) -> Result<()> {
 /// The tool of a call that was sent to an outside server, and has no result.
 pub fn unanswered(db: &mut Db, thread: ThreadId) -> Result<Option<String>> {
     let sent = open().filter(calls::thread_id.eq(Str(thread))).filter(calls::sent_at.is_not_null());
-    Ok(sent.select(calls::name).first(db.conn).optional()?)
+    Ok(sent.select(calls::name).limit(1).kept().get_result(db.conn).optional()?)
 }
 
 /// The version of its document that whoever made the call now knows.
@@ -140,6 +141,7 @@ pub(crate) fn cancel_open(tx: &mut Tx, thread: ThreadId, turn: TurnId) -> Result
         .filter(messages::turn_id.eq(Str(turn)))
         .order(calls::number)
         .select((calls::id, calls::sent_at))
+        .kept()
         .load(tx.conn)?;
     own.into_iter().try_for_each(|(Str(id), sent)| {
         finish(tx, id, sent.map_or_else(Outcome::cancelled, |_| Outcome::unknown()))

@@ -2,8 +2,8 @@
 
 use diesel::prelude::*;
 use domain::{
-    Refusal,
-    access::{Caller, Permission},
+    Refusal, Timestamp,
+    access::Caller,
     id::{AgentId, CallId, RunId, ThreadId},
     playbook::AgentCaller,
     thread::{COORDINATOR, Thread},
@@ -12,13 +12,10 @@ use domain::{
 use crate::{
     Db, Result, Tx,
     column::{At, Str, some},
-    runs,
-    tables::child_threads as children,
+    runs::visible_to,
+    tables::{child_threads as children, runs, threads as parents},
     threads,
 };
-
-/// How many of an agent's latest calls its list of callers is drawn from.
-const RECENT_CALLS: i64 = 200;
 
 pub fn add(
     tx: &mut Tx,
@@ -65,23 +62,32 @@ pub fn ensure_root(db: &mut Db, thread: ThreadId) -> Result<()> {
     Ok(parent(db, thread)?.map_or(Ok(()), |_| Err(refusal))?)
 }
 
-/// Who has called the agent in runs that `reader` may see, the latest first.
-pub fn callers(db: &mut Db, agent: AgentId, reader: &Caller) -> Result<Vec<AgentCaller>> {
-    let calls = children::table
+/// Who has called the agent since then, in runs that `reader` may see, the latest first.
+pub fn callers(
+    db: &mut Db,
+    agent: AgentId,
+    reader: &Caller,
+    since: Timestamp,
+) -> Result<Vec<AgentCaller>> {
+    let calls: Vec<(_, Option<String>, _)> = children::table
+        .inner_join(runs::table.on(runs::id.eq(children::run_id)))
+        .inner_join(parents::table.on(parents::id.eq(children::parent_id)))
         .filter(children::agent_id.eq(Str(agent)))
+        .filter(children::called_at.ge(At(since)))
+        .filter(runs::project_id.eq_any(reader.projects().map(Str).collect::<Vec<_>>()))
+        .filter(visible_to(Str(reader.id())))
+        .filter(parents::deleted.eq(false))
         .order(children::called_at.desc())
-        .limit(RECENT_CALLS)
-        .select((children::parent_id, children::run_id, children::called_at))
+        .select((parents::agent_id, parents::agent_name, children::called_at))
         .load(db.conn)?;
     let mut callers: Vec<AgentCaller> = Vec::new();
-    for (Str(parent), Str(run), At(last_at)) in calls {
-        let is_visible = reader.run(&runs::get(db, run)?, Permission::Read).is_ok();
-        let Some(parent) = threads::find(db, parent)?.filter(|_| is_visible) else { continue };
-        match callers.iter_mut().find(|it| it.agent_id == parent.agent_id) {
+    for (agent_id, name, At(last_at)) in calls {
+        let agent_id = some(agent_id);
+        match callers.iter_mut().find(|it| it.agent_id == agent_id) {
             Some(known) => known.count += 1,
             None => {
-                let name = parent.agent_name.unwrap_or_else(|| COORDINATOR.into());
-                callers.push(AgentCaller { agent_id: parent.agent_id, name, count: 1, last_at });
+                let name = name.unwrap_or_else(|| COORDINATOR.into());
+                callers.push(AgentCaller { agent_id, name, count: 1, last_at });
             }
         }
     }

@@ -33,6 +33,7 @@ pub(crate) struct Row {
     name: String,
     key: String,
     agent_id: Option<Str<AgentId>>,
+    in_folder_of: Option<Str<AgentId>>,
     agents_must_ask: bool,
     version: Str<Version>,
     created_by: Str<UserId>,
@@ -48,6 +49,7 @@ impl From<&Entry> for Row {
             name: entry.path.name().into(),
             key: entry.path.key(),
             agent_id: entry.agent_id.map(Str),
+            in_folder_of: owner(entry).map(Str),
             agents_must_ask: entry.agents_must_ask,
             version: Str(entry.version.clone()),
             created_by: Str(entry.created_by),
@@ -193,14 +195,11 @@ fn matching(db: &mut Db, prefix: &str, pattern: &str) -> Result<Vec<Entry>> {
     rows.into_iter().map(Row::entry).collect()
 }
 
-/// The agent's files in the deals of `scopes`.
-pub fn in_deals(db: &mut Db, agent: AgentId, scopes: &[Scope]) -> Result<Vec<Entry>> {
-    let mut entries = Vec::new();
-    for prefix in key_prefixes(scopes, "deal/") {
-        entries.extend(matching(db, &prefix, &format!("%/{}/%", folder::name(agent)))?);
-    }
-    entries.retain(|entry| owner(entry) == Some(agent));
-    Ok(entries)
+/// The agent's files in all deals.
+pub fn in_deals(db: &mut Db, agent: AgentId) -> Result<Vec<Entry>> {
+    let own = live().filter(documents::in_folder_of.eq(Str(agent)));
+    let in_deals = own.filter(documents::key.between("deal/", "deal0"));
+    in_deals.select(Row::as_select()).load(db.conn)?.into_iter().map(Row::entry).collect()
 }
 
 /// Newest document first.

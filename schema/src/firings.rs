@@ -18,7 +18,7 @@ use domain::{
 };
 
 use crate::{
-    Chore, Db, Error, Result, Tx,
+    Chore, Db, Error, Keep, Result, Tx,
     column::{At, Json, Str, some},
     documents,
     tables::{firings, occasions},
@@ -238,6 +238,7 @@ pub(crate) fn charge(tx: &mut Tx, thread: ThreadId, usage: Usage) -> Result<()> 
     let run = threads::get(tx, thread)?.run_id;
     diesel::update(firings::table.filter(firings::run_id.eq(run.map(Str))))
         .set(firings::tokens.eq(firings::tokens + usage.total()))
+        .kept()
         .execute(tx.conn)?;
     Ok(())
 }

@@ -8,7 +8,7 @@ use domain::{
 };
 
 use crate::{
-    Db, Result, Tx,
+    Db, Keep, Result, Tx,
     column::{At, Json, Str, some},
     runs::visible_to,
     tables::{gates, runs},
@@ -117,6 +117,7 @@ pub fn save(tx: &mut Tx, run: &Run, gate: &Gate) -> Result<()> {
         .on_conflict(gates::id)
         .do_update()
         .set(&row)
+        .kept()
         .execute(tx.conn)?;
     crate::approvals::keep(tx, run, gate)?;
     let event =

@@ -51,6 +51,7 @@ pub fn add_user(tx: &mut Tx, name: &str, admin: bool) -> Result<UserId> {
         ))
         .execute(tx.conn)?;
     set_role(tx, personal, id, Some(Role::Owner))?;
+    tx.emit(Topic::Members, Event::MembersChanged {})?;
     Ok(id)
 }
 
@@ -61,5 +62,5 @@ pub fn set_active(tx: &mut Tx, id: UserId, active: bool) -> Result<()> {
     for project in projects::of_member(tx, id)? {
         playbooks::follow_access(tx, id, project.id)?;
     }
-    Ok(())
+    tx.emit(Topic::Members, Event::MembersChanged {})
 }

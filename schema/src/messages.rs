@@ -127,6 +127,13 @@ fn last_below(
     Ok((abridged.collect::<Result<_>>()?, earlier))
 }
 
+/// The turn's own messages, oldest first.
+pub fn of_turn(db: &mut Db, turn: TurnId) -> Result<Vec<Message>> {
+    let own = messages::table.filter(messages::turn_id.eq(Str(turn))).order(messages::number);
+    let rows: Vec<Row> = own.select(Row::as_select()).load(db.conn)?;
+    rows.into_iter().map(|row| row.with_calls(db)).collect()
+}
+
 /// What the model sees in `turn`: turn by turn, so that a message that was queued while another
 /// was being answered comes after that answer. It lacks the turns that a summary stands for entirely.
 pub fn unsummarised(db: &mut Db, thread: ThreadId, turn: TurnId) -> Result<Vec<Message>> {

@@ -7,7 +7,7 @@ use domain::{
 };
 
 use crate::{
-    Db, Result, Tx,
+    Db, Keep, Result, Tx,
     column::{At, Str},
     runs::visible_to,
     tables::runs,
@@ -17,6 +17,7 @@ pub(crate) fn charge(tx: &mut Tx, run: Option<RunId>, tokens: i64) -> Result<()>
     let Some(run) = run else { return Ok(()) };
     diesel::update(runs::table.find(Str(run)))
         .set(runs::tokens.eq(runs::tokens + tokens))
+        .kept()
         .execute(tx.conn)?;
     Ok(())
 }

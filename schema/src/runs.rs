@@ -10,7 +10,7 @@ use domain::{
 };
 
 use crate::{
-    Db, Result, Tx,
+    Db, Keep, Result, Tx,
     column::{At, Json, Str, some},
     tables::runs,
 };
@@ -153,6 +153,7 @@ pub fn save(tx: &mut Tx, run: &Run) -> Result<()> {
         .on_conflict(runs::id)
         .do_update()
         .set(&row)
+        .kept()
         .execute(tx.conn)?;
     crate::watchers::tell_of_run(tx, run)?;
     crate::conversations::follow_run(tx, run)?;

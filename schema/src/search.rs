@@ -12,12 +12,10 @@ use diesel::{
 };
 use domain::{
     Timestamp,
-    document::{Entry, SnippetPart},
     id::{DocumentId, ProjectId, RunId, UserId},
     page::{Page, Window},
     path::Scope,
     run::Run,
-    snippet::snippet,
 };
 use jiff::SignedDuration;
 
@@ -25,7 +23,6 @@ use crate::{
     Chore, Db, Result, Tx,
     column::{Json, Str, all},
     tables::documents,
-    texts,
 };
 
 /// How many of a search's newest matches are ranked. Ranking all would take as long as they are many.
@@ -159,27 +156,20 @@ fn best(db: &mut Db, prefixes: &[String], query: &str, wanted: usize) -> Result<
 }
 
 /// The documents under the key `prefixes` that hold every word of `query`, best first. The cursor
-/// is an offset, and `prose` is for the [`snippet`].
+/// is an offset.
 pub fn find(
     db: &mut Db,
     prefixes: &[String],
     query: &str,
     window: &Window<u32>,
-    prose: fn(&str) -> String,
-) -> Result<Page<(Entry, Vec<SnippetPart>)>> {
+) -> Result<Page<DocumentId>> {
     if terms(query).is_empty() {
         return Ok(Page { items: Vec::new(), next_cursor: None });
     }
-    let (offset, limit) = (window.after.unwrap_or(0), window.limit() as usize);
-    let hits = best(db, prefixes, query, offset as usize + limit)?;
-
-    let mut found = Vec::new();
-    for (id, position) in hits.into_iter().skip(offset as usize).take(limit).zip(1..) {
-        let entry = crate::documents::get(db, id)?;
-        let snippet = snippet(&texts::get(db, entry.id, &entry.version)?, query, prose);
-        found.push((offset.saturating_add(position), (entry, snippet)));
-    }
-    Ok(window.page(found, |(position, _)| *position).map(|(_, hit)| hit))
+    let offset = window.after.unwrap_or(0);
+    let hits = best(db, prefixes, query, offset as usize + window.limit() as usize)?;
+    let hits = hits.into_iter().skip(offset as usize).zip(1..).collect();
+    Ok(window.page(hits, |(_, place)| offset.saturating_add(*place)).map(|(id, _)| id))
 }
 
 #[derive(QueryableByName)]

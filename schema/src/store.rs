@@ -32,12 +32,12 @@ pub struct Store {
     /// Set in a server on PostgreSQL.
     #[cfg(feature = "cluster")]
     pub member: Option<Arc<crate::cluster::Member>>,
+    database: Arc<Database>,
     readers: Pool<Database>,
     /// Reads wait here for a connection. Waiting in the pool would take a thread each.
     turns: Arc<Semaphore>,
     /// Lends its blocking threads to every read. Each worker's own would come to many times more.
     runtime: Handle,
-    begin_reading: &'static str,
     writer: mpsc::Sender<Job>,
 }
 
@@ -57,7 +57,6 @@ impl Store {
         let writing = Writer::connect(database.clone(), clock.clone(), meter.clone(), publish)?;
         let (writer, jobs) = mpsc::channel();
 
-        let begin_reading = database.begin(Mode::Read);
         let readers = Pool::builder()
             .max_size(READERS)
             .min_idle(Some(1))
@@ -69,10 +68,10 @@ impl Store {
             meter,
             #[cfg(feature = "cluster")]
             member: writing.member.clone(),
+            database: database.clone().into(),
             readers,
             runtime: Handle::current(),
             turns: Arc::new(Semaphore::new(READERS as usize)),
-            begin_reading,
             writer,
         };
         thread::Builder::new().name("writer".into()).spawn(|| writing.run(jobs))?;
@@ -147,7 +146,7 @@ impl Store {
         loop {
             let mut reader = self.readers.get()?;
             reader.is_usable = false;
-            match reader.conn.batch_execute(self.begin_reading) {
+            match reader.conn.batch_execute(self.database.begin(Mode::Read)) {
                 Err(_) if spare > 0 => spare -= 1,
                 begun => return Ok(begun.map(|()| reader)?),
             }
@@ -179,6 +178,14 @@ impl Store {
         let (saved, queued) = oneshot::channel();
         self.queue(Job::Typing(Typing { document, updates, saved }));
         outcome(queued)
+    }
+
+    /// For a server that is stopping. If this fails, the next start reads the log, as after a crash.
+    pub async fn fold_log(&self) {
+        let (database, (folded, done)) = (self.database.clone(), oneshot::channel());
+        // Not one of the runtime's threads, which a disk that hangs would keep from stopping.
+        thread::spawn(move || folded.send(database.fold_log()).is_ok());
+        let _ = done.await;
     }
 
     fn submit<T: Send + 'static>(

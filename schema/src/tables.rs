@@ -116,6 +116,7 @@ diesel::table! {
         name -> Text,
         key -> Text,
         agent_id -> Nullable<Text>,
+        in_folder_of -> Nullable<Text>,
         file_grants -> Text,
         board_grants -> Text,
         mcp_grants -> Text,
@@ -676,3 +677,4 @@ diesel::allow_tables_to_appear_in_same_query!(conversations, priority_links, run
 diesel::allow_tables_to_appear_in_same_query!(memberships, priorities, priority_links);
 diesel::allow_tables_to_appear_in_same_query!(messages, tool_calls, turns);
 diesel::allow_tables_to_appear_in_same_query!(trigger_agents, triggers);
+diesel::allow_tables_to_appear_in_same_query!(child_threads, runs, threads);

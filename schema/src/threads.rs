@@ -1,5 +1,5 @@
 use diesel::{
-    dsl::sql,
+    dsl::{not, sql},
     prelude::*,
     sql_types::{Bool, Text},
 };
@@ -13,7 +13,7 @@ use domain::{
 };
 
 use crate::{
-    Db, Result, Tx,
+    Db, Keep, Result, Tx,
     column::{At, Json, Str, some},
     search,
     tables::threads,
@@ -129,6 +129,7 @@ pub fn add(tx: &mut Tx, thread: &Thread) -> Result<()> {
 pub fn update(tx: &mut Tx, thread: &Thread) -> Result<()> {
     diesel::update(threads::table.find(Str(thread.id)))
         .set(Row::from(thread.clone()))
+        .kept()
         .execute(tx.conn)?;
     tx.emit(Topic::Thread(thread.id), Event::ThreadChanged(thread.clone()))
 }
@@ -149,12 +150,14 @@ pub fn amend(
 pub fn mark_used(tx: &mut Tx, id: ThreadId) -> Result<()> {
     diesel::update(threads::table.find(Str(id)))
         .set(threads::used_at.eq(At(tx.now)))
+        .kept()
         .execute(tx.conn)?;
     let thread = get(tx, id)?;
     tx.emit(Topic::Inbox(thread.owner_id), Event::ThreadChanged(thread))
 }
 
-/// The member's chats that have messages, last used first. The cursor is an offset.
+/// The member's chats that have messages, last used first. With `words`, those whose titles match
+/// come before the others, so a common word's messages are seldom read. The cursor is an offset.
 pub fn list(
     db: &mut Db,
     owner: UserId,
@@ -163,32 +166,36 @@ pub fn list(
     words: &str,
     window: &Window<u32>,
 ) -> Result<Page<ThreadSummary>> {
-    let mut query = live()
-        .filter(threads::owner_id.eq(Str(owner)))
-        .filter(threads::project_id.eq_any(projects.iter().map(Str)))
-        .filter(threads::used_at.is_not_null())
-        .into_boxed();
-    if let Some(agent) = agent {
-        query = query.filter(threads::agent_id.eq(Str(agent)));
-    }
-    if let Some(terms) = Some(search::terms(words)).filter(|terms| !terms.is_empty()) {
+    let chats = || {
+        let own = live()
+            .filter(threads::owner_id.eq(Str(owner)))
+            .filter(threads::project_id.eq_any(projects.iter().map(Str)))
+            .filter(threads::used_at.is_not_null())
+            .order((threads::used_at.desc(), threads::id.desc()))
+            .select((Row::as_select(), threads::used_at.assume_not_null()))
+            .into_boxed();
+        agent.into_iter().fold(own, |own, agent| own.filter(threads::agent_id.eq(Str(agent))))
+    };
+    let (terms, offset) = (search::terms(words), window.after.unwrap_or(0));
+    let rows: Vec<(Row, At)> = if terms.is_empty() {
+        chats().offset(offset.into()).limit(window.limit()).load(db.conn)?
+    } else {
         let word = owner.to_string().replace('-', "");
-        let in_own = |column| format!("owner : \"{word}\" AND {column} : ({terms})");
         // The plus keeps SQLite on the index that has the order, where it can stop at a full page.
-        let matches = sql::<Bool>("+threads.number IN (SELECT rowid FROM title_search(")
-            .bind::<Text, _>(in_own("title"))
-            .sql(") UNION ALL SELECT thread FROM message_search(")
-            .bind::<Text, _>(in_own("text"))
-            .sql("))");
-        query = query.filter(matches);
-    }
-    let offset = window.after.unwrap_or(0);
-    let rows: Vec<(Row, At)> = query
-        .order((threads::used_at.desc(), threads::id.desc()))
-        .offset(offset.into())
-        .limit(window.limit())
-        .select((Row::as_select(), threads::used_at.assume_not_null()))
-        .load(db.conn)?;
+        let is_in = |matches: &str, column: &str| {
+            sql::<Bool>(&format!("+threads.number IN (SELECT {matches}("))
+                .bind::<Text, _>(format!("owner : \"{word}\" AND {column} : ({terms})"))
+                .sql("))")
+        };
+        let by_title = || is_in("rowid FROM title_search", "title");
+        let wanted = i64::from(offset) + window.limit();
+        let mut rows = chats().filter(by_title()).limit(wanted).load(db.conn)?;
+        if let missing @ 1.. = wanted - rows.len() as i64 {
+            let others = chats().filter(is_in("thread FROM message_search", "text"));
+            rows.extend(others.filter(not(by_title())).limit(missing).load(db.conn)?);
+        }
+        rows.into_iter().skip(offset as usize).collect()
+    };
     let page = window.page(rows.into_iter().zip(1..).collect(), |(_, n)| offset.saturating_add(*n));
     Ok(page.map(|((row, At(updated_at)), _)| ThreadSummary { thread: row.into(), updated_at }))
 }

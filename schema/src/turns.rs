@@ -8,7 +8,7 @@ use domain::{
 };
 
 use crate::{
-    Db, Result, Tx, calls,
+    Db, Keep, Result, Tx, calls,
     column::{Json, Str, all},
     tables::{messages, turns},
 };
@@ -44,7 +44,7 @@ pub fn confine(tx: &mut Tx, message: MessageId) -> Result<()> {
 /// Whether the run's token began the turn that is going in its root thread.
 pub fn is_confined(db: &mut Db, run: &Run) -> Result<bool> {
     let own = open().filter(turns::thread_id.eq(Str(run.root_thread))).order(turns::number);
-    Ok(own.select(turns::confined).first(db.conn).optional()?.unwrap_or(false))
+    Ok(own.select(turns::confined).limit(1).kept().get_result(db.conn).optional()?.unwrap_or(false))
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,7 +58,8 @@ pub struct Current {
 /// The thread's oldest turn that has not ended.
 pub fn current(db: &mut Db, thread: ThreadId) -> Result<Option<Current>> {
     let own = open().filter(turns::thread_id.eq(Str(thread))).order(turns::number);
-    let first = own.select((turns::id, turns::state, turns::user_id)).first(db.conn).optional()?;
+    let first = own.select((turns::id, turns::state, turns::user_id)).limit(1).kept();
+    let first = first.get_result(db.conn).optional()?;
     Ok(first.map(|(Str(id), Str(state), Str(user))| Current { id, state, user }))
 }
 
@@ -96,8 +97,8 @@ pub fn threads_to_resume(db: &mut Db) -> Result<Vec<ThreadId>> {
 
 /// Refuses if the turn has ended, which is how work that was overtaken by a Stop finds out.
 pub fn ensure_open(db: &mut Db, id: TurnId) -> Result<ThreadId> {
-    let thread = open().find(Str(id)).select(turns::thread_id).first(db.conn).optional()?;
-    let Str(thread) = thread.ok_or(Refusal::TurnEnded)?;
+    let thread = open().find(Str(id)).select(turns::thread_id).kept().get_result(db.conn);
+    let Str(thread) = thread.optional()?.ok_or(Refusal::TurnEnded)?;
     Ok(thread)
 }
 
@@ -105,6 +106,7 @@ pub fn advance(tx: &mut Tx, turn: Turn) -> Result<()> {
     let thread = ensure_open(tx, turn.id)?;
     diesel::update(turns::table.find(Str(turn.id)))
         .set((turns::state.eq(Str(turn.state)), turns::failure.eq(turn.failure.as_ref().map(Json))))
+        .kept()
         .execute(tx.conn)?;
     let event = match turn.state {
         TurnState::Queued | TurnState::Running => Event::TurnStarted(turn),

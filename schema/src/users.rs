@@ -5,6 +5,7 @@ use domain::{
     Refusal,
     access::{Caller, Editable},
     account::{Me, Member, Role},
+    event::{Event, Topic},
     id::{ProjectId, UserId},
     path::fold,
 };
@@ -78,7 +79,7 @@ pub fn is_active(db: &mut Db, id: UserId) -> Result<bool> {
 pub fn set_admin(tx: &mut Tx, id: UserId, admin: bool) -> Result<()> {
     tx.access_changed(id);
     diesel::update(users::table.find(Str(id))).set(users::admin.eq(admin)).execute(tx.conn)?;
-    Ok(())
+    tx.emit(Topic::Members, Event::MembersChanged {})
 }
 
 pub fn has_password(db: &mut Db, id: UserId) -> Result<bool> {

@@ -46,6 +46,11 @@ impl App {
         self.drain_documents().await
     }
 
+    /// The last thing that a server does, so that a copy of the database's file lacks nothing.
+    pub async fn close(&self) {
+        let _ = timeout(self.patience(), self.store.fold_log()).await;
+    }
+
     async fn drain_documents(&self) -> Result<()> {
         let documents = &self.actors.documents;
         let drained = join_all(documents.live_ids().into_iter().map(|id| async move {

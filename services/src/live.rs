@@ -16,6 +16,7 @@ pub async fn authorise(app: &App, caller: &Caller, topic: Topic) -> Result<Permi
     }
     match topic {
         Topic::Inbox(user) => caller.scope(domain::path::Scope::User(user), Permission::Read),
+        Topic::Members => Ok(Permission::Read),
         Topic::Flow(project) | Topic::Board(project) | Topic::Deals(project) => {
             caller.project(project, Permission::Read)
         }

@@ -31,7 +31,7 @@ pub struct ModelTest {
 }
 
 pub async fn list(app: &App, caller: &Caller, paging: Paging) -> Result<Page<Model>> {
-    let (mut all, _) = catalogue(app).await?;
+    let mut all = catalogue(app).await?.models;
     if caller.admin().is_err() {
         all.iter_mut().for_each(|model| model.url = None);
     }
@@ -104,7 +104,7 @@ pub async fn test(app: &App, caller: &Caller, connection: Connection) -> Result<
 }
 
 pub async fn aliases(app: &App, _: &Caller, paging: Paging) -> Result<Page<ModelAlias>> {
-    paging.slice(catalogue(app).await?.1, |it| it.alias.clone())
+    paging.slice(catalogue(app).await?.aliases, |it| it.alias.clone())
 }
 
 pub async fn set_alias(app: &App, caller: &Caller, alias: &str, id: ModelId) -> Result<ModelAlias> {
@@ -124,23 +124,15 @@ pub async fn remove_alias(app: &App, caller: &Caller, alias: &str) -> Result<()>
 
 /// Which model an agent gets whose header says `wanted`.
 pub(crate) async fn in_use(app: &App, wanted: Option<&str>) -> Result<Option<ModelInUse>> {
-    let (models, aliases) = catalogue(app).await?;
+    let Catalogue { models, aliases, .. } = catalogue(app).await?;
     Ok(resolve(wanted, &models, &aliases))
 }
 
 pub(crate) async fn choose(app: &App, wanted: Option<&str>) -> Result<Connection> {
-    Ok(find(app, in_use(app, wanted).await?.ok_or(Refusal::NoModel)?.id).await?.1)
-}
-
-/// The connected models, and the aliases that lead to one of them.
-async fn catalogue(app: &App) -> Result<(Vec<Model>, Vec<ModelAlias>)> {
-    let all: Vec<_> = connected(app).await?.into_iter().map(|(model, _)| model).collect();
-    let named = |(alias, model_id)| {
-        let model_name = all.iter().find(|model| model.id == model_id)?.name.clone();
-        Some(ModelAlias { alias, model_id, model_name })
-    };
-    let aliases = app.store.read(models::aliases).await?.into_iter().filter_map(named).collect();
-    Ok((all, aliases))
+    let Catalogue { models, connections, aliases } = catalogue(app).await?;
+    let chosen = resolve(wanted, &models, &aliases).map(|it| it.id);
+    let found = models.iter().zip(connections).find(|(model, _)| Some(model.id) == chosen);
+    Ok(found.ok_or(Refusal::NoModel)?.1)
 }
 
 pub(crate) fn failed(error: model::Error) -> Refusal {
@@ -148,15 +140,25 @@ pub(crate) fn failed(error: model::Error) -> Refusal {
 }
 
 async fn find(app: &App, id: ModelId) -> Result<(Model, Connection)> {
-    let found = connected(app).await?.into_iter().find(|(model, _)| model.id == id);
+    let Catalogue { models, connections, .. } = catalogue(app).await?;
+    let found = models.into_iter().zip(connections).find(|(model, _)| model.id == id);
     found.ok_or(Refusal::NotFound("model"))
 }
 
-/// The command line's model, then the saved ones. Unless an admin chose, the first is the default.
-async fn connected(app: &App) -> Result<Vec<(Model, Connection)>> {
-    let read =
-        app.store.read(|db| Ok((models::list(db)?, settings::get(db, settings::DEFAULT_MODEL)?)));
-    let (saved, chosen) = read.await?;
+struct Catalogue {
+    /// The command line's model, then the saved ones. Unless an admin chose, the first is the default.
+    models: Vec<Model>,
+    /// One for each model.
+    connections: Vec<Connection>,
+    /// Those that lead to one of the models.
+    aliases: Vec<ModelAlias>,
+}
+
+async fn catalogue(app: &App) -> Result<Catalogue> {
+    let read = app.store.read(|db| {
+        Ok((models::list(db)?, settings::get(db, settings::DEFAULT_MODEL)?, models::aliases(db)?))
+    });
+    let (saved, chosen, aliases) = read.await?;
     let saved =
         saved.into_iter().map(|Saved { id, name, api, url, sealed_key, context_tokens }| {
             let key = sealed_key.and_then(|sealed| app.vault.unseal(&sealed));
@@ -178,5 +180,11 @@ async fn connected(app: &App) -> Result<Vec<(Model, Connection)>> {
         };
         (model, connection)
     };
-    Ok(all.into_iter().enumerate().map(describe).collect())
+    let (models, connections): (Vec<_>, _) = all.into_iter().enumerate().map(describe).unzip();
+    let named = |(alias, model_id)| {
+        let model_name = models.iter().find(|model| model.id == model_id)?.name.clone();
+        Some(ModelAlias { alias, model_id, model_name })
+    };
+    let aliases = aliases.into_iter().filter_map(named).collect();
+    Ok(Catalogue { models, connections, aliases })
 }

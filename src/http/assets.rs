@@ -25,6 +25,10 @@ struct Dist;
 const IMAGE_FRAME: &str = "image-frame.html";
 const IMAGE_FRAME_POLICY: &str = "default-src 'none'; img-src https: http:; frame-ancestors 'self'";
 
+pub fn has_file(request: &HttpRequest) -> bool {
+    Dist::get(request.path().trim_start_matches('/')).is_some()
+}
+
 /// Any path that is not a file is one of the app's own pages.
 pub async fn serve(request: HttpRequest) -> ApiResult<HttpResponse> {
     if let Some(refusal) = openapi::wrong_method(&request) {

@@ -45,9 +45,10 @@ mod webhooks;
 mod yjs;
 
 use actix_web::{
-    Error, HttpResponse,
+    Error, HttpRequest, HttpResponse,
     body::MessageBody,
     dev::{ServiceFactory, ServiceRequest, ServiceResponse},
+    http::{StatusCode, header::ACCEPT},
     middleware::{Compress, DefaultHeaders, Next, from_fn},
     web::{self, Data},
 };
@@ -56,7 +57,6 @@ pub use auth::{bearer, cookie};
 pub use body::bytes as read_body;
 pub use clock::TestClock;
 use domain::Refusal;
-pub use health::alive;
 pub use problem::{ApiResult, Problem};
 use services::App;
 pub use site::Site;
@@ -133,10 +133,6 @@ pub fn application(
         .wrap(from_fn(see_through))
         .wrap(site.cors())
         .wrap(DefaultHeaders::new().add(("cache-control", "no-store")));
-    let headers = DefaultHeaders::new()
-        .add(("content-security-policy", CONTENT_SECURITY_POLICY))
-        .add(("referrer-policy", "same-origin"))
-        .add(("x-content-type-options", "nosniff"));
     let pages = web::scope("").default_service(web::to(assets::serve)).wrap(Compress::default());
     actix_web::App::new()
         .configure(|config| body::configure(config, app.limits))
@@ -149,8 +145,33 @@ pub fn application(
         .service(pages)
         .wrap(from_fn(health::refuse_changes_while_stalled))
         .wrap(from_fn(site::check_host))
-        .wrap(headers)
+        .wrap(safety_headers())
         .wrap(from_fn(observe::observe))
+}
+
+/// While a migration is pending. A browser gets the web app, which says so.
+pub fn before_migration(config: &mut web::ServiceConfig) {
+    let refuse = async |request: HttpRequest| {
+        let accept = request.headers().get(ACCEPT).and_then(|it| it.to_str().ok());
+        if assets::has_file(&request) {
+            assets::serve(request).await
+        } else if accept.is_some_and(|it| it.starts_with("text/html")) {
+            let mut page = assets::serve(request).await?;
+            *page.status_mut() = StatusCode::SERVICE_UNAVAILABLE;
+            Ok(page)
+        } else {
+            Err(Refusal::DatabaseUpdatePending.into())
+        }
+    };
+    let rest = web::scope("").default_service(web::to(refuse)).wrap(safety_headers());
+    config.service(health::alive).service(rest);
+}
+
+fn safety_headers() -> DefaultHeaders {
+    DefaultHeaders::new()
+        .add(("content-security-policy", CONTENT_SECURITY_POLICY))
+        .add(("referrer-policy", "same-origin"))
+        .add(("x-content-type-options", "nosniff"))
 }
 
 /// Runs each request as a task, so that a client that hangs up cannot stop an operation between

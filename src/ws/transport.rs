@@ -10,13 +10,14 @@ use std::{
 };
 
 use actix_http::ws::{Codec, Frame, Message, OpCode, Parser, ProtocolError};
-use actors::runtime::{Close, Mail, Outbox};
+use actors::runtime::{Close, Outbox};
 use bytes::{Buf, BufMut, Bytes, BytesMut};
 use futures_util::{Stream, stream};
 use tokio::{
     io::{AsyncRead, AsyncWriteExt, ReadBuf},
     net::tcp::{OwnedReadHalf, OwnedWriteHalf},
     sync::Mutex,
+    task::yield_now,
 };
 use tokio_util::codec::Decoder;
 
@@ -74,9 +75,14 @@ fn message(frame: Frame) -> Message {
 /// Writes all that is waiting in the outbox at once, until that closes.
 pub async fn send(outbox: Outbox, framing: Framing, writer: Writer) -> io::Result<Close> {
     loop {
-        let frames = match poll_fn(|cx| outbox.poll_mail(cx)).await {
-            Mail::Frames(frames) => frames,
-            Mail::Closed(close) => return Ok(close),
+        poll_fn(|cx| outbox.poll_mail(cx)).await;
+        if let Framing::JsonArray = framing {
+            // One commit's events come by way of several actors, and can then share a write.
+            yield_now().await;
+        }
+        let frames = match outbox.take() {
+            Ok(frames) => frames,
+            Err(close) => return Ok(close),
         };
         let mut writer = writer.lock().await;
         match framing {

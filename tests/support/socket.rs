@@ -38,16 +38,19 @@ impl Socket {
 
     /// The next message, or the close code: 1006 if the connection just ended.
     pub async fn next(&mut self) -> Result<Vec<u8>, u16> {
-        loop {
-            match eventually("a frame", self.0.next()).await {
-                Some(Ok(Message::Close(frame))) => {
-                    return Err(frame.map_or(1005, |it| it.code.into()));
+        let past_pings = async {
+            loop {
+                match self.0.next().await {
+                    Some(Ok(Message::Close(frame))) => {
+                        return Err(frame.map_or(1005, |it| it.code.into()));
+                    }
+                    Some(Ok(Message::Ping(_) | Message::Pong(_))) => {}
+                    Some(Ok(message)) => return Ok(message.into_data().into()),
+                    _ => return Err(1006),
                 }
-                Some(Ok(Message::Ping(_) | Message::Pong(_))) => {}
-                Some(Ok(message)) => return Ok(message.into_data().into()),
-                _ => return Err(1006),
             }
-        }
+        };
+        eventually("a frame", past_pings).await
     }
 
     pub async fn closed(&mut self) -> u16 {

@@ -13,7 +13,7 @@ pub(crate) use bus::{Listening, Published};
 use domain::{Result, limits::Limits};
 #[cfg(feature = "cluster")]
 pub(crate) use outbox::Forwarded;
-pub use outbox::{Close, Mail, Outbox};
+pub use outbox::{Close, Outbox};
 pub use registry::{Census, Handle, Registry, Resident};
 use schema::Store;
 pub use subscribers::{Reader, Subscription, frame};

@@ -57,11 +57,6 @@ impl From<Refusal> for Close {
     }
 }
 
-pub enum Mail {
-    Frames(Vec<Bytes>),
-    Closed(Close),
-}
-
 #[derive(Clone)]
 pub struct Outbox(Arc<Shared>);
 
@@ -183,18 +178,21 @@ impl Outbox {
         self.0.state.lock().closed.is_some()
     }
 
-    /// Takes all that is waiting.
-    pub fn poll_mail(&self, cx: &mut Context<'_>) -> Poll<Mail> {
+    /// Ready when there is something to [`take`](Self::take).
+    pub fn poll_mail(&self, cx: &mut Context<'_>) -> Poll<()> {
         let mut state = self.0.state.lock();
-        if let Some(close) = &state.closed {
-            Poll::Ready(Mail::Closed(close.clone()))
-        } else if state.frames.is_empty() {
-            state.socket = Some(cx.waker().clone());
-            Poll::Pending
-        } else {
-            state.waiting = Waiting::default();
-            Poll::Ready(Mail::Frames(mem::take(&mut state.frames)))
+        if state.closed.is_some() || !state.frames.is_empty() {
+            return Poll::Ready(());
         }
+        state.socket = Some(cx.waker().clone());
+        Poll::Pending
+    }
+
+    /// All that is waiting, or why there will be no more.
+    pub fn take(&self) -> Result<Vec<Bytes>, Close> {
+        let mut state = self.0.state.lock();
+        state.waiting = Waiting::default();
+        state.closed.clone().map_or_else(|| Ok(mem::take(&mut state.frames)), Err)
     }
 }
 

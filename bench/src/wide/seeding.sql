@@ -61,8 +61,9 @@ SELECT x.n, '00000007' || tail AS id, tail, b.id AS original, member, at,
     iif(x.n % 50 = 0, 'agent-{agentId}/reports', 'notes/' || (x.n % 37)) || '/' || l.title || ' ' || x.n || '.md' AS name
 FROM places x JOIN library b ON b.n = x.n % 1000 JOIN lines l ON l.n = x.n % 997
 WHERE x.n > (SELECT count(*) FROM documents);
-INSERT INTO documents (id, scope, name, key, agents_must_ask, version, indexed, created_by, updated_at, deleted_at)
-SELECT c.id, c.scope, c.name, c.scope || '/' || c.name, 0, d.version, 1, member, at, iif(c.n % 47 = 0, at, NULL)
+INSERT INTO documents (id, scope, name, key, in_folder_of, agents_must_ask, version, indexed, created_by, updated_at, deleted_at)
+SELECT c.id, c.scope, c.name, c.scope || '/' || c.name, iif(c.n % 50 = 0, '{agentId}', NULL),
+    0, d.version, 1, member, at, iif(c.n % 47 = 0, at, NULL)
 FROM copies c CROSS JOIN documents d ON d.id = original;
 INSERT INTO document_snapshots (document_id, state)
 SELECT c.id, state FROM copies c CROSS JOIN document_snapshots ON document_id = original;

@@ -103,8 +103,8 @@ impl Places {
             file.namespace == namespace
                 && ["", ".md"].iter().any(|end| folded.clone().eq(bare.chars().chain(end.chars())))
         };
-        let rank = |file: &&AgentOutputFile| {
-            (!file.path.starts_with(&folder), file.relative_path != wanted)
+        let rank = |file: &&'a AgentOutputFile| {
+            (!file.path.starts_with(&folder), file.relative_path != wanted, &file.path)
         };
         files.into_iter().filter(is_it).min_by_key(rank)
     }
@@ -199,7 +199,7 @@ pub struct CountedFiles {
 }
 
 /// The files of several listings, by path.
-pub fn by_path(listings: &[Listing]) -> Vec<&AgentOutputFile> {
+fn by_path(listings: &[Listing]) -> Vec<&AgentOutputFile> {
     let mut files: Vec<_> = listings.iter().flat_map(|listing| listing.values()).collect();
     files.sort_unstable_by_key(|file| &file.path);
     files

@@ -146,6 +146,7 @@ pub struct PlaybookMistake {
 pub struct AgentCaller {
     pub agent_id: Option<AgentId>,
     pub name: String,
+    /// In the last 30 days.
     pub count: u32,
     pub last_at: Timestamp,
 }

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use super::{Portrait, UNAVAILABLE};
 use crate::{
-    agent::folder::{self, AgentOutputFile, FileNamespace, Files, Places},
+    agent::folder::{AgentOutputFile, FileNamespace, Files, Places},
     id::DocumentId,
     path::Scope,
 };
@@ -60,14 +60,13 @@ fn list(
     default_file: Option<&str>,
     mut room: usize,
 ) -> String {
-    let owned = folder::by_path(&files.owned);
-    let default =
-        default_file.and_then(|wanted| places.default_file(wanted, owned.iter().copied()));
+    let owned = || files.owned.iter().flat_map(|listing| listing.values());
+    let default = default_file.and_then(|wanted| places.default_file(wanted, owned()));
     let default = default.map(|file| file.document_id);
     let group = |title, folder: String, namespace| Group {
         title,
         folder: Some(folder + "/"),
-        files: owned.iter().copied().filter(|file| file.namespace == namespace).collect(),
+        files: owned().filter(|file| file.namespace == namespace).collect(),
     };
     // In the order in which they claim room, so the last is the first to be dropped.
     let groups = [
@@ -93,7 +92,7 @@ impl Group<'_> {
         default: Option<DocumentId>,
         room: &mut usize,
     ) -> String {
-        self.files.sort_by_key(|it| {
+        self.files.sort_unstable_by_key(|it| {
             Reverse((Some(it.document_id) == default, it.updated_at, it.document_id))
         });
         let mut lines = Vec::new();

@@ -5,6 +5,7 @@ CREATE TABLE documents (
     name            STRING NOT NULL,
     key             STRING NOT NULL,
     agent_id        STRING UNIQUE,
+    in_folder_of    STRING,
     file_grants     STRING NOT NULL DEFAULT '[]',
     board_grants    STRING NOT NULL DEFAULT '[]',
     mcp_grants      STRING NOT NULL DEFAULT '[]',
@@ -17,6 +18,7 @@ CREATE TABLE documents (
     deleted_at      BIGINT
 );
 CREATE UNIQUE INDEX documents_by_key ON documents (key) WHERE deleted_at IS NULL;
+CREATE INDEX files_by_agent ON documents (in_folder_of, key) WHERE in_folder_of IS NOT NULL;
 CREATE INDEX trash_by_scope ON documents (scope) WHERE deleted_at IS NOT NULL;
 CREATE INDEX unindexed_documents ON documents (id) WHERE indexed = FALSE;
 

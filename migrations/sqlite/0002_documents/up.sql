@@ -7,6 +7,8 @@ CREATE TABLE documents (
     -- The scope and the name, in lower case.
     key             TEXT NOT NULL,
     agent_id        TEXT UNIQUE,
+    -- The agent whose folder holds it.
+    in_folder_of    TEXT,
     -- An agent's grants in force, as JSON. Null in the JSON inherits.
     file_grants     TEXT NOT NULL DEFAULT '[]',
     board_grants    TEXT NOT NULL DEFAULT '[]',
@@ -22,6 +24,7 @@ CREATE TABLE documents (
     deleted_at      INTEGER
 ) STRICT;
 CREATE UNIQUE INDEX documents_by_key ON documents (key) WHERE deleted_at IS NULL;
+CREATE INDEX files_by_agent ON documents (in_folder_of, key) WHERE in_folder_of IS NOT NULL;
 CREATE INDEX trash_by_scope ON documents (scope) WHERE deleted_at IS NOT NULL;
 CREATE INDEX unindexed_documents ON documents (id) WHERE indexed = FALSE;
 

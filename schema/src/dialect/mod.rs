@@ -15,6 +15,7 @@ mod sqlite;
 
 use std::path::{Path, PathBuf};
 
+use diesel::connection::SimpleConnection;
 #[cfg(not(feature = "cluster"))]
 pub use diesel::{SqliteConnection as Connection, sqlite::Sqlite as Backend};
 use diesel_migrations::EmbeddedMigrations;
@@ -80,6 +81,14 @@ impl Database {
         }
     }
 
+    /// Moves all of SQLite's log into its file, which is then whole by itself.
+    pub(crate) fn fold_log(&self) -> Result<()> {
+        if self.file().is_some() {
+            self.connect(Mode::Read)?.batch_execute("PRAGMA wal_checkpoint(TRUNCATE)")?;
+        }
+        Ok(())
+    }
+
     pub(crate) fn connect(&self, mode: Mode) -> Result<Connection> {
         match self {
             Self::Sqlite(file) => sqlite::connect(file, mode),
@@ -100,11 +109,13 @@ impl Database {
 /// The statement that inserts a row, or sets these columns of the one that has its primary key.
 macro_rules! upsert {
     ($table:ident { $($column:ident: $value:expr),+ $(,)? }) => {
-        diesel::insert_into($table::table)
-            .values(($($table::$column.eq($value),)+))
-            .on_conflict($table::table.primary_key())
-            .do_update()
-            .set(($($table::$column.eq(diesel::upsert::excluded($table::$column)),)+))
+        $crate::Keep::kept(
+            diesel::insert_into($table::table)
+                .values(($($table::$column.eq($value),)+))
+                .on_conflict($table::table.primary_key())
+                .do_update()
+                .set(($($table::$column.eq(diesel::upsert::excluded($table::$column)),)+)),
+        )
     };
 }
 pub(crate) use upsert;

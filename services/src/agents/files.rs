@@ -40,12 +40,18 @@ pub async fn memory(app: &App, caller: &Caller, id: AgentId) -> Result<AgentMemo
 
 /// Never fails: a part that cannot be read is left out, and the prompt says so.
 pub(crate) async fn portrait<'a>(app: &App, reader: &Caller, agent: &'a Agent) -> Portrait<'a> {
+    let (files, memory, playbook, sources) = tokio::join!(
+        files(app, reader, agent),
+        memory_files(app, reader, agent.id),
+        standing_rules(app, reader, agent),
+        sources::naming(app, reader, agent),
+    );
     Portrait {
         agent,
-        files: files(app, reader, agent).await.ok(),
-        memory: memory_files(app, reader, agent.id).await.ok(),
-        playbook: standing_rules(app, reader, agent).await.ok(),
-        sources: sources::naming(app, reader, agent).await.ok(),
+        files: files.ok(),
+        memory: memory.ok(),
+        playbook: playbook.ok(),
+        sources: sources.ok(),
     }
 }
 
@@ -58,9 +64,8 @@ async fn files(app: &App, reader: &Caller, agent: &Agent) -> Result<Files> {
             files.add(actor.list(scope).await?, scope, places);
         }
     }
-    let readable = scopes.clone();
     let mut in_deals = BTreeMap::new();
-    for entry in app.store.read(move |db| documents::in_deals(db, id, &readable)).await? {
+    for entry in app.store.read(move |db| documents::in_deals(db, id)).await? {
         if let Some((_, inside)) = folder::owner(&entry.path)
             && reader.document(&entry, Permission::Read).is_ok()
         {

@@ -23,6 +23,7 @@ use domain::{
     once::Once,
     page::{Page, Paging},
     path::{DocPath, DocumentType},
+    snippet::snippet,
 };
 use markdoc::{Markdown, Replica};
 use schema::{Tx, agents, documents, filing, log, revisions, search, texts};
@@ -180,11 +181,20 @@ pub async fn search(
     if !behind.is_empty() {
         app.store.write(move |tx| search::index(tx, &behind)).await?;
     }
-    let found =
-        app.store.read(move |db| search::find(db, &prefixes, &query, &window, markdoc::prose));
-    let mut page = found.await?;
-    page.items.retain(|(entry, _)| caller.document(entry, Permission::Read).is_ok());
-    Ok(page.map(|(entry, snippet)| SearchHit { document: entry.shown_to(Some(caller)), snippet }))
+    let reader = caller.clone();
+    let found = app.store.read(move |db| {
+        let Page { items: ids, next_cursor } = search::find(db, &prefixes, &query, &window)?;
+        let mut items = Vec::new();
+        for id in ids {
+            let entry = documents::get(db, id)?;
+            if reader.document(&entry, Permission::Read).is_ok() {
+                let snippet = snippet(&texts::get(db, id, &entry.version)?, &query, markdoc::prose);
+                items.push(SearchHit { document: entry.shown_to(Some(&reader)), snippet });
+            }
+        }
+        Ok(Page { items, next_cursor })
+    });
+    found.await
 }
 
 pub async fn read(app: &App, caller: &Caller, id: DocumentId) -> Result<Text> {

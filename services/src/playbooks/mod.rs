@@ -2,7 +2,6 @@
 
 pub mod form;
 pub mod hooks;
-
 pub mod starters;
 
 use std::collections::BTreeSet;
@@ -19,6 +18,7 @@ use domain::{
         TriggerPreview,
     },
 };
+use jiff::SignedDuration;
 use schema::{Db, children, documents, playbooks, texts, triggers, users};
 
 use crate::{
@@ -26,6 +26,8 @@ use crate::{
     documents::settle_if_open,
     sources::{self, naming, unapproved_folders},
 };
+
+const CALLERS_SHOWN_FOR: SignedDuration = SignedDuration::from_hours(30 * 24);
 
 pub async fn status(app: &App, caller: &Caller, id: DocumentId) -> Result<PlaybookStatus> {
     open(app, caller, id, Permission::Read).await?;
@@ -124,7 +126,7 @@ pub async fn sources_of(app: &App, caller: &Caller, id: AgentId) -> Result<Agent
     for book in &books {
         settle_if_open(app, *book).await?;
     }
-    let reader = caller.clone();
+    let (reader, now) = (caller.clone(), app.store.clock.now());
     let read = app.store.read(move |db| {
         let (mut mistakes, mut pending) = (Vec::new(), Vec::new());
         for playbook_id in books {
@@ -144,7 +146,7 @@ pub async fn sources_of(app: &App, caller: &Caller, id: AgentId) -> Result<Agent
             sources,
             mistakes,
             pending,
-            callers: children::callers(db, id, &reader)?,
+            callers: children::callers(db, id, &reader, now - CALLERS_SHOWN_FOR)?,
             stages: stages.into_iter().map(|stage| stage.name).collect(),
             can_add: match &own {
                 Some(own) => reader.document(own, Permission::Write).is_ok(),

@@ -4,6 +4,8 @@
 //! from stored state and ends in a commit, and at a gate the task simply ends. So the answer to a
 //! gate, a retry and the sweep after a crash all do the same thing: [wake](App::wake) the thread.
 
+mod pace;
+mod plan;
 mod reply;
 
 use std::time::Duration;
@@ -12,20 +14,14 @@ use actors::thread::Permit;
 use domain::{
     Refusal, Result,
     id::{ThreadId, TurnId},
-    prompt::compaction,
     run::{Command, Executor, Run},
-    step::{self, Next},
-    thread::Thread,
     turn::TurnState,
 };
-use schema::{
-    calls, children, messages, runs, threads,
-    turns::{self, Current},
-    users,
-};
+use plan::{Plan, Position};
+use schema::{children, turns};
 use tokio::sync::oneshot;
 
-use crate::{App, agents, mcp, models, tools};
+use crate::{App, mcp, tools};
 
 const STORAGE_RETRY: Duration = Duration::from_secs(1);
 
@@ -34,7 +30,7 @@ pub fn spawn(app: App, thread: ThreadId) -> oneshot::Receiver<()> {
     let (begun, has_begun) = oneshot::channel();
     actix::spawn(async move {
         let mut begun = Some(begun);
-        let mut driver = loop {
+        let driver = loop {
             match Driver::claim(&app, thread).await {
                 Ok(Some(driver)) => break driver,
                 Err(Refusal::Unavailable) => begun = None,
@@ -42,10 +38,7 @@ pub fn spawn(app: App, thread: ThreadId) -> oneshot::Receiver<()> {
             }
             tokio::time::sleep(STORAGE_RETRY).await;
         };
-        // If this fails, the loop below meets the same failure and deals with it.
-        let _ = driver.begin_if_queued().await;
-        drop(begun);
-        driver.run().await;
+        driver.run(begun).await;
     });
     has_begun
 }
@@ -56,17 +49,6 @@ struct Driver {
     permit: Permit,
     /// The turn whose start tabs have been told of, by this task, since it last waited.
     announced: Option<TurnId>,
-}
-
-/// What a step starts from.
-struct Position {
-    turn: Current,
-    thread: Thread,
-    run: Run,
-    /// The run's token began this turn, or the one that it works for.
-    confined: bool,
-    /// An outside tool that was called, by a process that stopped before it had the result.
-    unanswered: Option<String>,
 }
 
 enum Then {
@@ -80,9 +62,9 @@ impl Driver {
         Ok(permit.map(|permit| Self { app: app.clone(), thread, permit, announced: None }))
     }
 
-    async fn run(mut self) {
+    async fn run(mut self, mut begun: Option<oneshot::Sender<()>>) {
         loop {
-            match self.step().await {
+            match self.step(begun.take()).await {
                 // A Stop overtook the step, and its commit was refused.
                 Ok(Then::Continue) | Err(Refusal::TurnEnded) => {}
                 Err(Refusal::Unavailable) => {
@@ -97,23 +79,16 @@ impl Driver {
         }
     }
 
-    async fn begin_if_queued(&mut self) -> Result<()> {
-        match self.position().await? {
-            Some(at) if at.run.executor == Executor::External => Ok(()),
-            Some(at) if at.turn.state == TurnState::Queued => self.announce(&at).await,
-            _ => Ok(()),
-        }
-    }
-
-    async fn step(&mut self) -> Result<Then> {
-        let Some(at) = self.position().await? else { return Ok(Then::Rest) };
+    async fn step(&mut self, begun: Option<oneshot::Sender<()>>) -> Result<Then> {
+        let Some(at) = Position::read(&self.app, self.thread).await? else { return Ok(Then::Rest) };
         if at.run.executor == Executor::External {
+            drop(begun);
             return mcp::clients::resume(&self.app, self.thread).await.map(|()| Then::Rest);
         }
         if let Some(tool) = &at.unanswered {
             return self.lose(&at.run, tool).await;
         }
-        match self.advance(&at).await {
+        match self.advance(&at, begun).await {
             Err(refusal) if !matches!(refusal, Refusal::Unavailable | Refusal::TurnEnded) => {
                 self.end(&at, Some(refusal)).await
             }
@@ -121,59 +96,30 @@ impl Driver {
         }
     }
 
-    async fn advance(&mut self, at: &Position) -> Result<Then> {
-        let (thread, Current { id, user, .. }) = (self.thread, at.turn);
-        let read = move |db: &mut schema::Db| {
-            Ok((users::caller(db, user)?, messages::unsummarised(db, thread, id)?))
+    async fn advance(&mut self, at: &Position, begun: Option<oneshot::Sender<()>>) -> Result<Then> {
+        let app = self.app.clone();
+        let begin = async {
+            let _begun = begun;
+            if at.turn.state != TurnState::Running {
+                self.announced = None;
+            }
+            if at.turn.state == TurnState::Queued { self.announce(at).await } else { Ok(()) }
         };
-        let (member, history) = self.app.store.read(read).await?;
-        let open_calls = match step::next(id, &history, self.app.limits.turn_steps)? {
-            Next::Finish => return self.end(at, None).await,
-            Next::RunTools(calls) => Some(calls),
-            Next::CallModel => None,
-        };
-
-        let (caller, agent) = agents::acting(
-            &self.app,
-            member.acting_in(&at.run)?.about(at.thread.deal_id),
-            &at.thread,
-        )
-        .await?;
-        let wanted = agent.as_ref().and_then(|agent| agent.shown_header().model);
-        let model = models::choose(&self.app, wanted.as_deref()).await?;
-        let acting = tools::Acting {
-            room: compaction::room_for_results(model.context_window()?).into(),
-            app: self.app.clone(),
-            caller: if at.confined { caller.confined_to(&at.run) } else { caller },
-            agent,
-            run: at.run.clone(),
-            thread,
-            turn: id,
-            is_sole_reader: true,
-        };
-        let stopped = || self.permit.interrupted(id);
-        match open_calls {
-            Some(calls) => Ok(match tools::run_all(&acting, calls, stopped).await? {
-                tools::Step::Waiting => Then::Rest,
-                tools::Step::Finished => Then::Continue,
-            }),
-            None => self.reply(at, &acting, model, history).await.map(|()| Then::Continue),
+        // Planning only reads, so it need not wait for the commit.
+        let (began, plan) = tokio::join!(begin, Plan::make(&app, at));
+        match began.and(plan)? {
+            Plan::Finish => self.end(at, None).await,
+            Plan::RunTools(acting, calls) => {
+                let stopped = || self.permit.interrupted(at.turn.id);
+                Ok(match tools::run_all(&acting, calls, stopped).await? {
+                    tools::Step::Waiting => Then::Rest,
+                    tools::Step::Finished => Then::Continue,
+                })
+            }
+            Plan::CallModel(acting, material) => {
+                self.reply(at, &acting, *material).await.map(|()| Then::Continue)
+            }
         }
-    }
-
-    async fn position(&self) -> Result<Option<Position>> {
-        let id = self.thread;
-        let read = self.app.store.read(move |db| {
-            let thread = threads::get(db, id)?;
-            let Some((turn, run)) = turns::current(db, id)?.zip(thread.run_id) else {
-                return Ok(None);
-            };
-            let run = runs::get(db, run)?;
-            let (confined, unanswered) =
-                (turns::is_confined(db, &run)?, calls::unanswered(db, id)?);
-            Ok(Some(Position { turn, thread, run, confined, unanswered }))
-        });
-        Ok(read.await?.filter(|at| at.run.started))
     }
 
     /// Marks the turn as running, which also clears any half of a reply that tabs still show.

@@ -4,16 +4,20 @@ use std::time::Duration;
 
 use domain::{
     Refusal, Result,
-    id::MessageId,
+    id::{MessageId, TurnId},
     prompt::compaction::{self, Summary},
     thread::{Message, Speaker, Usage},
-    turn::{ToolCall, TurnState},
+    turn::ToolCall,
 };
 use outbound::model::{self, Call, Reply, Request};
 use schema::{messages, summaries, turns};
+use tokio::sync::mpsc;
 
-use super::{Driver, Position};
-use crate::{caps, connection::Connection, models, prompts::Briefing, tools::Acting};
+use super::{
+    Driver, pace,
+    plan::{Material, Position},
+};
+use crate::{connection::Connection, models, prompts::Briefing, tools::Acting};
 
 const ATTEMPTS: u32 = 4;
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);
@@ -31,23 +35,8 @@ impl Driver {
         &mut self,
         at: &Position,
         acting: &Acting,
-        model: Connection,
-        mut history: Vec<Message>,
+        Material { model, briefing, mut summary, mut history }: Material,
     ) -> Result<()> {
-        let Acting { app, caller, agent, thread, .. } = acting;
-        if let Some(agent) = agent {
-            let is_child = at.run.root_thread != *thread;
-            if is_child { agent.header_to_run() } else { agent.header_for(&at.run) }?;
-        }
-        if at.run.unattended {
-            let (limits, run, now) = (app.limits, at.run.id, app.store.clock.now());
-            app.store.read(move |db| caps::check_tokens(db, &limits, run, now)).await?;
-        }
-        let briefing = Briefing::new(app, caller, agent.as_deref(), &at.thread).await;
-
-        let thread = *thread;
-        let mut summary = app.store.read(move |db| summaries::find(db, thread)).await?;
-        history.drain(..summary.as_ref().map_or(0, |summary| summary.covers(&history)));
         let due =
             compaction::due(&history, briefing.tokens(summary.as_ref()), model.context_window()?);
         let recent = history.split_off(due);
@@ -100,20 +89,14 @@ impl Driver {
         let (endpoint, turn) = (model.endpoint.checked()?, at.turn.id);
         let mut attempt = 1;
         loop {
-            if attempt > 1 || at.turn.state != TurnState::Running || self.announced != Some(turn) {
+            if attempt > 1 || self.announced != Some(turn) {
                 self.announce(at).await?;
             }
             let mut said = String::new();
-            let streamed = self.app.model_client.reply(&endpoint, request, |text| {
-                if voice == Voice::Aloud {
-                    said.push_str(text);
-                    self.permit.say(turn, text);
-                }
-            });
             let streamed = tokio::select! {
                 biased;
                 () = self.permit.interrupted(turn) => None,
-                streamed = self.app.metrics.model_call(streamed) => Some(streamed),
+                streamed = self.stream(turn, &endpoint, request, voice, &mut said) => Some(streamed),
             };
             let pause = match streamed {
                 Some(Ok(reply)) if reply.text.trim().is_empty() && reply.calls.is_empty() => {
@@ -134,6 +117,27 @@ impl Driver {
                 .await;
             attempt += 1;
         }
+    }
+
+    /// One attempt. `said` keeps what was spoken aloud, for when this is dropped.
+    async fn stream(
+        &self,
+        turn: TurnId,
+        endpoint: &model::Endpoint,
+        request: &Request,
+        voice: Voice,
+        said: &mut String,
+    ) -> Result<Reply, model::Error> {
+        let (metrics, (spoken, words)) = (&self.app.metrics, mpsc::unbounded_channel());
+        let call = self.app.model_client.reply(endpoint, request, move |text| {
+            if voice == Voice::Aloud {
+                said.push_str(text);
+                let _ = spoken.send(text.to_owned());
+            }
+        });
+        let streams = || metrics.model_calls_going.get().unsigned_abs();
+        let relay = pace::relay(words, streams, |text| self.permit.say(turn, text));
+        tokio::join!(biased; metrics.model_call(call), relay).0
     }
 }
 

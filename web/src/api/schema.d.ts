@@ -2760,7 +2760,10 @@ export interface components {
         /** @description An agent, or with no id the coordinator, that has called another with `run_agent`. */
         AgentCaller: {
             agentId: components["schemas"]["AgentId"] | null;
-            /** Format: int32 */
+            /**
+             * Format: int32
+             * @description In the last 30 days.
+             */
             count: number;
             /** Format: date-time */
             lastAt: string;
@@ -3216,6 +3219,10 @@ export interface components {
             };
             /** @enum {string} */
             type: "conversation.changed";
+        } | {
+            data: Record<string, never>;
+            /** @enum {string} */
+            type: "members.changed";
         } | {
             data: components["schemas"]["Run"];
             /** @enum {string} */

@@ -12,9 +12,6 @@ export const invitationsKey = ["invitations"];
 
 const day = (time: string) => new Date(time).toLocaleDateString(undefined, { dateStyle: "long" });
 
-/** No event tells of someone who joins, so these lists are read again while they are in view. */
-export const WATCHED = { staleTime: 0, refetchInterval: 3000 };
-
 export function OneTimeLink({ label, link }: { label: string; link: Invitation }) {
   const description = `Copy it now, and send it to them. It works once, until ${day(link.expiresAt)}.`;
   return <ShownOnce label={label} description={description} value={link.url} />;
@@ -24,7 +21,6 @@ export function Invitations() {
   const invitations = useQuery({
     queryKey: invitationsKey,
     queryFn: () => listAll((query) => api.GET("/invitations", { params: { query } })),
-    ...WATCHED,
   });
   const members = useQuery(membersQuery).data;
   const [inviting, { open, close }] = useDisclosure();

@@ -1,8 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { membersQuery, useMe, type Invitation, type Member } from "../../api";
+import { membersQuery, reread, useMe, type Invitation, type Member } from "../../api";
+import { useTopic } from "../../live";
 import { Loaded, MemberAvatar, Row, Rows, Section } from "../../ui";
-import { Invitations, OneTimeLink, WATCHED } from "./Invitations";
+import { Invitations, invitationsKey, OneTimeLink } from "./Invitations";
 import { MemberMenu } from "./MemberMenu";
 
 function standing({ active, admin }: Member) {
@@ -12,7 +13,9 @@ function standing({ active, admin }: Member) {
 
 export function Members() {
   const me = useMe();
-  const members = useQuery({ ...membersQuery, ...WATCHED });
+  const members = useQuery(membersQuery);
+  // Joining uses an invitation up.
+  useTopic("members", () => [membersQuery.queryKey, invitationsKey].forEach(reread));
   const [reset, setReset] = useState<{ id: string; link: Invitation }>();
   const row = (member: Member) => (
     <Row
