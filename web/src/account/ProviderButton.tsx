@@ -1,13 +1,15 @@
 import { Button, Divider } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import type { NewAttempt } from "../api";
+import { InlineFailure } from "../ui";
 import { statusQuery, useSignOn } from "./signOn";
 
 /** Stands above a password form, if there is a provider. */
 export function ProviderButton(attempt: NewAttempt) {
-  const provider = useQuery(statusQuery).data?.provider;
+  const status = useQuery(statusQuery);
+  const provider = status.data?.provider;
   const signOn = useSignOn();
-  if (!provider) return null;
+  if (!provider) return <InlineFailure of={status} mb="sm" />;
   return (
     <>
       <Button

@@ -12,7 +12,7 @@ import {
   type Icon,
 } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
-import { useState } from "react";
+import { useState, type ReactNode } from "react";
 import { api, unwrap, type AgentDetail } from "../api";
 import { matching } from "../context/mention";
 import { Item } from "../files/menus";
@@ -93,9 +93,12 @@ interface ChoiceProps<T> {
   options: { value: T; label: string }[];
   value: T;
   onChange: (value: T) => void;
+  /** Why some of the options are missing. */
+  error?: ReactNode;
 }
 
-function Choice<T extends string>({ label, icon: Icon, options, value, onChange }: ChoiceProps<T>) {
+function Choice<T extends string>(props: ChoiceProps<T>) {
+  const { label, icon: Icon, options, value, onChange, error } = props;
   const [words, setWords] = useInputState("");
   const hint = (
     <>
@@ -135,6 +138,7 @@ function Choice<T extends string>({ label, icon: Icon, options, value, onChange 
               </Menu.RadioItem>
             ))}
         </Menu.RadioGroup>
+        {error && <Menu.Label role="alert">{error}</Menu.Label>}
       </Menu.Sub.Dropdown>
     </Menu.Sub>
   );

@@ -14,7 +14,7 @@ import { LostAccess } from "../runs/LostAccess";
 import { RunNotice } from "../runs/RunNotice";
 import { takesMessages } from "../runs/stages";
 import { useRun } from "../runs/useRun";
-import { EmptyState, InlineError, LoadingState } from "../ui";
+import { EmptyState, InlineFailure, LoadingState } from "../ui";
 import classes from "./Chat.module.css";
 import { Composer } from "./Composer";
 import { NoModelNotice } from "./NoModelNotice";
@@ -43,7 +43,8 @@ function invitation({ agentId, documentId, dealId }: Thread): string {
 function OpenChat({ state, reviewing }: { state: ThreadState; reviewing?: string }) {
   const { thread, messages, turn } = state;
   const run = useRun(thread.projectId, thread.runId).data;
-  const { data: gates = [], error: gatesError } = useGates(thread.projectId, thread.runId);
+  const listed = useGates(thread.projectId, thread.runId);
+  const gates = listed.data ?? [];
   const question = gates.find(
     (gate) => gate.kind === "question" && gate.state === "pending" && gate.sessionId === thread.id,
   );
@@ -108,7 +109,7 @@ function OpenChat({ state, reviewing }: { state: ThreadState; reviewing?: string
         )}
       </div>
       <div className={classes.foot}>
-        <InlineError error={gatesError} />
+        <InlineFailure of={listed} />
         {run && <RunNotice run={run} turn={turn} />}
         {run && !takesMessages(run) ? null : thread.canPost && !isChild ? (
           <>

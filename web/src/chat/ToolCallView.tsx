@@ -10,7 +10,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { api, unwrap, type ToolCall } from "../api";
 import { documentQuery } from "../files/queries";
-import { Diff, InlineError, lazily } from "../ui";
+import { Diff, InlineFailure, lazily } from "../ui";
 import { describeCall, documentOf } from "./describeCall";
 import classes from "./ToolCallView.module.css";
 import { useWholeCall } from "./useWholeCall";
@@ -27,7 +27,7 @@ const STATE_ICONS = {
 
 /** One line for the call, which opens to its arguments and result, and below it what it wrote. */
 export function ToolCallView({ call: shown, threadId }: { call: ToolCall; threadId: string }) {
-  const { call, error, open } = useWholeCall(shown, threadId);
+  const { call, message, open } = useWholeCall(shown, threadId);
   const { revisionId } = call;
   const id = documentOf(call);
   const document = useQuery({ ...documentQuery(id ?? ""), enabled: id !== undefined });
@@ -41,7 +41,6 @@ export function ToolCallView({ call: shown, threadId }: { call: ToolCall; thread
         </summary>
         <pre>{JSON.stringify(call.arguments, null, 2)}</pre>
         {call.result && <pre>{call.result}</pre>}
-        <InlineError error={error} />
         {id && document.data && (
           <Anchor
             renderRoot={(props) => (
@@ -52,6 +51,7 @@ export function ToolCallView({ call: shown, threadId }: { call: ToolCall; thread
           </Anchor>
         )}
       </details>
+      <InlineFailure of={message} />
       {id && revisionId && <Written id={id} revisionId={revisionId} />}
       {call.name === "priorities" && <Suggestion call={call} />}
     </div>
@@ -59,7 +59,7 @@ export function ToolCallView({ call: shown, threadId }: { call: ToolCall; thread
 }
 
 function Written(path: { id: string; revisionId: string }) {
-  const { data, error } = useQuery({
+  const diff = useQuery({
     queryKey: ["revision-diff", path],
     queryFn: async () =>
       (await unwrap(api.GET("/documents/{id}/history/{revisionId}", { params: { path } }))).diff,
@@ -67,7 +67,7 @@ function Written(path: { id: string; revisionId: string }) {
   });
   return (
     <div className={classes.written}>
-      {data ? <Diff hunks={data} /> : <InlineError error={error} />}
+      {diff.data ? <Diff hunks={diff.data} /> : <InlineFailure of={diff} />}
     </div>
   );
 }

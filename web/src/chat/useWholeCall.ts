@@ -8,13 +8,13 @@ export function useWholeCall(shown: ToolCall, threadId: string) {
   // A suggestion's card is made of its result, and is no use with a part of that.
   const needsAll = shown.name === "priorities";
   const path = { id: threadId, messageId: shown.messageId };
-  const { data, error } = useQuery({
+  const message = useQuery({
     queryKey: ["message", path, shown.id, shown.state],
     queryFn: () => unwrap(api.GET("/threads/{id}/messages/{messageId}", { params: { path } })),
     enabled: shown.truncated === true && (opened || needsAll),
     staleTime: Infinity,
   });
-  const whole = data?.tools.find((it) => it.id === shown.id);
+  const whole = message.data?.tools.find((it) => it.id === shown.id);
   const call = whole ?? (shown.truncated && needsAll ? { ...shown, result: null } : shown);
-  return { call, error, open: () => setOpened(true) };
+  return { call, message, open: () => setOpened(true) };
 }

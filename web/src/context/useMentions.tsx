@@ -23,17 +23,18 @@ function useDocuments(typed: string | undefined) {
     placeholderData: keepPreviousData,
   });
   const found = search.data?.items.map(({ document }) => document) ?? [];
-  const all = [...useSuggestedDocuments(typed !== undefined), ...found];
+  const suggested = useSuggestedDocuments(typed !== undefined);
+  const all = [...suggested.documents, ...found];
   const documents = typed === undefined ? [] : [...new Map(all.map((it) => [it.id, it])).values()];
-  return { documents, search };
+  return { documents, sources: [...suggested.lists, search] };
 }
 
 function useSubjects(thread: Thread | undefined, typed: string | undefined) {
   const enabled = typed !== undefined;
   const label = useFolderLabel();
   const agents = useQuery({ ...agentsQuery, enabled });
-  const { documents, search } = useDocuments(typed);
-  const deals = useAllDeals(enabled);
+  const { documents, sources } = useDocuments(typed);
+  const { deals, lists } = useAllDeals(enabled);
   if (!enabled) return { subjects: [] };
   const subjects = [
     ...(agents.data ?? [])
@@ -56,7 +57,7 @@ function useSubjects(thread: Thread | undefined, typed: string | undefined) {
         place: label(parentOf(path)),
       })),
   ];
-  return { subjects, failure: failureOf(agents, search) };
+  return { subjects, failure: failureOf(agents, ...lists, ...sources) };
 }
 
 /** Lets a text field attach files, agents and deals to a thread: `@` opens a list, and Enter picks. */

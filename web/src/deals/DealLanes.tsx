@@ -7,6 +7,7 @@ import { createContext, use, useEffect, useState, type KeyboardEvent } from "rea
 import { api, listAll, type Deal, type Meeting } from "../api";
 import { Moment, TimeAgo } from "../ui";
 import { scrollsWhileDragging, useFollowsMove, useLaneDrop } from "../ui/moving";
+import { InlineFailure } from "../ui";
 import { Lane, Lanes, Tile, TileLine } from "../ui/Lanes";
 import { titleOf, type Column } from "./columns";
 import { MEETINGS, useChangeDeal } from "./queries";
@@ -31,7 +32,7 @@ const LanesContext = createContext(null as unknown as Shared);
 export function DealLanes(props: Props) {
   const { projectId, columns } = props;
   const change = useChangeDeal();
-  const { data: meetings = [] } = useQuery({
+  const upcoming = useQuery({
     queryKey: [...MEETINGS, projectId],
     queryFn: () =>
       listAll((query) =>
@@ -42,7 +43,10 @@ export function DealLanes(props: Props) {
     if (!deals.some((deal) => deal.id === id)) change.mutate({ id, stage });
   }
   return (
-    <LanesContext value={{ ...props, meetings, move, movedId: change.variables?.id }}>
+    <LanesContext
+      value={{ ...props, meetings: upcoming.data ?? [], move, movedId: change.variables?.id }}
+    >
+      <InlineFailure of={upcoming} px={12} pt={8} />
       <Lanes ref={scrollsWhileDragging}>
         {columns.map((column) => (
           <DealLane key={column.stage} column={column} />

@@ -9,7 +9,7 @@ import { ToolButton } from "../editor/toolbar/ToolButton";
 import { Paged, paging } from "../files/Paged";
 import { RemoveButton } from "../settings/RemoveButton";
 import { openDealChat } from "../threads/opening";
-import { InlineError, lazily, Rows, Section, TimeAgo } from "../ui";
+import { InlineFailure, lazily, Rows, Section, TimeAgo } from "../ui";
 import { CHANNELS } from "./channels";
 import classes from "./Deals.module.css";
 import { timelineKey } from "./queries";
@@ -116,7 +116,7 @@ function Body({ activity: { id, dealId, text, truncated } }: { activity: Activit
       <div className={classes.text}>
         {(expanded && whole.data?.text) || (truncated ? `${text}…` : text)}
       </div>
-      <InlineError error={whole.error} />
+      <InlineFailure of={whole} />
       {truncated && (
         <Anchor component="button" fz="xs" aria-expanded={expanded} onClick={toggle}>
           {expanded ? "Show less" : "Show all"}

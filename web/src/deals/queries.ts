@@ -49,10 +49,11 @@ export function usePipelines(projectId: string) {
 }
 
 /** The deals of every project, for a list of suggestions. */
-export function useAllDeals(enabled: boolean): Deal[] {
+export function useAllDeals(enabled: boolean) {
   const projects = useQuery(projectsQuery).data ?? [];
   const queries = projects.map(({ id }) => ({ ...dealsQuery(id), enabled }));
-  return useQueries({ queries }).flatMap(({ data }) => data ?? []);
+  const lists = useQueries({ queries });
+  return { deals: lists.flatMap(({ data }) => data ?? []), lists };
 }
 
 /** Keeps everything that is cached about a project's deals current. */

@@ -39,7 +39,8 @@ export function useSuggestedDocuments(enabled = true) {
     enabled: enabled && eager,
     staleTime: 30_000,
   }));
-  return useQueries({ queries }).flatMap(({ data }) => data?.items ?? []);
+  const lists = useQueries({ queries });
+  return { documents: lists.flatMap(({ data }) => data?.items ?? []), lists };
 }
 
 /** An agent's folder is named after its id, and shown under the agent's name. */

@@ -39,7 +39,7 @@ function Finder({ onChoose }: { onChoose: (choice: Choice) => void }) {
   const listId = useId();
   const [text, setText] = useState("");
   const [activeId, setActiveId] = useState<string>();
-  const { groups, searching, error } = useChoices(text.trim());
+  const { groups, searching, failure } = useChoices(text.trim());
   const all = groups.flatMap(([, choices]) => choices);
   const active = all.find(({ id }) => id === activeId) ?? all[0];
   const optionId = (choice: Choice) => `${listId}-${all.indexOf(choice)}`;
@@ -109,7 +109,7 @@ function Finder({ onChoose }: { onChoose: (choice: Choice) => void }) {
         ))}
       </div>
       <div role="status" className={classes.status}>
-        {error?.message ?? (searching ? "Searching…" : nothing)}
+        {failure ?? (searching ? "Searching…" : nothing)}
       </div>
     </>
   );

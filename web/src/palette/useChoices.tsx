@@ -5,7 +5,7 @@ import { DocumentIcon } from "../files/DocumentIcon";
 import { nameOf, parentOf } from "../files/paths";
 import { useSuggestedDocuments, useFolderLabel } from "../files/scopes";
 import { labelOf, RunStateIcon } from "../runs/state";
-import { AgentAvatar } from "../ui";
+import { AgentAvatar, failureOf } from "../ui";
 import { useActions, usePlaces, type Choice } from "./commands";
 
 const MOST_IN_A_GROUP = 6;
@@ -23,7 +23,7 @@ function best<T>(items: T[], text: string, name: (item: T) => string): T[] {
 function useFound(text: string) {
   const [q] = useDebouncedValue(text, 120);
   const params = { query: { q, pageSize: MOST_IN_A_GROUP } };
-  const { data, error } = useQuery({
+  const search = useQuery({
     queryKey: ["palette", q],
     queryFn: ({ signal }) =>
       Promise.all([
@@ -34,24 +34,25 @@ function useFound(text: string) {
     gcTime: 0,
   });
   // Enter must never open what an earlier text found.
-  const [runs, hits] = (q === text && data) || [];
+  const [runs, hits] = (q === text && search.data) || [];
   return {
     runs: runs?.items ?? [],
     documents: hits?.items.map(({ document }) => document) ?? [],
-    searching: text !== "" && !runs && !error,
-    error,
+    searching: text !== "" && !runs && !search.error,
+    search,
   };
 }
 
 /** The palette's groups for a text. What the server finds goes last, so nothing moves when it comes. */
 export function useChoices(text: string) {
-  const agents = useQuery(agentsQuery).data ?? [];
-  const projects = useQuery(projectsQuery).data ?? [];
-  const recent = useSuggestedDocuments()
+  const agents = useQuery(agentsQuery);
+  const projects = useQuery(projectsQuery);
+  const suggested = useSuggestedDocuments();
+  const recent = suggested.documents
     .filter(({ agentId }) => !agentId)
     .sort((a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt));
   const named = best(recent, text, ({ path }) => nameOf(path));
-  const { runs, documents, ...search } = useFound(text);
+  const { runs, documents, searching, search } = useFound(text);
   const folderLabel = useFolderLabel(documents.map(({ path }) => path));
 
   const ofDocument = (document: Document): Choice => ({
@@ -61,7 +62,7 @@ export function useChoices(text: string) {
     place: folderLabel(parentOf(document.path)),
     link: { to: "/documents/$documentId", params: { documentId: document.id } },
   });
-  const namedAgents = best(agents, text, ({ name }) => name);
+  const namedAgents = best(agents.data ?? [], text, ({ name }) => name);
   const listed = [...named.map(({ id }) => id), ...namedAgents.map((it) => it.documentId)];
 
   const groups: Record<string, Choice[]> = {
@@ -79,7 +80,7 @@ export function useChoices(text: string) {
       id: run.runId,
       label: run.title,
       icon: <RunStateIcon state={run.state} size={16} />,
-      place: `${labelOf(run)} · ${projects.find(({ id }) => id === run.projectId)?.name}`,
+      place: `${labelOf(run)} · ${projects.data?.find(({ id }) => id === run.projectId)?.name ?? "…"}`,
       link: {
         to: "/projects/$projectId/runs/$runId",
         params: { projectId: run.projectId, runId: run.runId },
@@ -87,5 +88,9 @@ export function useChoices(text: string) {
     })),
     "In the text": documents.filter(({ id }) => !listed.includes(id)).map(ofDocument),
   };
-  return { groups: Object.entries(groups).filter(([, choices]) => choices.length > 0), ...search };
+  return {
+    groups: Object.entries(groups).filter(([, choices]) => choices.length > 0),
+    searching,
+    failure: failureOf(agents, projects, ...suggested.lists, search),
+  };
 }

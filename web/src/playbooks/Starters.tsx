@@ -3,25 +3,25 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import classes from "../agents/AgentsPage.module.css";
 import { useOpenAgent } from "../agents/links";
 import { api, listAll, unwrap, type AgentSummary, type Starter } from "../api";
-import { AgentAvatar, InlineError, localZone, Section } from "../ui";
+import { AgentAvatar, InlineFailure, localZone, Section } from "../ui";
 
 /** The ready-made agents, less those of which the member already has one by that name. */
 export function Starters({ agents }: { agents: AgentSummary[] }) {
-  const { data = [], error } = useQuery({
+  const starters = useQuery({
     queryKey: ["starters"],
     queryFn: () => listAll((query) => api.GET("/starters", { params: { query } })),
     staleTime: Infinity,
   });
-  const offered = data.filter(
+  const offered = (starters.data ?? []).filter(
     (starter) => !agents.some(({ name, scope }) => scope === "user" && name === starter.name),
   );
-  if (offered.length === 0 && !error) return null;
+  if (offered.length === 0 && !starters.error) return null;
   return (
     <Section
       title="Starter agents"
       description="Each brings its templates, and adds a trigger to your default playbook."
     >
-      <InlineError error={error} />
+      <InlineFailure of={starters} />
       <ul className={classes.grid}>
         {offered.map((starter) => (
           <StarterCard key={starter.id} starter={starter} />

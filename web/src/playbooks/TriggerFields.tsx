@@ -12,7 +12,7 @@ import { api, unwrap, type Trigger } from "../api";
 import { CHANNEL_CHOICES, type Channel } from "../deals/channels";
 import { parentOf } from "../files/paths";
 import { useSuggestedDocuments } from "../files/scopes";
-import { Moment } from "../ui";
+import { failureOf, Moment } from "../ui";
 import classes from "./Playbooks.module.css";
 import {
   blankTrigger,
@@ -152,11 +152,13 @@ function Schedule({ trigger, onChange }: Props<Trigger & { type: "cron" }>) {
 }
 
 function Path({ trigger, onChange }: Props<Trigger & { type: "document" }>) {
-  const folders = new Set(useSuggestedDocuments().map(({ path }) => `${parentOf(path)}/`));
+  const { documents, lists } = useSuggestedDocuments();
+  const folders = new Set(documents.map(({ path }) => `${parentOf(path)}/`));
   return (
     <Autocomplete
       label="Folder or document"
       placeholder="user/inbox/"
+      error={failureOf(...lists)}
       required
       data={[...folders].sort()}
       limit={30}

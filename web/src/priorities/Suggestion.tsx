@@ -3,7 +3,7 @@ import { Button, Group, SimpleGrid, Stack, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, unwrap, type NewPriority, type Priority, type ToolCall } from "../api";
-import { InlineError } from "../ui";
+import { InlineError, InlineFailure } from "../ui";
 import classes from "./Priorities.module.css";
 import { editPriority, prioritiesQuery, usePriorityWrite } from "./queries";
 import { Values, type Fields } from "./Values";
@@ -38,7 +38,8 @@ async function addOnce(body: NewPriority, key: string): Promise<string> {
 }
 
 function Card({ callId, priorityId, changes }: Suggested & { callId: string }) {
-  const { data, error } = useQuery(prioritiesQuery);
+  const listed = useQuery(prioritiesQuery);
+  const { data } = listed;
   const [addedId, setAddedId] = useState<string>();
   const current = data?.items.find((it) =>
     priorityId
@@ -79,7 +80,8 @@ function Card({ callId, priorityId, changes }: Suggested & { callId: string }) {
         {now && !applied && <Values title="Now" fields={now} />}
         <Values title="Suggested" fields={changes} />
       </SimpleGrid>
-      <InlineError error={apply.error ?? error} />
+      <InlineFailure of={listed} />
+      <InlineError error={apply.error} />
     </Stack>
   );
 }

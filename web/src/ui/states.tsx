@@ -1,4 +1,13 @@
-import { Anchor, Button, Center, Group, Loader, Text, ThemeIcon } from "@mantine/core";
+import {
+  Anchor,
+  Button,
+  Center,
+  Group,
+  Loader,
+  Text,
+  ThemeIcon,
+  type TextProps,
+} from "@mantine/core";
 import { IconAlertTriangle, type Icon } from "@tabler/icons-react";
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
@@ -84,12 +93,17 @@ export function failureOf(...queries: Attempt[]): ReactNode {
   );
 }
 
+function Alert(props: TextProps & { children: ReactNode }) {
+  if (!props.children) return null;
+  return <Text role="alert" size="sm" c="var(--cr-danger)" {...props} />;
+}
+
 /** The reason that a form or an action failed, shown beside it. */
 export function InlineError({ error }: { error: Error | null }) {
-  if (!error) return null;
-  return (
-    <Text role="alert" size="sm" c="var(--cr-danger)">
-      {error.message}
-    </Text>
-  );
+  return <Alert>{error?.message}</Alert>;
+}
+
+/** Why a small part of a page is missing, with a way to ask again. */
+export function InlineFailure({ of, ...spacing }: TextProps & { of: Attempt }) {
+  return <Alert {...spacing}>{failureOf(of)}</Alert>;
 }

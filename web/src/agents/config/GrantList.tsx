@@ -134,10 +134,12 @@ interface TargetProps {
 const TARGET = { flex: 1, required: true };
 
 function PathTarget(field: TargetProps) {
-  const paths = useSuggestedDocuments().map(({ path }) => path);
+  const { documents, lists } = useSuggestedDocuments();
+  const paths = documents.map(({ path }) => path);
   return (
     <Autocomplete
       aria-label="Folder or document"
+      error={failureOf(...lists)}
       placeholder="organisation/briefs, or * for all"
       data={[...new Set(["user", "organisation", ...paths.map(parentOf).sort(), ...paths])]}
       limit={20}

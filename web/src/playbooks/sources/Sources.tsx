@@ -177,7 +177,7 @@ function Callers({ callers }: Pick<AgentSources, "callers">) {
             title={agentId ? <AgentLink agentId={agentId}>{name}</AgentLink> : name}
             detail={
               <>
-                {counted(count, "call")} · <TimeAgo time={lastAt} />
+                {counted(count, "call")} in 30 days · <TimeAgo time={lastAt} />
               </>
             }
           />

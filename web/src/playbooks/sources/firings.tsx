@@ -3,7 +3,7 @@ import { Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import type { Firing } from "../../api";
-import { InlineError, Row, Rows, Section, TimeAgo } from "../../ui";
+import { InlineFailure, Row, Rows, Section, TimeAgo } from "../../ui";
 import { firingsQuery } from "../queries";
 
 const MOST_SHOWN = 5;
@@ -17,9 +17,9 @@ const STATES: Record<Firing["state"], string> = {
 };
 
 export function RecentFirings({ agentId }: { agentId: string }) {
-  const { data, error } = useQuery(firingsQuery(agentId));
-  const firings = data?.items ?? [];
-  if (firings.length === 0) return <InlineError error={error} />;
+  const query = useQuery(firingsQuery(agentId));
+  const firings = query.data?.items ?? [];
+  if (firings.length === 0) return <InlineFailure of={query} />;
   return (
     <section aria-label="Recently fired">
       <Text size="sm" fw={500} mb={6}>
@@ -31,9 +31,9 @@ export function RecentFirings({ agentId }: { agentId: string }) {
 }
 
 export function FiringsWithoutRun({ agentId }: { agentId: string }) {
-  const { data, error } = useQuery(firingsQuery(agentId));
-  const firings = data?.items.filter(({ runId }) => !runId) ?? [];
-  if (firings.length === 0) return <InlineError error={error} />;
+  const query = useQuery(firingsQuery(agentId));
+  const firings = query.data?.items.filter(({ runId }) => !runId) ?? [];
+  if (firings.length === 0) return <InlineFailure of={query} />;
   return (
     <Section title="Not started" description="The latest triggers that are queued or were skipped.">
       <FiringRows firings={firings} />

@@ -7,14 +7,14 @@ import { sourcesQuery, useLivePlaybooks } from "../queries";
 /** The folded section's one line. This also keeps the open section current. */
 export function useSourcesSummary(agentId: string): { summary: string; urgent?: boolean } {
   const query = sourcesQuery(agentId);
-  const { data } = useQuery(query);
+  const { data, error } = useQuery(query);
   useLivePlaybooks();
   useTopic(
     `agent:${agentId}`,
     ({ type }) => type !== "file.changed" && void reread(query.queryKey),
   );
 
-  if (!data) return { summary: "" };
+  if (!data) return error ? { summary: "Could not be loaded", urgent: true } : { summary: "" };
   const { sources, mistakes, pending } = data;
   if (mistakes.length > 0) return { summary: counted(mistakes.length, "mistake"), urgent: true };
   if (sources.some(({ paused }) => paused)) return { summary: "Paused", urgent: true };
