@@ -7,15 +7,14 @@ import { Button } from "@mantine/core";
 import { IconPhoto } from "@tabler/icons-react";
 import { CatchBoundary, Link } from "@tanstack/react-router";
 import { memo, useCallback, useState, type ReactNode } from "react";
-import ReactMarkdown, { type Components } from "react-markdown";
-import { readGfm } from "./readGfm";
 import classes from "./Markdown.module.css";
+import { markdownElements } from "./markdownElements";
 import { remoteImage } from "./remoteImage";
 
 const APP_PAGE = /^\/(agents|chats|deals|documents|projects|settings)(\/|$)/;
 const UPLOADED_IMAGE = /^\/api\/v1\/images\/[\w-]+$/;
 
-function Image({ src, alt = "" }: { src: string; alt?: string }) {
+function Image({ src, alt }: { src: string; alt: string }) {
   const [allowed, setAllowed] = useState<string>();
   const fill = useCallback(
     (place: HTMLElement | null) => place?.replaceChildren(remoteImage(src, alt)),
@@ -38,7 +37,7 @@ function Image({ src, alt = "" }: { src: string; alt?: string }) {
 }
 
 /** A page of this app opens in place, and anything else in a new tab. */
-function Anchor({ href, children }: { href: string; children: ReactNode }) {
+function Anchor({ href, children }: { href: string; children?: ReactNode }) {
   const url =
     !href.startsWith("#") && URL.canParse(href, location.href) && new URL(href, location.href);
   if (url && url.origin === location.origin && APP_PAGE.test(url.pathname)) {
@@ -56,19 +55,14 @@ function Anchor({ href, children }: { href: string; children: ReactNode }) {
   );
 }
 
-const components: Components = {
-  img: ({ src, alt }) => (src ? <Image src={src} alt={alt} /> : alt),
-  a: ({ href, children }) => (href ? <Anchor href={href}>{children}</Anchor> : children),
-};
+const Drawn = ({ text }: { text: string }) => markdownElements(text, { Anchor, Image });
 
 export const Markdown = memo(function Markdown({ text }: { text: string }) {
   return (
     <div className={classes.markdown}>
       {/* Text nested too deeply to render must not take the whole chat down with it. */}
       <CatchBoundary getResetKey={() => text} errorComponent={() => <p>{text}</p>}>
-        <ReactMarkdown remarkPlugins={[readGfm]} components={components}>
-          {text}
-        </ReactMarkdown>
+        <Drawn text={text} />
       </CatchBoundary>
     </div>
   );
