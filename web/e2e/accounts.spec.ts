@@ -95,7 +95,6 @@ test("a member changes their password, and stays signed in", async ({ page, serv
   await elsewhere.goto(server.url);
   await fillCredentials(elsewhere, "Ada", "battery staple");
   await expect(button(elsewhere, "Account: Ada")).toBeVisible();
-  await elsewhere.close();
 });
 
 test("an admin revokes an invitation, resets a password, changes a role and deactivates", async ({

@@ -40,7 +40,7 @@ test("files fall into namespaces at any depth, and the default file opens", asyn
   await outputs.getByRole("button", { name: "Actions for W35" }).click();
   await menuItem(page, "Stop opening by default").click();
   await expect(page.getByText("No file opens by default.")).toBeVisible();
-  expect(await header()).toContain("default_file: none\n");
+  await expect.poll(header).toContain("default_file: none\n");
 
   await chooseFromAgentMenu(page, "Default file");
   await expect(page.getByRole("menuitemradio", { name: "Nothing" })).toBeChecked();
@@ -52,7 +52,7 @@ test("files fall into namespaces at any depth, and the default file opens", asyn
   ]);
   await page.getByRole("menuitemradio", { name: "overview" }).click();
   await expect(editor(page)).toHaveText("The overview.");
-  expect(await header()).not.toContain("default_file");
+  await expect.poll(header).not.toContain("default_file");
 
   await page.getByRole("link", { name: "playbook", exact: true }).click();
   await expect(tab(page, "Config")).toHaveAttribute("aria-current", "page");

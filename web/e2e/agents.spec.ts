@@ -115,5 +115,4 @@ test("a published agent is edited only by its editors, and anyone can copy it", 
   await chooseFromAgentMenu(theirs, "Delete");
   await button(theirs, "Move to trash").click();
   await expect(region(theirs, "Core").getByRole("listitem")).toHaveText([/ScoutOrganisation/]);
-  await theirs.close();
 });

@@ -44,7 +44,6 @@ test("a task is added, ticked, edited and deleted, while a viewer watches", asyn
   await choose(page, "Write the post", "Delete");
   await button(page, "Delete").click();
   await expect(viewer.getByText("This task is not on the Board now.")).toBeVisible();
-  await viewer.close();
 });
 
 test("cards move by dragging, by keyboard and by menu, in every tab", async ({ page, ada }) => {

@@ -109,5 +109,4 @@ test("a failed list is retried, a late file is ignored, and lost access hides al
   await ada.call("DELETE", `${project}/members/${grace.id}`);
   await expect(page.getByText("You can no longer read this run.")).toBeVisible();
   await expect(file(page)).toBeHidden();
-  await page.close();
 });

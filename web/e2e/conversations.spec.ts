@@ -25,6 +25,18 @@ async function expectRuns(user: TestUser, count: number) {
 const loseAnswer = (page: Page, url: string) =>
   page.route(url, (route) => route.fetch().then(() => route.abort()), { times: 1 });
 
+/** The login ends as the next run is asked for. Any sooner, and another request might notice first. */
+const signOutAtSend = (page: Page) =>
+  page.route(
+    "**/runs",
+    async (route) => {
+      await page.context().clearCookies();
+      const headers = { ...route.request().headers(), cookie: "" };
+      await route.fulfill({ response: await route.fetch({ headers }) });
+    },
+    { times: 1 },
+  );
+
 test("a chat is listed live, until its project is lost", async ({
   browser,
   server,
@@ -55,7 +67,6 @@ test("a chat is listed live, until its project is lost", async ({
   await ada.call("DELETE", `${project}/members/${grace.id}`);
   await expect(conversations(page)).toHaveText([/^Unavailable/]);
   await expect(page.getByText(/launch/i)).toHaveCount(0);
-  await page.close();
 });
 
 test("a send that is repeated after a lost answer takes effect once", async ({
@@ -71,7 +82,7 @@ test("a send that is repeated after a lost answer takes effect once", async ({
   await button(page, "Send").dblclick();
   await expect(messages(page)).toContainText("First reply.");
   await expectRuns(ada, 1);
-  expect(await stored(page)).toEqual([]);
+  await expect.poll(() => stored(page)).toEqual([]);
 
   await loseAnswer(page, "**/messages");
   await say(page, "And the next");
@@ -147,7 +158,7 @@ test("a sign-in before or after the run is created loses nothing", async ({ page
   await page.goto("/sessions");
   await expect(region(page, "My conversations")).toContainText("No conversations yet");
   await composer(page).fill("Plan the week");
-  await page.context().clearCookies();
+  await signOutAtSend(page);
   await button(page, "Send").click();
   await fillCredentials(page, "Ada");
   await expect(composer(page)).toHaveValue("Plan the week");
@@ -171,7 +182,7 @@ test("a lost answer and then a sign-in still end in one run", async ({ page, ada
   await loseAnswer(page, "**/runs");
   await say(page, "Plan the week");
   await expect(page.getByRole("alert")).toContainText("cannot be reached");
-  await page.context().clearCookies();
+  await signOutAtSend(page);
   await button(page, "Send").click();
   await fillCredentials(page, "Ada");
   await expect(composer(page)).toHaveValue("Plan the week");

@@ -89,7 +89,6 @@ test("a deal moves by drag, key and menu, live in a viewer's tab", async ({
   await menuItem(page, "Delete").click();
   await button(page, "Delete").click();
   await expect(hers.getByText("This deal is not here")).toBeVisible();
-  await hers.close();
 });
 
 test("a calendar's meetings reach the deal whose contact attends", async ({ page, ada }) => {

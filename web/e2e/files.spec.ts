@@ -76,7 +76,9 @@ test("the document menu downloads, guards and deletes, and the trash gives back"
   const asking = page.getByRole("menuitemcheckbox", { name: "Agents must ask" });
   await asking.click();
   await expect(asking).toBeChecked();
-  expect(await ada.call("GET", `/documents/${id}`)).toMatchObject({ agentsMustAsk: true });
+  await expect
+    .poll(() => ada.call("GET", `/documents/${id}`))
+    .toMatchObject({ agentsMustAsk: true });
   const bytes = await downloaded(page, () => menuItem(page, "Download Markdown").click());
   expect(bytes.toString()).toBe(markdown);
 

@@ -103,7 +103,6 @@ test("losing access offers the unsent text, and then clears the copy", async ({
   await expect(page.getByText("This document is not here")).toBeVisible();
   await expect.poll(() => offlineCopies(page)).toEqual([]);
   expect(await ada.markdown(id)).toBe("Ours.\n");
-  await page.close();
 });
 
 test("edits made before a role was lowered are offered, not sent", async ({
@@ -130,7 +129,6 @@ test("edits made before a role was lowered are offered, not sent", async ({
   await page.getByRole("link", { name: "Trash" }).click();
   await ada.call("DELETE", membership);
   await expect.poll(() => offlineCopies(page)).toEqual([]);
-  await page.close();
 });
 
 test("edits left behind while the server was away are pointed out when it is back", async ({

@@ -151,7 +151,6 @@ test("picked links show their state live, until their target or project goes", a
   await expect(priority(page, "Ship")).toContainText("My own words");
   await button(page, "Remove link").first().click();
   await expect(links(page)).toHaveText(["ConversationNot found"]);
-  await page.close();
 });
 
 test("the coordinator's suggestions wait for the member's click", async ({ page, ada, model }) => {

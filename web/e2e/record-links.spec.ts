@@ -62,7 +62,6 @@ test("issues are picked from records, and follow them until the project is lost"
   await ada.call("DELETE", `${project}/members/${grace.id}`);
   await expect(links(page)).toHaveText(["IssueUnavailable", "IssueUnavailable"]);
   await expect(page.getByText("Ship the site")).toBeVisible();
-  await page.close();
 });
 
 test("the pull request picker says what it covers, and an error is no empty list", async ({

@@ -85,7 +85,6 @@ test("a member who is removed sees no more of the run", async ({ browser, server
     page.getByText("You can no longer read this run. Messages are hidden."),
   ).toBeVisible();
   await expect(page.getByText("Secret launch date")).toHaveCount(0);
-  await page.close();
 });
 
 test("Flow pages a long column, and a card from a later page moves live", async ({ page, ada }) => {

@@ -13,8 +13,6 @@ const test = base.extend<{ provider: Provider }>({
   },
 });
 
-test.afterEach(({ browser }) => Promise.all(browser.contexts().map((it) => it.close())));
-
 const acme = ({ issuer }: Provider) => ({ name: "Acme", issuer, ...CLIENT });
 const refusal = (page: Page) => page.getByRole("main").filter({ hasText: "did not work" });
 

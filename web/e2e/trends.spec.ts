@@ -21,5 +21,4 @@ test("a project's chart follows its runs, in the member's locale and zone", asyn
   await chart.getByRole("application").press("ArrowLeft");
   const day = { timeZone: abroad.timezoneId, month: "short", day: "numeric" } as const;
   await expect(chart).toContainText(`Runs on ${new Date().toLocaleDateString("de-DE", day)} `);
-  await page.close();
 });

@@ -24,6 +24,8 @@ interface Fixtures {
   unconnectedModel: ScriptedModel;
   /** The scripted model, connected as the default. */
   model: ScriptedModel;
+  /** Closes the browsers that a test opened itself. */
+  otherBrowsers: undefined;
 }
 
 export const test = base.extend<Fixtures>({
@@ -46,6 +48,14 @@ export const test = base.extend<Fixtures>({
     await ada.call("POST", "/models", { api: "openai", url: model.url, name: "scripted" });
     await use(model);
   },
+  // One left open would keep drawing, and knocking at a port that a later test's server may get.
+  otherBrowsers: [
+    async ({ browser }, use) => {
+      await use(undefined);
+      await Promise.all(browser.contexts().map((context) => context.close()));
+    },
+    { auto: true },
+  ],
   page: async ({ page, server, ada }, use) => {
     await signIn(page, server, ada);
     await use(page);
