@@ -9,7 +9,8 @@ export function ProviderButton(attempt: NewAttempt) {
   const status = useQuery(statusQuery);
   const provider = status.data?.provider;
   const signOn = useSignOn();
-  if (!provider) return <InlineFailure of={status} mb="sm" />;
+  if (!provider)
+    return <InlineFailure of={status} lead="Single sign-on could not be checked." mb="sm" />;
   return (
     <>
       <Button

@@ -109,7 +109,7 @@ function OpenChat({ state, reviewing }: { state: ThreadState; reviewing?: string
         )}
       </div>
       <div className={classes.foot}>
-        <InlineFailure of={listed} />
+        <InlineFailure of={listed} lead="Questions and approvals are not shown." />
         {run && <RunNotice run={run} turn={turn} />}
         {run && !takesMessages(run) ? null : thread.canPost && !isChild ? (
           <>

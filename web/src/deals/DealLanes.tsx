@@ -46,7 +46,7 @@ export function DealLanes(props: Props) {
     <LanesContext
       value={{ ...props, meetings: upcoming.data ?? [], move, movedId: change.variables?.id }}
     >
-      <InlineFailure of={upcoming} px={12} pt={8} />
+      <InlineFailure of={upcoming} lead="Meetings are not shown." px={12} pt={8} />
       <Lanes ref={scrollsWhileDragging}>
         {columns.map((column) => (
           <DealLane key={column.stage} column={column} />

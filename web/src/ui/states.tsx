@@ -103,7 +103,22 @@ export function InlineError({ error }: { error: Error | null }) {
   return <Alert>{error?.message}</Alert>;
 }
 
+interface FailureProps extends TextProps {
+  of: Attempt;
+  /** Says what is missing, where the place alone does not. */
+  lead?: string;
+}
+
 /** Why a small part of a page is missing, with a way to ask again. */
-export function InlineFailure({ of, ...spacing }: TextProps & { of: Attempt }) {
-  return <Alert {...spacing}>{failureOf(of)}</Alert>;
+export function InlineFailure({ of, lead, ...spacing }: FailureProps) {
+  const failure = failureOf(of);
+  return (
+    <Alert {...spacing}>
+      {failure && (
+        <>
+          {lead} {failure}
+        </>
+      )}
+    </Alert>
+  );
 }

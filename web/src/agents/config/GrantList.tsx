@@ -74,7 +74,7 @@ export function GrantList({ agent, ...of }: { agent: AgentDetail } & (typeof KIN
           const change = (fields: Partial<Grant>) =>
             setDraft(list.with(index, { ...grant, ...fields }));
           return (
-            <Group key={index} gap={6} wrap="nowrap">
+            <Group key={index} gap={6} wrap="nowrap" align="flex-start">
               <Target
                 value={grant.target}
                 disabled={disabled}
@@ -90,6 +90,7 @@ export function GrantList({ agent, ...of }: { agent: AgentDetail } & (typeof KIN
                 />
               )}
               <CloseButton
+                mt={4}
                 aria-label={`Remove ${grant.target || "this grant"}`}
                 disabled={disabled}
                 onClick={() => setDraft(list.toSpliced(index, 1))}

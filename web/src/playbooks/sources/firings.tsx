@@ -19,7 +19,8 @@ const STATES: Record<Firing["state"], string> = {
 export function RecentFirings({ agentId }: { agentId: string }) {
   const query = useQuery(firingsQuery(agentId));
   const firings = query.data?.items ?? [];
-  if (firings.length === 0) return <InlineFailure of={query} />;
+  if (firings.length === 0)
+    return <InlineFailure of={query} lead="Recent triggers are not shown." />;
   return (
     <section aria-label="Recently fired">
       <Text size="sm" fw={500} mb={6}>
@@ -33,7 +34,8 @@ export function RecentFirings({ agentId }: { agentId: string }) {
 export function FiringsWithoutRun({ agentId }: { agentId: string }) {
   const query = useQuery(firingsQuery(agentId));
   const firings = query.data?.items.filter(({ runId }) => !runId) ?? [];
-  if (firings.length === 0) return <InlineFailure of={query} />;
+  if (firings.length === 0)
+    return <InlineFailure of={query} lead="Recent triggers are not shown." />;
   return (
     <Section title="Not started" description="The latest triggers that are queued or were skipped.">
       <FiringRows firings={firings} />
