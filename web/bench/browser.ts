@@ -32,6 +32,8 @@ async function workOf(page: Page, steps: number, step: (index: number) => Promis
     samples.push(after - before);
     before = after;
   }
+  // Each session that stays attached reads the clock around every callback of the page.
+  await devtools.detach();
   return samples;
 }
 

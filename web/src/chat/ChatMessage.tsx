@@ -7,12 +7,14 @@ import { AgentAvatar, MemberAvatar, TimeAgo } from "../ui";
 import { Markdown } from "../ui/Markdown";
 import classes from "./Transcript.module.css";
 
+export type Place = Pick<Thread, "id" | "agentId" | "projectId" | "runId">;
+
 interface BylineProps {
   agent: string;
   /** None while the agent's reply is still coming. */
   message?: Message;
   /** Makes the time a link to the message. */
-  thread?: Thread;
+  thread?: Place;
 }
 
 export function Byline({ agent, message, thread }: BylineProps) {

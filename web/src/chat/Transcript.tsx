@@ -1,13 +1,13 @@
 import { Button, Loader, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import { memo, useDeferredValue } from "react";
+import { memo, useDeferredValue, useMemo } from "react";
 import type { Gate, Message, Thread, Turn } from "../api";
 import { GateCard, GateStatus } from "../gates/GateCard";
 import { placeGates } from "../gates/placeGates";
 import { loadEarlierMessages, type ThreadState } from "../live";
 import { useRetry } from "../runs/useRun";
 import { Markdown } from "../ui/Markdown";
-import { Byline, Failure, MessageText } from "./ChatMessage";
+import { Byline, Failure, MessageText, type Place } from "./ChatMessage";
 import { speakerOf } from "./speaker";
 import { ToolCallView } from "./ToolCallView";
 import classes from "./Transcript.module.css";
@@ -24,6 +24,9 @@ const GATE_TOOLS = ["ask_user", "request_approval"];
 export function Transcript({ state, gates, reviewing }: Props) {
   const { thread, messages, turn, hasEarlier } = state;
   const agent = speakerOf(thread);
+  const { id, agentId, projectId, runId } = thread;
+  // The thread itself changes with each message, and would have every entry drawn again.
+  const place = useMemo(() => ({ id, agentId, projectId, runId }), [id, agentId, projectId, runId]);
   const replying = turn && !["done", "waiting"].includes(turn.state);
   const gatesAfter = placeGates(
     messages,
@@ -42,7 +45,8 @@ export function Transcript({ state, gates, reviewing }: Props) {
           key={message.id}
           message={message}
           continues={message.role === "assistant" && messages[index - 1]?.role === "assistant"}
-          thread={thread}
+          agent={agent}
+          thread={place}
           gates={gatesAfter.get(message.id)}
           reviewing={reviewing}
         />
@@ -57,14 +61,15 @@ interface EntryProps {
   message: Message;
   /** It follows another of the agent's, under the same byline. */
   continues: boolean;
-  thread: Thread;
+  agent: string;
+  thread: Place;
   gates?: Gate[];
   reviewing?: string;
 }
 
 /** Memoised, so that each piece of a reply costs the same however long the thread is. */
-const Entry = memo(function Entry({ message, continues, thread, gates, reviewing }: EntryProps) {
-  const agent = speakerOf(thread);
+const Entry = memo(function Entry(props: EntryProps) {
+  const { message, continues, agent, thread, gates, reviewing } = props;
   return (
     <>
       {!continues && <Byline agent={agent} message={message} thread={thread} />}
@@ -96,9 +101,11 @@ function Earlier({ thread, than }: { thread: Thread; than: Message }) {
       Could not load earlier messages.
     </Failure>
   ) : (
-    <Button variant="subtle" mt={8} loading={isPending} onClick={() => mutate()}>
-      Show earlier messages
-    </Button>
+    <div>
+      <Button variant="subtle" fullWidth mt={8} loading={isPending} onClick={() => mutate()}>
+        Show earlier messages
+      </Button>
+    </div>
   );
 }
 

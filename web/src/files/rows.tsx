@@ -1,7 +1,7 @@
 import { ActionIcon, Menu } from "@mantine/core";
 import { IconDots, IconFolder, IconFolderOpen } from "@tabler/icons-react";
 import { Link } from "@tanstack/react-router";
-import type { CSSProperties, KeyboardEvent, ReactNode } from "react";
+import { useState, type CSSProperties, type KeyboardEvent, type ReactNode } from "react";
 import type { Document } from "../api";
 import { useShown } from "../ui";
 import { DocumentIcon } from "./DocumentIcon";
@@ -13,8 +13,11 @@ import type { Folder } from "./tree";
 import { dragSource, useDropTarget, useTree } from "./treeContext";
 
 export function RowMenu({ name, children }: { name: string; children: ReactNode }) {
+  const [opened, setOpened] = useState(false);
+  // A closed menu would otherwise listen to every key pressed on the page, and each row has one.
+  const listening = opened ? {} : { clickOutsideEvents: [] };
   return (
-    <Menu position="bottom-start" width={220}>
+    <Menu position="bottom-start" width={220} opened={opened} onChange={setOpened} {...listening}>
       <Menu.Target>
         <ActionIcon size={22} className={classes.action} aria-label={`Actions for ${name}`}>
           <IconDots size={16} />
