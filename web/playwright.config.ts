@@ -10,7 +10,7 @@ const chromium = ["chromium-headless-shell", "chromium", "chromium-browser", "go
 
 export default defineConfig({
   testDir: "e2e",
-  workers: 1,
+  workers: 2,
   forbidOnly: true,
   timeout: 120_000,
   expect: { timeout: 20_000 },

@@ -21,6 +21,7 @@ pub mod id;
 pub mod limits;
 pub mod mcp;
 pub mod model;
+pub mod night;
 pub mod notification;
 pub mod once;
 pub mod page;
@@ -49,8 +50,7 @@ pub use refusal::{Refusal, Result};
 
 /// The SHA-256 of `bytes`, in hex.
 pub fn digest(bytes: impl AsRef<[u8]>) -> String {
-    use sha2::Digest;
-    hex::encode(sha2::Sha256::digest(bytes))
+    hex::encode(ring::digest::digest(&ring::digest::SHA256, bytes.as_ref()))
 }
 
 /// Declares an enum that has one spelling in JSON, in the database and in messages.

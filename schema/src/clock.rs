@@ -50,7 +50,8 @@ impl Clock {
         while let left = time.duration_since(self.now())
             && left.is_positive()
         {
-            let _ = tokio::time::timeout(left.unsigned_abs(), moved.changed()).await;
+            // Boxed, so that the many who wait for no time at all hold no room for a timer.
+            let _ = Box::pin(tokio::time::timeout(left.unsigned_abs(), moved.changed())).await;
         }
     }
 

@@ -16,7 +16,7 @@ use domain::{
 };
 
 use crate::{
-    Db, Result, Tx,
+    Db, Keep, Result, Tx,
     column::{At, Json, Str, some},
     tables::{priority_links, records},
 };
@@ -105,6 +105,7 @@ pub fn keep_linked(tx: &mut Tx, from: &Repository, kind: RecordKind) -> Result<(
             let same = of_kind(Str(from.project_id), Str(kind)).filter(records::key.eq(key));
             diesel::update(same.filter(records::repository_id.eq(Str(from.id))))
                 .set(records::seen_at.eq(At(tx.now)))
+                .kept()
                 .execute(tx.conn)?;
         }
     }

@@ -185,7 +185,9 @@ impl Store {
         let (database, (folded, done)) = (self.database.clone(), oneshot::channel());
         // Not one of the runtime's threads, which a disk that hangs would keep from stopping.
         thread::spawn(move || folded.send(database.fold_log()).is_ok());
-        let _ = done.await;
+        if let Ok(Err(failure)) = done.await {
+            tracing::warn!(%failure, "the database's log was left beside it");
+        }
     }
 
     fn submit<T: Send + 'static>(

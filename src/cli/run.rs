@@ -119,13 +119,13 @@ async fn log(server: &Client, output: Output, run: Run) -> anyhow::Result<()> {
     if output.json {
         return output.list(&messages, &[]);
     }
-    for Message { author_name, text, tools, .. } in &messages {
+    let line = |Message { author_name, text, tools, .. }: &Message| {
         let author = author_name.as_deref().unwrap_or(run.worker());
         let tools: String =
             tools.iter().map(|it| format!(" [{}: {}]", it.name, it.state)).collect();
-        output::line(&inert(&format!("{author}: {text}{tools}")))?;
-    }
-    Ok(())
+        inert(&format!("{author}: {text}{tools}\n"))
+    };
+    output::text(&messages.iter().map(line).collect::<String>())
 }
 
 impl List {

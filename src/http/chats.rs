@@ -42,7 +42,7 @@ struct ThreadFilter {
     agent_id: Option<AgentId>,
 }
 
-/// The caller's chats that have messages, last used first.
+/// The caller's chats that have messages, last used first. A search lists matching titles first.
 #[utoipa::path(params(ThreadFilter, Paging), responses((status = 200, body = Page<ThreadSummary>)))]
 #[get("/threads")]
 async fn list_threads(

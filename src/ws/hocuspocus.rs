@@ -17,18 +17,17 @@ use actors::{
 };
 use bytes::Bytes;
 use domain::Refusal;
+use futures_channel::mpsc;
+use futures_util::{SinkExt, StreamExt};
 use markdoc::wire::{self, Dialect::Hocuspocus, Inbound, Outbound};
 use services::{App, accounts::Watch};
-use tokio::{
-    sync::mpsc,
-    time::{Instant, interval_at},
-};
+use tokio::time::{Instant, interval_at};
 
 use super::{
     Params,
     door::in_turn,
     room::{self, Visit},
-    socket::{self, Frame, Frames},
+    socket::{self, Frames},
 };
 use crate::http::{ApiResult, Site, Throttle};
 
@@ -51,7 +50,7 @@ pub async fn connect(
     socket::upgrade(&request, settings, move |frames, outbox| async move {
         let _open = app.metrics.socket("hocuspocus");
         // After the upgrade, because a browser is not told why one was refused.
-        params.check_epoch(&app).await?;
+        Box::pin(params.check_epoch(&app)).await?;
         let (app, rooms) = (App::clone(&app), HashMap::new());
         Session { app, throttle, outbox, fallback, schema, rooms }.run(frames).await
     })
@@ -70,7 +69,7 @@ struct Session {
 struct Room {
     token: String,
     /// Closed once the room has been refused.
-    frames: mpsc::Sender<Frame>,
+    frames: mpsc::Sender<Bytes>,
 }
 
 impl Session {
@@ -78,8 +77,8 @@ impl Session {
         let mut patience = interval_at(Instant::now() + PATIENCE, PATIENCE);
         loop {
             tokio::select! {
-                frame = frames.recv() => match frame {
-                    Some(frame) => self.sort(*frame).await?,
+                frame = frames.next() => match frame {
+                    Some(frame) => self.sort(frame).await?,
                     None => return Ok(()),
                 },
                 _ = patience.tick() => if self.rooms.values().all(|room| room.frames.is_closed()) {
@@ -91,14 +90,14 @@ impl Session {
 
     async fn sort(&mut self, frame: Bytes) -> Result<(), Close> {
         let (name, message) = wire::decode(Hocuspocus, &frame).map_err(Close::malformed)?;
-        match (message, self.rooms.get(name).filter(|room| !room.frames.is_closed())) {
+        match (message, self.rooms.get_mut(name).filter(|room| !room.frames.is_closed())) {
             (Inbound::Token(token), None) => self.enter(name, token)?,
             (Inbound::Token(token), Some(room)) if room.token != token => {
                 return Err(Close::reconnect("The token has changed."));
             }
             (Inbound::Close, _) => drop(self.rooms.remove(name)),
             (Inbound::Ping, _) => say(&self.outbox, &voice(name), Outbound::Pong),
-            (_, Some(room)) => drop(room.frames.send(frame.clone().into()).await),
+            (_, Some(room)) => drop(room.frames.feed(frame.clone()).await),
             // Whatever a provider sends ahead of its token, it sends again when it syncs.
             (_, None) => {}
         }

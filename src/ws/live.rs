@@ -11,6 +11,7 @@ use domain::{
     Refusal, Result,
     event::{Event, Topic},
 };
+use futures_util::StreamExt;
 use serde::Deserialize;
 use services::{App, accounts::Watch, live};
 
@@ -65,7 +66,7 @@ impl Session {
             tokio::select! {
                 biased;
                 () = self.watch.changed() => self.recheck().await?,
-                frame = frames.recv() => {
+                frame = frames.next() => {
                     let Some(frame) = frame else { return Ok(()) };
                     match serde_json::from_slice(&frame).map_err(Close::malformed)? {
                         Op::Subscribe { topic, cursor } => self.subscribe(topic, cursor).await?,

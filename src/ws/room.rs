@@ -7,6 +7,7 @@ use actors::{
     runtime::{Close, Outbox},
 };
 use domain::{Result, access::Caller, limits::Limits};
+use futures_util::StreamExt;
 use services::{
     App,
     accounts::Watch,
@@ -68,8 +69,8 @@ impl Visit {
         })
         .await?;
         let relay = async {
-            while let Some(frame) = frames.recv().await {
-                seat.deliver(*frame).await;
+            while let Some(frame) = frames.next().await {
+                seat.deliver(frame).await;
             }
         };
         let revoked = async {

@@ -19,18 +19,13 @@ use actix_web_actors::ws::{self, CloseReason, Message, ProtocolError, WebsocketC
 use actors::runtime::{Close, Outbox};
 use bytes::{Bytes, BytesMut};
 use domain::Refusal;
+use futures_channel::mpsc;
 use futures_util::{
-    FutureExt, StreamExt,
+    FutureExt, SinkExt, StreamExt,
     future::{AbortHandle, Abortable},
     stream,
 };
-use tokio::{
-    io::AsyncWriteExt,
-    sync::{
-        Mutex,
-        mpsc::{self, error::TrySendError},
-    },
-};
+use tokio::{io::AsyncWriteExt, sync::Mutex};
 
 use super::{
     Connection, door,
@@ -45,11 +40,10 @@ const GRACE: Duration = Duration::from_secs(5);
 /// A close frame has room for this many bytes of reason.
 const LONGEST_REASON: usize = 123;
 
-/// Boxed, because even an empty channel holds room for 32 of them.
-pub type Frame = Box<Bytes>;
-pub type Frames = mpsc::Receiver<Frame>;
+/// Tokio's channel would take several times the memory while it is empty, as most are.
+pub type Frames = mpsc::Receiver<Bytes>;
 
-pub fn frames() -> (mpsc::Sender<Frame>, Frames) {
+pub fn frames() -> (mpsc::Sender<Bytes>, Frames) {
     mpsc::channel(16)
 }
 
@@ -108,7 +102,7 @@ async fn start<F: Future<Output = Result<(), Close>> + 'static>(
     let session = Box::pin(session(frames, outbox.clone()));
     actix::spawn(async move {
         ending.close(session.await.err().unwrap_or(Close { code: 1000, reason: String::new() }));
-        tokio::time::sleep(GRACE).await;
+        Box::pin(tokio::time::sleep(GRACE)).await;
         ending.abandon();
     });
     let sending = actix::spawn(transport::send(outbox.clone(), framing, writer.clone()));
@@ -140,7 +134,7 @@ async fn start<F: Future<Output = Result<(), Close>> + 'static>(
 struct Socket {
     largest_message: usize,
     outbox: Outbox,
-    incoming: mpsc::Sender<Frame>,
+    incoming: mpsc::Sender<Bytes>,
     /// The message so far, when it comes in several frames, as browsers send large ones.
     partial: Option<BytesMut>,
     heard: Instant,
@@ -165,9 +159,9 @@ impl StreamHandler<Result<Message, ProtocolError>> for Socket {
             // The close may be stuck behind what the peer is not reading, but it holds already.
             Ok(Some(_)) if self.outbox.is_closed() => {}
             Ok(Some(frame)) => {
-                if let Err(TrySendError::Full(frame)) = self.incoming.try_send(frame.into()) {
+                if let Err(refused) = self.incoming.try_send(frame) {
                     // Reading stops until the session has caught up.
-                    let incoming = self.incoming.clone();
+                    let (mut incoming, frame) = (self.incoming.clone(), refused.into_inner());
                     ctx.wait(async move { drop(incoming.send(frame).await) }.into_actor(self));
                 }
             }

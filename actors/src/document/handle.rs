@@ -25,7 +25,8 @@ impl Seat {
     pub async fn deliver(&self, bytes: Bytes) {
         let address = &self.document.address;
         if let Err(SendError::Full(frame)) = address.try_send(Frame(self.peer, bytes)) {
-            let _ = address.send(frame).await;
+            // Boxed, or every idle socket would hold room for it.
+            let _ = Box::pin(address.send(frame)).await;
         }
     }
 }

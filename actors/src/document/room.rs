@@ -85,7 +85,8 @@ impl Peer {
 
 #[derive(Default)]
 pub(super) struct Room {
-    pub peers: BTreeMap<PeerId, Peer>,
+    /// Boxed, because even a map of one holds room for eleven.
+    pub peers: BTreeMap<PeerId, Box<Peer>>,
 }
 
 impl Room {
@@ -96,7 +97,8 @@ impl Room {
     /// Encodes `message` once per voice, and pushes it to all but `sender`.
     pub fn broadcast(&self, message: Outbound<'_>, sender: Option<PeerId>) {
         let mut encoded: Vec<(&Voice, Option<Bytes>)> = Vec::new();
-        for (_, Peer { guest, .. }) in self.peers.iter().filter(|(id, _)| Some(**id) != sender) {
+        for (_, peer) in self.peers.iter().filter(|(id, _)| Some(**id) != sender) {
+            let guest = &peer.guest;
             let known = encoded.iter().position(|(voice, _)| **voice == guest.voice);
             let at = known.unwrap_or_else(|| {
                 encoded.push((&guest.voice, guest.voice.say(message)));

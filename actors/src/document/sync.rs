@@ -101,7 +101,7 @@ impl DocumentActor {
         // would discard the part inside the deleted node, and we could not recover it.
         peer.send(Outbound::SyncStep1(&self.content.state_vector()));
         peer.send(Outbound::Awareness(&self.presence.encode()));
-        self.room.peers.insert(id, peer);
+        self.room.peers.insert(id, peer.into());
         Ok(())
     }
 

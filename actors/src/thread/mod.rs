@@ -7,6 +7,7 @@
 
 #[cfg(feature = "cluster")]
 mod echo;
+pub mod pace;
 mod permit;
 mod posting;
 

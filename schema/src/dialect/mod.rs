@@ -15,7 +15,6 @@ mod sqlite;
 
 use std::path::{Path, PathBuf};
 
-use diesel::connection::SimpleConnection;
 #[cfg(not(feature = "cluster"))]
 pub use diesel::{SqliteConnection as Connection, sqlite::Sqlite as Backend};
 use diesel_migrations::EmbeddedMigrations;
@@ -83,10 +82,7 @@ impl Database {
 
     /// Moves all of SQLite's log into its file, which is then whole by itself.
     pub(crate) fn fold_log(&self) -> Result<()> {
-        if self.file().is_some() {
-            self.connect(Mode::Read)?.batch_execute("PRAGMA wal_checkpoint(TRUNCATE)")?;
-        }
-        Ok(())
+        self.file().map_or(Ok(()), sqlite::fold_log)
     }
 
     pub(crate) fn connect(&self, mode: Mode) -> Result<Connection> {

@@ -1,6 +1,12 @@
-use std::path::{Path, absolute};
+use std::{
+    path::{Path, absolute},
+    thread,
+    time::Duration,
+};
 
-use diesel::{Connection, SqliteConnection};
+use diesel::{
+    Connection, QueryableByName, RunQueryDsl, SqliteConnection, sql_query, sql_types::Bool,
+};
 use diesel_migrations::{EmbeddedMigrations, MigrationHarness, embed_migrations};
 
 use super::Mode;
@@ -43,4 +49,18 @@ pub fn migrate(file: &Path) -> Result<()> {
     connect::<SqliteConnection>(file, Mode::Write)?.immediate_transaction(|conn| {
         conn.run_pending_migrations(MIGRATIONS).map(drop).map_err(Error::Migrate)
     })
+}
+
+pub fn fold_log(file: &Path) -> Result<()> {
+    #[derive(QueryableByName)]
+    struct Checkpoint {
+        #[diesel(sql_type = Bool)]
+        busy: bool,
+    }
+    let mut conn: SqliteConnection = connect(file, Mode::Read)?;
+    // The busy timeout does not cover waiting for another checkpoint.
+    while sql_query("PRAGMA wal_checkpoint(TRUNCATE)").get_result::<Checkpoint>(&mut conn)?.busy {
+        thread::sleep(Duration::from_millis(10));
+    }
+    Ok(())
 }

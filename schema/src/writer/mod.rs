@@ -182,3 +182,31 @@ impl Writer {
 }
 
 pub(crate) type Outcome<T> = oneshot::Receiver<Result<T, Refusal>>;
+
+#[cfg(test)]
+mod tests {
+    use domain::{
+        event::{Event, Topic},
+        id::UserId,
+    };
+
+    use super::*;
+    use crate::Store;
+
+    #[tokio::test]
+    async fn a_change_of_access_is_published_after_the_events_of_its_commit() {
+        let folder = tempfile::tempdir().unwrap();
+        let database = Database::Sqlite(folder.path().join("crewroom.db"));
+        database.migrate().unwrap();
+        let (publish, published) = mpsc::channel();
+        let store = Store::open(database, move |news| publish.send(news).unwrap()).unwrap();
+
+        let change = |tx: &mut Tx| {
+            tx.access_changed(UserId::generate());
+            tx.emit(Topic::Members, Event::MembersChanged {})
+        };
+        store.write(change).await.unwrap();
+        let published: Vec<_> = published.try_iter().collect();
+        assert!(matches!(published[..], [News::Event(_), News::Access(_)]));
+    }
+}

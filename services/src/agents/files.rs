@@ -67,6 +67,7 @@ async fn files(app: &App, reader: &Caller, agent: &Agent) -> Result<Files> {
     let mut in_deals = BTreeMap::new();
     for entry in app.store.read(move |db| documents::in_deals(db, id)).await? {
         if let Some((_, inside)) = folder::owner(&entry.path)
+            && !inside.is_empty()
             && reader.document(&entry, Permission::Read).is_ok()
         {
             let listing = in_deals.entry(entry.path.scope() == reader.home());

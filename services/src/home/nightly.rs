@@ -4,14 +4,16 @@
 use std::fs;
 
 use anyhow::Result;
-use domain::Timestamp;
+use domain::{
+    Timestamp,
+    night::{self, DAY},
+};
 use jiff::SignedDuration;
 
 use super::{Home, backup::PARTIAL, create_private};
 use crate::App;
 
 const PREFIX: &str = "nightly-";
-const DAY: SignedDuration = SignedDuration::from_hours(24);
 /// After a start, which has enough to do, and after a failure.
 const PAUSE: SignedDuration = SignedDuration::from_mins(10);
 
@@ -31,7 +33,7 @@ impl Nightly {
         let mut next = clock.now() + PAUSE;
         loop {
             clock.until(Some(next)).await;
-            let (night, home) = (self.last_due(clock.now()), home.clone());
+            let (night, home) = (night::last(self.hour, clock.now()), home.clone());
             let taken = tokio::task::spawn_blocking(move || self.take(&home, night)).await;
             next = match taken.unwrap_or_else(|panic| Err(panic.into())) {
                 Ok(()) => {
@@ -44,11 +46,6 @@ impl Nightly {
                 }
             };
         }
-    }
-
-    fn last_due(self, now: Timestamp) -> Timestamp {
-        let since_hour = now.as_second() - i64::from(self.hour) * 3600;
-        now - SignedDuration::new(since_hour.rem_euclid(DAY.as_secs()), now.subsec_nanosecond())
     }
 
     fn take(self, home: &Home, night: Timestamp) -> Result<()> {
@@ -76,19 +73,5 @@ impl Nightly {
         }
         whole.sort();
         Ok(whole.iter().rev().skip(self.keep).try_for_each(fs::remove_file)?)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_night_lasts_from_its_hour_to_the_next_days() {
-        let due =
-            |now: &str| Nightly { hour: 3, keep: 7 }.last_due(now.parse().unwrap()).to_string();
-        assert_eq!(due("2030-05-02T02:59:59.999Z"), "2030-05-01T03:00:00Z");
-        assert_eq!(due("2030-05-02T03:00:00Z"), "2030-05-02T03:00:00Z");
-        assert_eq!(due("2030-05-02T23:30:00.5Z"), "2030-05-02T03:00:00Z");
     }
 }

@@ -4,7 +4,6 @@
 //! from stored state and ends in a commit, and at a gate the task simply ends. So the answer to a
 //! gate, a retry and the sweep after a crash all do the same thing: [wake](App::wake) the thread.
 
-mod pace;
 mod plan;
 mod reply;
 

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use actors::thread::pace;
 use domain::{
     Refusal, Result,
     id::{MessageId, TurnId},
@@ -14,7 +15,7 @@ use schema::{messages, summaries, turns};
 use tokio::sync::mpsc;
 
 use super::{
-    Driver, pace,
+    Driver,
     plan::{Material, Position},
 };
 use crate::{connection::Connection, models, prompts::Briefing, tools::Acting};
@@ -136,8 +137,8 @@ impl Driver {
             }
         });
         let streams = || metrics.model_calls_going.get().unsigned_abs();
-        let relay = pace::relay(words, streams, |text| self.permit.say(turn, text));
-        tokio::join!(biased; metrics.model_call(call), relay).0
+        pace::relay(metrics.model_call(call), words, streams, |text| self.permit.say(turn, text))
+            .await
     }
 }
 

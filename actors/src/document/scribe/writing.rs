@@ -14,7 +14,7 @@ use schema::{calls, documents, log::Update, receipts, revisions, texts, turns};
 use serde::{Deserialize, Serialize};
 
 use super::{Effect, Scribe};
-use crate::playbook;
+use crate::{document::damaged, playbook};
 
 #[derive(Message, Serialize, Deserialize)]
 #[rtype("Result<Written>")]
@@ -67,9 +67,11 @@ impl Scribe {
         let mut receipts_due = Vec::from_iter(once);
         // A `PUT` needs no key to be repeated safely, because its base and its text identify it.
         // Merged a second time, it would add again whatever others had since reworded.
+        let mut sent = None;
         if let (Change::Replace { base, markdown }, None, []) = (&change, &tool, &receipts_due[..])
         {
-            let key = digest(format!("{} {base} {}", self.id, Version::of(markdown)));
+            let (_, version) = sent.insert((markdown, Version::of(markdown)));
+            let key = digest(format!("{} {base} {version}", self.id));
             let implicit = Once::new(author.user_id, &key, &())?;
             match self.earlier_result(Some(&implicit))? {
                 Some(first) if *base != self.current.version => return Ok(first),
@@ -87,7 +89,11 @@ impl Scribe {
             crate::agent::verify(Some(&self.current.markdown), &target)?;
         }
         let decided = if consent { self.decided_grants(&change, &target) } else { Vec::new() };
-        let target = Text::from(self.pinned(&target).unwrap_or(target));
+        let markdown = self.pinned(&target).unwrap_or(target);
+        let target = match sent.filter(|(sent, _)| **sent == markdown) {
+            Some((_, version)) => Text { markdown, version },
+            None => Text::from(markdown),
+        };
         // A model that has lost track reads again. A program would take the result for a safe base.
         let known = match self.known_after(change, &target) {
             Err(_) if tool.is_some() => None,
@@ -101,6 +107,7 @@ impl Scribe {
         let edit = self.markdown.write_within(self.replica.doc(), &target.markdown, room);
         let edit = edit.map_err(|cause| unwritable(cause, &self.env.limits))?;
         self.ahead = true;
+        let edit = self.replica.share_out(edit).map_err(damaged)?;
         if target.markdown.len() > self.current.markdown.len() {
             self.check_state_size(edit.update.as_ref().map_or(0, Vec::len))?;
         }
