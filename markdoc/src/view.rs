@@ -78,10 +78,11 @@ impl Markdown {
         let mut txn = doc.transact_mut();
         let root = txn.get_or_insert_xml_fragment(FRAGMENT);
         self.note_changes(&mut txn);
-        if crdt::repair_in(&mut txn) {
-            self.live = Live::default();
-        }
         self.refresh(&txn, &root);
+        if self.live.needs_repair && crdt::repair_in(&mut txn) {
+            self.live = Live::default();
+            self.refresh(&txn, &root);
+        }
         let relabels = self.kept.apply(text.to_owned(), revision);
 
         let header = split(text).header.map(sentinel_text);

@@ -40,7 +40,8 @@ impl<'t, 'doc> Editor<'t, 'doc> {
         blocks: &[Node],
     ) {
         let nothing = Live::default();
-        let old = if self.clear_unless_xml(root) { &nothing } else { old };
+        let is_cleared = !old.is_all_xml(root, self.txn) && self.clear_unless_xml(root);
+        let old = if is_cleared { &nothing } else { old };
         // The header gets no cursor, since nobody sees it.
         if let (Some(old), Some(new)) = (&old.header, header)
             && old != new

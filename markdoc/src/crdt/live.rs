@@ -1,7 +1,7 @@
 //! What a whole document shows, kept up to date by reading again only the blocks that changed.
 
 use foldhash::HashSet;
-use yrs::{BranchID, ReadTxn, XmlFragmentRef};
+use yrs::{BranchID, ReadTxn, XmlFragment, XmlFragmentRef};
 
 use super::children;
 use super::lift::Lifter;
@@ -16,11 +16,18 @@ use crate::tree::{Kind, Node, Run};
 pub struct Live {
     pub header: Option<String>,
     pub blocks: Vec<Node>,
+    /// Some sentinel is not the first child.
+    pub needs_repair: bool,
     /// The element in each slot of the root.
     elements: Vec<BranchID>,
 }
 
 impl Live {
+    /// Like [`super::is_all_xml`] for the root that this shows, without walking it again.
+    pub(super) fn is_all_xml(&self, root: &XmlFragmentRef, txn: &impl ReadTxn) -> bool {
+        self.elements.len() == root.len(txn) as usize
+    }
+
     pub fn refresh(
         &mut self,
         txn: &impl ReadTxn,
@@ -50,7 +57,9 @@ impl Live {
             if let Some(block) = known.next_if(|block| *id(block) == element) {
                 self.blocks.push(block);
             } else {
-                match sentinel::role(&child, header.as_deref(), txn) {
+                let role = sentinel::role(&child, header.as_deref(), txn);
+                self.needs_repair |= slot > 0 && role.is_some();
+                match role {
                     None => lifter.block(&child, 1, &mut self.blocks),
                     Some(Role::Header(text)) => header = Some(text),
                     Some(Role::Rival(text)) => {

@@ -46,8 +46,22 @@ impl Editor<'_, '_> {
             }
         }
         let Some(end) = changed_to else { return };
+        self.cut_ahead(text, &delta);
         text.apply_delta(self.txn, delta);
         self.last_change = Some((text.clone(), utf16_length(&new.text[..end])));
+    }
+
+    /// Each cut copies the block that it is in, so a delta, which goes from left to right, would
+    /// copy the rest of a long text at every step. Some of its cuts are made first, far apart.
+    fn cut_ahead(&mut self, text: &XmlTextRef, delta: &[Delta<Any>]) {
+        let old_length = |step: &Delta<Any>| match step {
+            Delta::Retain(length, _) | Delta::Deleted(length) => *length,
+            Delta::Inserted(..) => 0,
+        };
+        for steps in [4096, 256, 16].into_iter().filter(|steps| 2 * steps < delta.len()) {
+            let lengths = delta.chunks(steps).map(|steps| steps.iter().map(old_length).sum());
+            text.apply_delta(self.txn, lengths.map(|length| Delta::<Any>::Retain(length, None)));
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use yrs::types as shared;
 use super::reader::{Reader, clock};
 use super::{MAX_DEPTH, Malformed, Rejected, weight};
 
-const CONTENT_BITS: u8 = 0b1_1111;
+pub(super) const CONTENT_BITS: u8 = 0b1_1111;
 const OBJECT: u8 = 118;
 
 #[derive(Clone, Copy)]
@@ -181,7 +181,11 @@ fn skip_type(reader: &mut Reader<'_>) -> Result<(), Malformed> {
 }
 
 /// Skips one lib0 value and returns its tag. The depth limit is what bounds the recursion.
-fn skip_value(reader: &mut Reader<'_>, depth: u8, weight: &mut usize) -> Result<u8, Rejected> {
+pub(super) fn skip_value(
+    reader: &mut Reader<'_>,
+    depth: u8,
+    weight: &mut usize,
+) -> Result<u8, Rejected> {
     let tag = reader.byte()?;
     *weight += weight::VALUE;
     match tag {

@@ -7,14 +7,13 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use yrs::block as tag;
 use yrs::encoding::write::Write;
 use yrs::{ClientID, ID};
 
 use super::block::{Block, Content, write_id};
 use super::mend::readable_json;
-use super::scan::Deletions;
-use super::{Malformed, Reader};
+use super::piece::Piece;
+use super::{Deletions, Foresight, Malformed, Rejected};
 
 /// Blocks, or deleted ranges, in a slice. Few, since each can cost a pass over the document.
 const SLICE: u8 = 8;
@@ -27,6 +26,7 @@ pub(crate) struct Feed<'a> {
     /// The block that could follow in the last slice.
     next: Option<ID>,
     tails: BTreeMap<ClientID, Tail<'a>>,
+    foresight: Foresight,
     /// Some block is not as it was sent.
     pub mended: bool,
 }
@@ -43,26 +43,49 @@ struct Tail<'a> {
 }
 
 impl<'a> Feed<'a> {
+    /// A feed for an empty document, which gives it each block as that will end up.
+    pub fn with(foresight: Foresight) -> Self {
+        Self { foresight, ..Self::default() }
+    }
+
     /// Adds a block, with that right neighbour. Under a key, each block replaces the one before.
     pub(super) fn add(
         &mut self,
         block: &Block<'a>,
         right_origin: Option<ID>,
+        parent: Option<ID>,
         is_keyed: bool,
-    ) -> Result<(), Malformed> {
+    ) -> Result<(), Rejected> {
         if right_origin != block.right_origin {
             block.origin.or(right_origin).ok_or(Malformed("a block depends on itself"))?;
             self.mended = true;
         }
-        let block = &Block { right_origin, ..*block };
-        let counted = counted_content(block)?.filter(|_| !is_keyed);
+        let whole = Piece::whole(Block { right_origin, ..*block })?;
+        if block.content == Content::Collected || self.foresight.collects(block, parent) {
+            self.push(whole.collected(), true);
+            return Ok(());
+        }
+        let mut rest = Some(whole);
+        while let Some(mut piece) = rest {
+            let id = piece.head.id;
+            rest = piece.split_off(self.foresight.next_cut(id))?;
+            if self.foresight.deletions.covers(id.client, id.clock..piece.head.end) {
+                piece = piece.tombstone();
+            }
+            self.push(piece, !is_keyed && !self.foresight.is_cut(id));
+        }
+        Ok(())
+    }
+
+    fn push(&mut self, Piece { head: ref block, counted }: Piece<'a>, may_join: bool) {
         if let Some(tail) = self.tails.get_mut(&block.id.client)
             && let Some((count, body)) = counted
+            && may_join
             && tail.goes_on_with(block)
         {
             (tail.end, tail.count) = (block.end, tail.count + count);
             tail.body.to_mut().extend(body);
-            return Ok(());
+            return;
         }
         if let Some(tail) = self.tails.remove(&block.id.client) {
             if tail.slice + 1 == self.slices.len() {
@@ -76,6 +99,7 @@ impl<'a> Feed<'a> {
         block.write_head(bytes);
         if let Some((count, body)) = counted {
             let (kind, end, body) = (block.kind(), block.end, body.into());
+            let right_origin = block.right_origin;
             self.tails
                 .insert(block.id.client, Tail { slice, kind, end, right_origin, count, body });
         } else if let Content::Json { key, json } = block.content
@@ -86,7 +110,6 @@ impl<'a> Feed<'a> {
         } else {
             bytes.extend(block.payload);
         }
-        Ok(())
     }
 
     fn slice_for(&mut self, block: &Block<'_>) -> usize {
@@ -103,22 +126,22 @@ impl<'a> Feed<'a> {
         self.slices.len() - 1
     }
 
+    /// What was foreseen is deleted once more, for the sake of halves of surrogate pairs.
+    pub fn finish_foreseen(mut self) -> Vec<Vec<u8>> {
+        let deletions = std::mem::take(&mut self.foresight).deletions;
+        self.finish(&deletions)
+    }
+
     /// The updates to apply in order: the blocks, and then the deletions.
     pub fn finish(self, deletions: &Deletions) -> Vec<Vec<u8>> {
         const NO_DELETIONS: u8 = 0;
-        const NO_BLOCKS_AND_ONE_CLIENT: [u8; 2] = [0, 1];
+        const NO_BLOCKS: u8 = 0;
         let Self { mut slices, tails, .. } = self;
         tails.into_values().for_each(|tail| tail.write(&mut slices));
         slices.iter_mut().for_each(|slice| slice.push(NO_DELETIONS));
-        let clients = deletions.ranges().chunk_by(|a, b| a.0 == b.0);
-        for ranges in clients.flat_map(|ranges| ranges.chunks(SLICE.into())) {
-            let mut slice = Vec::from(NO_BLOCKS_AND_ONE_CLIENT);
-            slice.write_var(ranges[0].0.get());
-            slice.write_var(ranges.len());
-            for (_, range) in ranges {
-                slice.write_var(range.start);
-                slice.write_var(range.len());
-            }
+        for ranges in deletions.ranges().chunks(SLICE.into()) {
+            let mut slice = vec![NO_BLOCKS];
+            Deletions::write(ranges, &mut slice);
             slices.push(slice);
         }
         slices
@@ -136,19 +159,5 @@ impl Tail<'_> {
     fn write(self, slices: &mut [Vec<u8>]) {
         slices[self.slice].write_var(self.count);
         slices[self.slice].extend(&*self.body);
-    }
-}
-
-/// The kinds of content that merge are all a count and then what it counts.
-fn counted_content<'a>(block: &Block<'a>) -> Result<Option<(u64, &'a [u8])>, Malformed> {
-    match block.kind() {
-        tag::BLOCK_GC_REF_NUMBER
-        | tag::BLOCK_ITEM_DELETED_REF_NUMBER
-        | tag::BLOCK_ITEM_STRING_REF_NUMBER
-        | tag::BLOCK_ITEM_ANY_REF_NUMBER => {
-            let mut reader = Reader::new(block.payload);
-            Ok(Some((reader.uint()?, reader.rest())))
-        }
-        _ => Ok(None),
     }
 }

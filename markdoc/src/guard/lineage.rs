@@ -10,6 +10,7 @@
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
+use std::ops::Range;
 
 use yrs::{ClientID, ID};
 
@@ -112,6 +113,24 @@ impl Lineage {
         self.span(id).and_then(|span| span.list).is_some_and(|list| !list.keyed)
     }
 
+    pub(super) fn span_count(&self) -> usize {
+        self.clients.values().map(Spans::count).sum()
+    }
+
+    pub(super) fn span_count_of(&self, client: ClientID) -> usize {
+        self.clients.get(&client).map_or(0, Spans::count)
+    }
+
+    /// The spans that have any of those clocks, each with whether it arrived with its content.
+    pub(super) fn spans_in(
+        &self,
+        client: ClientID,
+        clocks: Range<u32>,
+    ) -> impl Iterator<Item = (Range<u32>, bool)> {
+        let spans = self.clients.get(&client).map(|spans| spans.over(clocks));
+        spans.into_iter().flatten().map(|(clocks, span)| (clocks, span.kind != Kind::Deleted))
+    }
+
     /// Records the whole update, or none of it. What is new goes to `feed`, which is of no use after
     /// a refusal.
     pub fn admit<'a>(
@@ -184,7 +203,8 @@ impl Lineage {
                     admission.misplaces |= right != block.right_origin;
                     if let Some(feed) = &mut feed {
                         let list = self.clients[&block.id.client].last().and_then(|it| it.list);
-                        feed.add(&block, right, list.is_some_and(|list| list.keyed))?;
+                        let parent = list.and_then(|list| list.parent);
+                        feed.add(&block, right, parent, list.is_some_and(|list| list.keyed))?;
                     }
                 }
                 admission.cursors[at].rest = rest;
@@ -218,7 +238,7 @@ impl Lineage {
         block.id.clock = known;
 
         let neighbour = |id: Option<ID>| Some(self.span(id?)?.list);
-        let home = block.home.map(|(parent, key)| self.list_of(parent, key)).transpose()?;
+        let home = block.home.map(|(parent, key)| self.list_of(parent, key, source)).transpose()?;
         let claims = [neighbour(block.origin), neighbour(block.right_origin), home];
         let list = claims.into_iter().flatten().flatten().next();
 
@@ -307,14 +327,22 @@ impl Lineage {
         id.and_then(|id| self.span(id)).map_or(0, |span| span.run.generation)
     }
 
-    fn list_of(&self, parent: Parent<'_>, key: Option<&str>) -> Result<Option<List>, Malformed> {
+    fn list_of(
+        &self,
+        parent: Parent<'_>,
+        key: Option<&str>,
+        source: Source<'_>,
+    ) -> Result<Option<List>, Malformed> {
         let (parent, root, depth) = match parent {
             Parent::Root(name) => (None, name, 0),
             Parent::Node(id) => match self.span(id) {
                 Some(Span { kind: Kind::Node, list: Some(list), .. }) => {
                     (Some(id), "", list.depth.saturating_add(1))
                 }
-                Some(Span { kind: Kind::Leaf, list: Some(_), .. }) => {
+                // A replica that loaded the parent as a tombstone cannot tell, and accepts the block.
+                Some(Span { kind: Kind::Leaf, list: Some(_), .. })
+                    if matches!(source, Source::Client { .. }) =>
+                {
                     return Err(Malformed("a parent is not a shared type"));
                 }
                 _ => return Ok(None),

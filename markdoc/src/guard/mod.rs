@@ -7,32 +7,39 @@
 //! document, so a refusal leaves nothing behind. What passes goes to yrs through a [`Feed`].
 
 mod block;
+mod deletions;
 mod effort;
 mod feed;
+mod foresight;
 mod lineage;
 mod mend;
+mod piece;
 mod reader;
 mod scale;
 mod scan;
-mod seed;
+mod shares;
 mod spans;
 mod streak;
 #[cfg(test)]
 mod tests;
 mod typed;
+mod upheaval;
 mod weight;
 
+pub(crate) use deletions::Deletions;
 pub(crate) use effort::patience;
 pub(crate) use feed::Feed;
+pub(crate) use foresight::Foresight;
 pub(crate) use lineage::{Lineage, Source};
 pub(crate) use reader::Reader;
 pub use scale::weight_of;
 pub use scan::state_vector_of;
 pub(crate) use scan::{Scan, scan_state_vector};
-pub(crate) use seed::share_out;
+pub(crate) use shares::{BLOCKS_A_CLIENT, Shares};
 pub(crate) use streak::{Keystroke, Streaks};
 pub(crate) use typed::Transcript;
 pub use typed::typed_text;
+pub(crate) use upheaval::{check_shreds, is_upheaval};
 
 /// How deep shared types may nest in a document, and plain values in an update.
 const MAX_DEPTH: u8 = 100;
@@ -54,6 +61,8 @@ pub enum Rejected {
     TooDeep,
     #[error("too many of the update's blocks name one place, or neighbours that are far apart")]
     TooTangled,
+    #[error("the update would leave the document in too many pieces")]
+    TooShredded,
     #[error("the update takes too long to apply")]
     TooSlow,
     #[error("the document failed in the middle of an update and must be loaded again")]

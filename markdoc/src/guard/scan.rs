@@ -1,16 +1,13 @@
 //! The outline of an update whose every byte has been checked. Blocks are not kept but read again
 //! when they are needed, so a scan takes memory only for clients and deleted ranges.
 
-use std::ops::Range;
-
 use yrs::updates::encoder::Encode;
-use yrs::{ClientID, ID, IdSet, StateVector};
+use yrs::{ID, StateVector};
 
 use super::block::{Block, Content};
-use super::reader::{Reader, clock};
-use super::{Malformed, Rejected};
+use super::{Deletions, Malformed, Reader, Rejected};
 
-const REPEATED_CLIENT: Malformed = Malformed("a client is listed twice");
+pub(super) const REPEATED_CLIENT: Malformed = Malformed("a client is listed twice");
 
 pub(crate) struct Scan<'a> {
     /// Ordered by client.
@@ -27,10 +24,6 @@ pub(super) struct Section<'a> {
     pub remaining: usize,
     reader: Reader<'a>,
 }
-
-/// Deleted clocks, as ordered ranges that do not touch.
-#[derive(Default)]
-pub(crate) struct Deletions(Vec<(ClientID, Range<u32>)>);
 
 impl<'a> Scan<'a> {
     pub fn new(update: &'a [u8]) -> Result<Self, Rejected> {
@@ -60,6 +53,14 @@ impl<'a> Scan<'a> {
         self.blocks().all(|block| block.end <= state.get(&block.id.client))
     }
 
+    pub fn block_count(&self) -> usize {
+        self.sections.iter().map(|section| section.remaining).sum()
+    }
+
+    pub fn first_id(&self) -> Option<ID> {
+        self.blocks().next().map(|block| block.id)
+    }
+
     pub(super) fn blocks(&self) -> impl Iterator<Item = Block<'a>> {
         self.sections.iter().copied().flatten()
     }
@@ -85,65 +86,6 @@ impl<'a> Iterator for Section<'a> {
     fn next(&mut self) -> Option<Block<'a>> {
         // The scan has read these bytes once without an error.
         self.read().ok().flatten()
-    }
-}
-
-impl Deletions {
-    fn read(reader: &mut Reader<'_>) -> Result<Self, Malformed> {
-        let (mut clients, mut ranges) = (Vec::new(), Vec::new());
-        for _ in 0..reader.count()? {
-            let client = reader.client()?;
-            clients.push(client);
-            for _ in 0..reader.count()? {
-                let start = reader.clock()?;
-                ranges.push((client, start..clock(u64::from(start) + reader.uint()?)?));
-            }
-        }
-        // Of two lists for one client, Yjs applies both and yrs only the last.
-        clients.sort_unstable();
-        if clients.windows(2).any(|pair| pair[0] == pair[1]) {
-            return Err(REPEATED_CLIENT);
-        }
-        if ranges.iter().any(|(_, range)| range.is_empty()) {
-            return Err(Malformed("a deletion is empty"));
-        }
-        Ok(ranges.into_iter().collect())
-    }
-
-    pub fn ranges(&self) -> &[(ClientID, Range<u32>)] {
-        &self.0
-    }
-
-    pub fn covers(&self, client: ClientID, clocks: Range<u32>) -> bool {
-        let at = self.0.partition_point(|(c, range)| (*c, range.end) < (client, clocks.end));
-        self.0.get(at).is_some_and(|(c, range)| *c == client && range.start <= clocks.start)
-    }
-
-    pub fn is_within(&self, deleted: &IdSet) -> bool {
-        let known: Self = deleted
-            .iter()
-            .flat_map(|(client, ranges)| ranges.iter().map(|range| (*client, range.clone())))
-            .collect();
-        self.0.iter().all(|(client, range)| known.covers(*client, range.clone()))
-    }
-
-    pub fn contains(&self, id: ID) -> bool {
-        self.covers(id.client, id.clock..id.clock + 1)
-    }
-}
-
-impl FromIterator<(ClientID, Range<u32>)> for Deletions {
-    fn from_iter<I: IntoIterator<Item = (ClientID, Range<u32>)>>(ranges: I) -> Self {
-        let mut ranges = Vec::from_iter(ranges);
-        ranges.sort_unstable_by_key(|(client, range)| (*client, range.start));
-        ranges.dedup_by(|(client, range), (kept_client, kept)| {
-            let touches = client == kept_client && range.start <= kept.end;
-            if touches {
-                kept.end = kept.end.max(range.end);
-            }
-            touches
-        });
-        Self(ranges)
     }
 }
 

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use yrs::{ClientID, ID};
 
 use super::block::Content;
-use super::scan::{Deletions, Scan};
+use super::deletions::Deletions;
+use super::scan::Scan;
 
 /// The text that these updates insert, in the order typed, less what they themselves delete.
 /// A line break marks each place where the author moved elsewhere.

@@ -25,6 +25,18 @@ fn offline_typing_survives_a_rewording_of_its_block() {
 }
 
 #[test]
+fn hundreds_of_changes_in_one_paragraph_leave_the_words_between_them() {
+    let text = |word| format!("{}end\n", format!("é🙂 **bold** {word} stays ").repeat(200));
+    let mut page = Page::new(&text("old"));
+    let offline = page.tab();
+    offline.type_in(&[0], 19 * 150 + 15, "!");
+    page.write(&text("new"));
+    assert_eq!(page.tree(), Page::new(&text("new")).tree());
+    page.receive(&offline);
+    assert_eq!(page.read().matches("new st!ays").count(), 1);
+}
+
+#[test]
 fn a_caret_stays_where_it_was() {
     let mut page = Page::new("One two three\n");
     let caret = page.text_of(&[0]).sticky_index(&page.doc.transact(), 9, Assoc::After).unwrap();

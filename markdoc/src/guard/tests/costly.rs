@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use yrs::encoding::write::Write;
-use yrs::{ReadTxn, Text, Transact, WriteTxn};
+use yrs::{Text, WriteTxn};
 
 use super::support::{AS_SENT, Client, loaded, text, update};
 use crate::guard::{Feed, Lineage, Scan, Source};
@@ -91,19 +91,6 @@ fn keystrokes_that_yrs_would_merge_reach_it_as_one_block() {
     let log: Vec<_> = (0..500).flat_map(|at| [ada.insert(at, "a"), bob.insert(at, "b")]).collect();
     assert_eq!(slices(&log), 2);
     assert_eq!(text(&loaded(&log)), "a".repeat(500) + &"b".repeat(500));
-}
-
-#[test]
-fn a_long_seed_says_the_same_with_few_blocks_for_each_client() {
-    let part = "# Plan\n\n- [x] A **bold** [link](/to) 🙂\n\na|b\n-|-\n1|2\n\n";
-    for (parts, clients) in [(1, 1..2), (400, 3..6)] {
-        let (markdown, replica) = (part.repeat(parts), Replica::new());
-        Markdown::new("").write(replica.doc(), &markdown).unwrap();
-        let (seed, mut copy) = (replica.into_seed(), Replica::new());
-        assert_eq!(copy.apply(&seed), Ok(AS_SENT));
-        assert_eq!(Markdown::new(&markdown).read(copy.doc()), markdown);
-        assert!(clients.contains(&copy.doc().transact().state_vector().len()));
-    }
 }
 
 #[test]

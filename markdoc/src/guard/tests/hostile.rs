@@ -107,3 +107,14 @@ fn json_that_only_javascript_reads_is_mended_and_stored_so() {
     };
     assert_eq!(loaded(&[mended]).state(), replica.state());
 }
+
+#[test]
+fn what_a_replica_accepts_after_compaction_is_replayed_by_one_that_remembers_more() {
+    let ada = Client::new(1);
+    let mut elder = loaded(&[ada.insert(0, "ab"), ada.delete(0, 1)]);
+    let mut compacted = loaded(&[elder.state()]);
+    let child_of_a_letter = update(0, &[b"\x04\x00\x01\x00\x01x"]);
+    assert!(compacted.apply(&child_of_a_letter).is_ok());
+    assert!(elder.replay(&child_of_a_letter).is_ok());
+    assert_eq!(elder.state(), compacted.state());
+}

@@ -131,6 +131,9 @@ fn whatever_is_accepted_can_be_reloaded() {
     for seed in 0.. {
         let rng = &mut StdRng::seed_from_u64(seed);
         let (mut replica, mut log) = (Replica::new(), Vec::new());
+        if seed % 4 == 0 {
+            replica.reloads_for = |_, _, _| true;
+        }
         for honest in history(rng).0 {
             let mut mutant = honest.clone();
             mutate(&mut mutant, rng);

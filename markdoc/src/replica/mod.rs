@@ -3,20 +3,27 @@
 //! An update is applied whole or not at all, and yrs is never left holding one for later, so the
 //! document is always exactly the updates that were accepted. Replaying them gives it back.
 
+mod applied;
+mod loading;
+mod sharing;
+
 use std::cell::{Cell, RefCell};
-use std::iter;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
 use yrs::updates::decoder::Decode;
 use yrs::updates::encoder::Encode;
 use yrs::{
-    BranchID, Doc, OffsetKind, Options, ReadTxn, StateVector, Transact, TransactionMut, Update,
+    BranchID, ClientID, Doc, OffsetKind, Options, ReadTxn, StateVector, Transact, TransactionMut,
+    Update,
 };
 
+pub(crate) use self::applied::AS_SENT;
+pub use self::applied::Applied;
+use self::applied::{Change, describe};
 use crate::guard::{
-    Feed, Keystroke, Lineage, Malformed, Rejected, Scan, Source, Streaks, Transcript, patience,
-    scan_state_vector, share_out,
+    Feed, Keystroke, Lineage, Malformed, Rejected, Scan, Source, Streaks, check_shreds,
+    is_upheaval, patience, scan_state_vector,
 };
 
 pub struct Replica {
@@ -25,21 +32,9 @@ pub struct Replica {
     /// Text that `doc` is given before anything reads or changes it.
     streaks: RefCell<Streaks>,
     poisoned: Cell<bool>,
+    /// Picks the updates that are applied by loading the document again with them.
+    pub(crate) reloads_for: fn(&Scan<'_>, &Lineage, &TransactionMut<'_>) -> bool,
 }
-
-#[derive(Debug, PartialEq, Eq)]
-pub enum Applied {
-    Nothing,
-    Changed {
-        /// What to store and relay in place of the client's bytes, when those repeat what was
-        /// already here or had to be mended.
-        trimmed: Option<Vec<u8>>,
-        /// Text that the update put into a node that someone else had deleted.
-        lost_text: Option<String>,
-    },
-}
-
-pub(crate) const AS_SENT: Applied = Applied::Changed { trimmed: None, lost_text: None };
 
 impl Default for Replica {
     fn default() -> Self {
@@ -49,34 +44,20 @@ impl Default for Replica {
 
 impl Replica {
     pub fn new() -> Self {
+        Self::with_client(ClientID::random())
+    }
+
+    fn with_client(client_id: ClientID) -> Self {
         let options = Options {
+            client_id,
             offset_kind: OffsetKind::Utf16,
             // Tidying formats would be an edit that is neither stored nor relayed.
             cleanup_formatting: false,
             ..Options::default()
         };
         let (lineage, streaks, poisoned) = Default::default();
-        Self { doc: Doc::with_options(options), lineage, streaks, poisoned }
-    }
-
-    /// The document that a snapshot and its log make. This is quicker than restoring each in turn,
-    /// since small updates share a transaction, with runs of typing joined and deletions last.
-    pub fn load<'a>(updates: impl IntoIterator<Item = &'a [u8]>) -> Result<Self, Rejected> {
-        // A large update may have been cheap only because what it went into was already deleted.
-        const LARGE: usize = 1024;
-        let (mut replica, mut updates) = (Self::new(), updates.into_iter().peekable());
-        while let Some(first) = updates.next() {
-            let small = iter::from_fn(|| updates.next_if(|update| update.len() < LARGE));
-            let (mut feed, mut deleted) = (Feed::default(), Vec::new());
-            for update in iter::once(first).chain(small) {
-                let scan = Scan::new(update)?;
-                replica.lineage.admit(&scan, Source::Trusted, Some(&mut feed))?;
-                deleted.extend_from_slice(scan.deletions.ranges());
-            }
-            let slices = feed.finish(&deleted.into_iter().collect());
-            commit(replica.doc.transact_mut(), slices.into_iter().map(decode), None, |_| ())?;
-        }
-        Ok(replica)
+        let doc = Doc::with_options(options);
+        Self { doc, lineage, streaks, poisoned, reloads_for: is_upheaval }
     }
 
     /// Applies bytes that we wrote ourselves: a snapshot, a log entry, a diff or a server edit.
@@ -129,14 +110,8 @@ impl Replica {
         self.doc().transact().encode_diff_v1(&StateVector::default())
     }
 
-    /// The state to store for a document that was made here and that nobody else has. It has other
-    /// ids than the replica, under which a large document is cheaper to edit.
-    pub fn into_seed(self) -> Vec<u8> {
-        let state = self.state();
-        share_out(&state).unwrap_or(state)
-    }
-
-    /// For reading, and for local edits. Updates must come through `apply` or `restore`.
+    /// For reading, and for local edits. Updates must come through `apply` or `restore`, after
+    /// which this may be another `Doc`.
     ///
     /// # Panics
     /// After a refusal that [is fatal](Rejected::is_fatal), as do `state` and `state_vector`.
@@ -157,7 +132,7 @@ impl Replica {
         Ok(&self.doc)
     }
 
-    /// `inspect` sees the transaction before its commit collects what was deleted, and whether the
+    /// `inspect` sees how the document has changed, and whether the
     /// update's own bytes are unfit to pass on: they were mended, or repeat blocks, which go unchecked.
     /// A keystroke that joins a streak has no transaction, and gives `held`. Only a client's update
     /// has a `patience`, and one without is trusted.
@@ -166,7 +141,7 @@ impl Replica {
         update: &[u8],
         patience: Option<Duration>,
         held: T,
-        inspect: impl FnOnce(&TransactionMut<'_>, &Scan<'_>, bool) -> T,
+        inspect: impl FnOnce(&dyn Change, &Scan<'_>, bool) -> T,
     ) -> Result<T, Rejected> {
         let scan = Scan::new(update)?;
         let keystroke = Keystroke::of(&scan);
@@ -176,15 +151,22 @@ impl Replica {
         self.checked_doc()?;
         let txn = self.doc.transact_mut();
         record_local_edits(&mut self.lineage, &txn)?;
+        patience.map_or(Ok(()), |_| check_shreds(&scan, &txn))?;
 
         let is_gone = |id| BranchID::get_nested(&txn, &id).is_none_or(|node| node.is_deleted());
         let source = patience.map_or(Source::Trusted, |_| Source::Client { is_gone: &is_gone });
         let mut feed = Feed::default();
         let admission = self.lineage.admit(&scan, source, Some(&mut feed))?;
         let unfit = feed.mended || admission.repeats;
-        let slices = decodable(feed.finish(&scan.deletions), patience.is_none())
+        let slices = feed.finish(&scan.deletions);
+        let first = decodable(&slices, patience.is_none())
             .inspect_err(|_| self.lineage.revoke(&admission))?;
+        if (self.reloads_for)(&scan, &self.lineage, &txn) {
+            drop(txn);
+            return Ok(inspect(&self.reload_with(&slices, patience)?, &scan, unfit));
+        }
 
+        let slices = first.map(Some).into_iter().chain(slices.into_iter().skip(1).map(decode));
         let look =
             |txn: &TransactionMut<'_>| (inspect(txn, &scan, unfit), txn.delete_set().is_empty());
         let (seen, deleted_nothing) =
@@ -255,39 +237,12 @@ fn decode(slice: impl AsRef<[u8]>) -> Option<Update> {
     Update::decode_v1(slice.as_ref()).ok()
 }
 
-/// Checks that yrs can decode a client's every slice before it is given the first. The others are
-/// decoded again in their turn, since a great many small ones would take much memory together.
-fn decodable(
-    slices: Vec<Vec<u8>>,
-    trusted: bool,
-) -> Result<impl Iterator<Item = Option<Update>>, Malformed> {
-    let mut rest = slices.into_iter();
-    let first = rest.next().map(decode);
-    if matches!(first, Some(None))
-        || !trusted && rest.as_slice().iter().any(|it| decode(it).is_none())
-    {
-        return Err(Malformed("an embed or a format is not JSON"));
+/// Checks that yrs can decode a client's every slice, and returns the first. The others are decoded
+/// again in their turn, since a great many small ones would take much memory together.
+fn decodable(slices: &[Vec<u8>], trusted: bool) -> Result<Option<Update>, Malformed> {
+    let checked = |slice| decode(slice).ok_or(Malformed("an embed or a format is not JSON"));
+    if !trusted {
+        slices.iter().skip(1).try_for_each(|slice| checked(slice).map(drop))?;
     }
-    Ok(first.into_iter().chain(rest.map(decode)))
-}
-
-fn describe(txn: &TransactionMut<'_>, scan: &Scan<'_>, unfit: bool) -> Applied {
-    if !txn.has_changes() {
-        return Applied::Nothing;
-    }
-    let deleted = txn.delete_set();
-
-    // A sync step 2 lists every deletion that the document has ever had.
-    let newly_deleted: usize = deleted.iter().map(|(_, ranges)| ranges.len()).sum();
-    let bulky = scan.deletions.ranges().len() > 2 * newly_deleted;
-
-    let mut lost = Transcript::default();
-    if !deleted.is_empty() {
-        let arrived_dead = |id| txn.insert_set().contains(&id) && deleted.contains(&id);
-        lost.add(scan, |id| arrived_dead(id) && !scan.deletions.contains(id));
-    }
-    Applied::Changed {
-        trimmed: (unfit || bulky).then(|| txn.encode_update_v1()),
-        lost_text: Some(lost.text).filter(|text| !text.is_empty()),
-    }
+    slices.first().map(checked).transpose()
 }
