@@ -1,7 +1,7 @@
 //! Times edits that touch all of a large text, by how the text arrived:
 //! `cargo run --release -p markdoc --example growth -- 1000 10000`.
 //!
-//! The numbers are counts of paragraphs, of 40 bytes each. Any other argument picks cases by name.
+//! The numbers are counts of paragraphs, of about 40 bytes each. Any other argument picks cases by name.
 
 use std::error::Error;
 use std::time::Instant;
@@ -44,7 +44,9 @@ fn main() -> Outcome {
             report("long-reword", rewrite(&seeded(&long)?, &long, &new)?);
         }
         if is_wanted("long-shred") {
-            report("long-shred", [0.0, shred(&long, size)?]);
+            let [shred, drop] = shred(&long, size)?;
+            report("long-shred", [0.0, shred]);
+            report("long-shred-drop", [0.0, drop]);
         }
     }
     Ok(())
@@ -95,20 +97,27 @@ fn rewrite(state: &[u8], old: &str, new: &str) -> Outcome<[f64; 2]> {
     Ok([write, apply])
 }
 
-/// How long it takes to apply an update that deletes a letter in each line of one long paragraph.
-fn shred(text: &str, lines: usize) -> Outcome<f64> {
+/// How long it takes to delete a letter in each line of two long paragraphs, and then to delete the
+/// first paragraph by its id alone.
+fn shred(text: &str, lines: usize) -> Outcome<[f64; 2]> {
+    let (first, second) = text.split_at(text.len() / 2);
     let mut replica = Replica::new();
-    Markdown::new("").write(replica.doc(), text)?;
-    let mut update = vec![0, 1];
-    update.write_var(replica.doc().client_id().get());
-    update.write_var(lines);
-    for line in 0..lines {
-        update.write_var(10 + line * (text.len() / lines));
-        update.push(1);
-    }
-    let start = Instant::now();
-    replica.restore(&update)?;
-    Ok(ms_since(start))
+    Markdown::new("").write(replica.doc(), &format!("{first}\n{second}"))?;
+    let client = replica.doc().client_id().get();
+    let mut delete = |clocks: Vec<usize>| -> Outcome<f64> {
+        let mut update = vec![0, 1];
+        update.write_var(client);
+        update.write_var(clocks.len());
+        for clock in clocks {
+            update.write_var(clock);
+            update.push(1);
+        }
+        let start = Instant::now();
+        replica.apply(&update)?;
+        Ok(ms_since(start))
+    };
+    let letters = (0..lines).map(|line| 10 + line * (text.len() / lines));
+    Ok([delete(letters.collect())?, delete(vec![0])?])
 }
 
 fn ms_since(start: Instant) -> f64 {

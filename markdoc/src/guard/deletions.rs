@@ -59,6 +59,10 @@ impl Deletions {
         &self.0
     }
 
+    pub fn clocks(&self) -> usize {
+        self.0.iter().map(|(_, range)| range.len()).sum()
+    }
+
     pub fn count_of(&self, client: ClientID) -> usize {
         self.0.partition_point(|it| it.0 <= client) - self.0.partition_point(|it| it.0 < client)
     }

@@ -18,7 +18,7 @@ use super::block::{Block, Content, Parent};
 use super::effort::Effort;
 use super::scan::{Scan, Section};
 use super::spans::Spans;
-use super::{Feed, MAX_DEPTH, Malformed, Rejected};
+use super::{Deletions, Feed, MAX_DEPTH, Malformed, Rejected};
 
 /// Half of what yrs can count, so that nobody can use up the clocks of the server's own edits.
 const MAX_CLIENT_CLOCK: u32 = 1 << 30;
@@ -51,7 +51,7 @@ struct Run {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+pub(super) enum Kind {
     Node,
     Leaf,
     Deleted,
@@ -121,14 +121,26 @@ impl Lineage {
         self.clients.get(&client).map_or(0, Spans::count)
     }
 
-    /// The spans that have any of those clocks, each with whether it arrived with its content.
+    /// The spans that have any of those clocks, each with the kind that it arrived as.
     pub(super) fn spans_in(
         &self,
         client: ClientID,
         clocks: Range<u32>,
-    ) -> impl Iterator<Item = (Range<u32>, bool)> {
+    ) -> impl Iterator<Item = (Range<u32>, Kind)> {
         let spans = self.clients.get(&client).map(|spans| spans.over(clocks));
-        spans.into_iter().flatten().map(|(clocks, span)| (clocks, span.kind != Kind::Deleted))
+        spans.into_iter().flatten().map(|(clocks, span)| (clocks, span.kind))
+    }
+
+    /// The clocks that went directly into any of those nodes.
+    pub(super) fn children_of(&self, nodes: &Deletions) -> Deletions {
+        let is_child = |span: &Span| {
+            span.list.and_then(|list| list.parent).is_some_and(|parent| nodes.contains(parent))
+        };
+        let spans = self.clients.iter().flat_map(|(client, spans)| {
+            let children = spans.over(0..spans.end()).filter(|(_, span)| is_child(span));
+            children.map(|(clocks, _)| (*client, clocks))
+        });
+        spans.collect()
     }
 
     /// Records the whole update, or none of it. What is new goes to `feed`, which is of no use after

@@ -3,12 +3,14 @@
 //! yrs moves memory for each place, as [`Foresight`](super::Foresight) describes, and cannot be
 //! stopped while it tidies after deletions. Loading takes time in proportion to the document alone.
 
+use std::ops::Range;
 use std::slice;
 
 use yrs::{ClientID, ReadTxn, TransactionMut};
 
 use super::deletions::Deletions;
 use super::foresight::cuts;
+use super::lineage::Kind;
 use super::scan::Scan;
 use super::{Lineage, Rejected};
 
@@ -26,13 +28,17 @@ const MOST_DELETED_RANGES: usize = 1 << 21;
 
 /// `lineage` has admitted the update, and the document has yet to get it.
 pub(crate) fn is_upheaval(scan: &Scan<'_>, lineage: &Lineage, txn: &TransactionMut<'_>) -> bool {
-    let ranges = scan.deletions.ranges();
-    let clocks: usize = ranges.iter().map(|(_, range)| range.len()).sum();
-    if scan.block_count() + ranges.len() <= FEW_PLACES && clocks <= FEW_CLOCKS {
+    if scan.block_count() + scan.deletions.ranges().len() <= FEW_PLACES
+        && scan.deletions.clocks() <= FEW_CLOCKS
+        && !takes_much_along(&scan.deletions, &Deletions::default(), lineage)
+    {
         return false;
     }
     let known = Deletions::of(&txn.snapshot().delete_set);
     let fresh = scan.deletions.without(&known);
+    if takes_much_along(&fresh, &known, lineage) {
+        return true;
+    }
     let shift = |client: ClientID| {
         let ranges = known.count_of(client) + fresh.count_of(client);
         BYTES_SHIFTED_A_BLOCK * (lineage.span_count_of(client) + 2 * ranges)
@@ -41,7 +47,9 @@ pub(crate) fn is_upheaval(scan: &Scan<'_>, lineage: &Lineage, txn: &TransactionM
     let mut moved = 0_usize;
     for (client, range) in fresh.ranges() {
         let shift = shift(*client);
-        for (span, _) in lineage.spans_in(*client, range.clone()).filter(|(_, is_live)| *is_live) {
+        for (span, _) in
+            lineage.spans_in(*client, range.clone()).filter(|(_, kind)| *kind != Kind::Deleted)
+        {
             let is_cut = span.start < range.start || range.end < span.end;
             moved = moved.saturating_add(shift + usize::from(is_cut) * span.len());
         }
@@ -50,12 +58,26 @@ pub(crate) fn is_upheaval(scan: &Scan<'_>, lineage: &Lineage, txn: &TransactionM
         let shift = shift(client);
         for cut in cuts {
             let span = lineage.spans_in(client, cut..cut + 1).find(|(span, _)| span.start < cut);
-            let cost = span.map(|(span, is_live)| shift + usize::from(is_live) * span.len());
+            let cost =
+                span.map(|(span, kind)| shift + usize::from(kind == Kind::Leaf) * span.len());
             moved = moved.saturating_add(cost.unwrap_or(0));
         }
     }
     let blocks = lineage.span_count() + 2 * known.ranges().len();
     moved > blocks.saturating_mul(BYTES_A_LOADED_BLOCK).saturating_add(BYTES_ALLOWED)
+}
+
+/// Deleting a node deletes all that is in it. An editor lists that too, apart from what it has yet
+/// to hear of, so a long or a deep remainder is rare enough to be assumed costly.
+fn takes_much_along(listed: &Deletions, known: &Deletions, lineage: &Lineage) -> bool {
+    let has_node = |deletions: &Deletions| {
+        let spans = |(client, range): &(_, Range<_>)| lineage.spans_in(*client, range.clone());
+        deletions.ranges().iter().flat_map(spans).any(|(_, kind)| kind == Kind::Node)
+    };
+    has_node(listed) && {
+        let unlisted = lineage.children_of(listed).without(listed).without(known);
+        unlisted.clocks() > FEW_CLOCKS || has_node(&unlisted)
+    }
 }
 
 /// An update that only deletes is let past the limit on a state's weight, so that a full document

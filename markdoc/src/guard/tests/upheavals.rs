@@ -71,6 +71,19 @@ fn all_of_a_long_paste_can_be_deleted() {
 }
 
 #[test]
+fn deleting_a_long_node_without_listing_its_content_reloads_the_document() {
+    for (length, is_long) in [(100, false), (100_000, true)] {
+        let ada = Client::new(1);
+        let root = ada.0.get_or_insert_xml_fragment("xml");
+        root.push_back(&mut ada.0.transact_mut(), XmlTextPrelim::new("a".repeat(length)));
+        let mut replica = loaded(&[ada.state()]);
+        assert_eq!(reloads(&mut replica, &shreds(1), AS_SENT), is_long);
+        ada.receive(&shreds(1));
+        assert_eq!(replica.state(), ada.state());
+    }
+}
+
+#[test]
 fn deletions_that_would_make_millions_of_pieces_are_refused() {
     let (ada, count) = (Client::new(1), (1 << 21) + 1);
     let mut replica = loaded(&[ada.insert(0, &"ab".repeat(count as usize))]);
