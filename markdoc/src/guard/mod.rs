@@ -35,7 +35,7 @@ pub(crate) use reader::Reader;
 pub use scale::weight_of;
 pub use scan::state_vector_of;
 pub(crate) use scan::{Scan, scan_state_vector};
-pub(crate) use shares::{BLOCKS_A_CLIENT, Shares};
+pub(crate) use shares::Shares;
 pub(crate) use streak::{Keystroke, Streaks};
 pub(crate) use typed::Transcript;
 pub use typed::typed_text;

@@ -11,7 +11,7 @@ use super::block::{Block, Parent, write_id};
 use super::deletions::Deletions;
 use super::scan::Scan;
 
-pub(crate) const BLOCKS_A_CLIENT: usize = 4096;
+const BLOCKS_A_CLIENT: usize = 4096;
 
 pub(crate) struct Shares {
     author: ClientID,

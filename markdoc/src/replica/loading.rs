@@ -7,7 +7,7 @@ use yrs::{ID, ReadTxn, StateVector, Transact};
 
 use super::applied::Change;
 use super::{Replica, commit, decode};
-use crate::guard::{Deletions, Feed, Foresight, Rejected, Scan, Source};
+use crate::guard::{self, Deletions, Feed, Foresight, Rejected, Scan, Source};
 
 impl Replica {
     /// The document that a snapshot and its log make. This is quicker than restoring each in turn.
@@ -42,6 +42,7 @@ impl Replica {
         patience: Option<Duration>,
     ) -> Result<Reload<'_>, Rejected> {
         let (state, before) = (self.state(), self.doc.transact().snapshot());
+        let patience = patience.map(|for_update| for_update + guard::patience(&state));
         // A state says less than the log does of what was deleted, and the log must still load.
         let (lineage, reloads_for) = (std::mem::take(&mut self.lineage), self.reloads_for);
         *self = Self { reloads_for, ..Self::with_client(self.doc.client_id()) };

@@ -5,7 +5,10 @@ use yrs::{ClientID, ID};
 
 use super::Replica;
 use crate::Edit;
-use crate::guard::{BLOCKS_A_CLIENT, Rejected, Scan, Shares};
+use crate::guard::{Rejected, Scan, Shares};
+
+/// Shifting fewer blocks than this costs later edits less than loading the document again.
+const MANY_BLOCKS: usize = 16_384;
 
 impl Replica {
     /// The state to store for a document that was made here and that nobody else has.
@@ -21,8 +24,7 @@ impl Replica {
     pub fn share_out(&mut self, mut edit: Edit) -> Result<Edit, Rejected> {
         let Some(update) = &edit.update else { return Ok(edit) };
         let update = Scan::new(update)?;
-        let Some(first) = update.first_id().filter(|_| update.block_count() > BLOCKS_A_CLIENT)
-        else {
+        let Some(first) = update.first_id().filter(|_| update.block_count() > MANY_BLOCKS) else {
             return Ok(edit);
         };
         let state = self.state();

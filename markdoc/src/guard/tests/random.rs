@@ -131,6 +131,7 @@ fn whatever_is_accepted_can_be_reloaded() {
     for seed in 0.. {
         let rng = &mut StdRng::seed_from_u64(seed);
         let (mut replica, mut log) = (Replica::new(), Vec::new());
+        // No history here is large enough to be applied that way by itself.
         if seed % 4 == 0 {
             replica.reloads_for = |_, _, _| true;
         }

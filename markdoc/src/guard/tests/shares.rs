@@ -26,14 +26,14 @@ fn a_long_seed_says_the_same_with_few_blocks_for_each_client() {
 #[test]
 fn a_long_write_is_shared_out_for_its_writer_and_its_readers_alike() {
     let (mut view, mut writer, mut reader) = (Markdown::new(""), Replica::new(), Replica::new());
-    let long = PART.repeat(1000);
+    let long = PART.repeat(600);
     let reworded = long.replace("A **bold**", "*The* plain").replace("Plan", "The **new** plan");
     let mut log = Vec::new();
     for (text, new_clients) in [
         (format!("{PART}End\n"), 1..2),
-        (format!("{long}The end\n"), 5..12),
-        (format!("{reworded}The very end\n"), 2..6),
-        (format!("{reworded}The very last\n"), 1..2),
+        (format!("{long}The end\n"), 4..9),
+        (format!("{reworded}{long}The very end\n"), 4..11),
+        (format!("{reworded}{long}The very last\n"), 1..2),
     ] {
         let before = clients(&reader);
         let edit = view.write(writer.doc(), &text).unwrap();

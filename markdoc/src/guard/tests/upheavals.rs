@@ -61,7 +61,7 @@ fn all_of_a_long_paste_can_be_deleted() {
     let ada = Client::new(1);
     let root = ada.0.get_or_insert_xml_fragment("xml");
     let paragraph = || XmlElementPrelim::new("p", [XmlTextPrelim::new("line").into()]);
-    let paste = ada.edit(|txn| (0..20_000).for_each(|_| drop(root.insert(txn, 0, paragraph()))));
+    let paste = ada.edit(|txn| (0..20_000).for_each(|_| _ = root.insert(txn, 0, paragraph())));
     let mut replica = loaded(&[paste]);
     let clear = ada.edit(|txn| root.remove_range(txn, 1, 19_999));
     assert!(reloads(&mut replica, &clear, AS_SENT));
