@@ -63,9 +63,7 @@ fn seeded(text: &str) -> Outcome<Vec<u8>> {
 }
 
 fn written(text: &str) -> Outcome<Vec<u8>> {
-    let mut replica = Replica::new();
-    let edit = Markdown::new("").write(replica.doc(), text)?;
-    Ok(replica.share_out(edit)?.update.unwrap_or_default())
+    Ok(Replica::new().write(&mut Markdown::new(""), text, usize::MAX)?.update.unwrap_or_default())
 }
 
 /// As the editor does it: one client, and each paragraph with its text before the next.
@@ -87,8 +85,7 @@ fn rewrite(state: &[u8], old: &str, new: &str) -> Outcome<[f64; 2]> {
     let mut view = Markdown::new(old);
     view.read(writer.doc());
     let start = Instant::now();
-    let edit = view.write(writer.doc(), new)?;
-    let edit = writer.share_out(edit)?;
+    let edit = writer.write(&mut view, new, usize::MAX)?;
     let write = ms_since(start);
     let start = Instant::now();
     reader.restore(&edit.update.ok_or("the write changed nothing")?)?;

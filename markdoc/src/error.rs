@@ -17,6 +17,16 @@ pub enum Error {
     TooLarge,
 }
 
+/// Why [`Replica::write`](crate::Replica::write) did not.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Unwritten {
+    #[error(transparent)]
+    Text(#[from] Error),
+    /// The replica and its view must be thrown away.
+    #[error(transparent)]
+    Failed(#[from] crate::Rejected),
+}
+
 /// Both sides of a merge changed the same words in different ways.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("someone else has changed the same words, on line {line} of the current text")]

@@ -36,7 +36,7 @@ mod view;
 pub mod wire;
 
 pub use crdt::repair;
-pub use error::{Conflict, Error};
+pub use error::{Conflict, Error, Unwritten};
 pub use guard::{Malformed, Rejected, state_vector_of, typed_text, weight_of};
 pub use header::{Parts, split, with_header};
 pub use merge::merge;

@@ -6,7 +6,7 @@
 
 use std::collections::BTreeSet;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use yrs::{BranchID, Doc, ReadTxn, Transact, TransactionMut, WriteTxn, XmlFragmentRef};
 
 use crate::crdt::{self, Editor, FRAGMENT, Live, Watch};
@@ -72,6 +72,14 @@ impl Markdown {
     pub fn write_within(&mut self, doc: &Doc, text: &str, room: usize) -> Result<Edit, Error> {
         let revision = self.kept.revise(text, Some(room))?;
         Ok(self.edit(doc, text, revision))
+    }
+
+    /// How many lines of the kept text are not in `text`.
+    pub(crate) fn lines_lost_to(&self, text: &str) -> usize {
+        let mut surplus = HashMap::<&str, isize>::default();
+        self.kept.text.lines().for_each(|line| *surplus.entry(line).or_default() += 1);
+        text.lines().for_each(|line| *surplus.entry(line).or_default() -= 1);
+        surplus.into_values().filter_map(|count| usize::try_from(count).ok()).sum()
     }
 
     fn edit(&mut self, doc: &Doc, text: &str, revision: Revision) -> Edit {

@@ -117,7 +117,7 @@ impl Lineage {
         self.clients.values().map(Spans::count).sum()
     }
 
-    pub(super) fn span_count_of(&self, client: ClientID) -> usize {
+    pub fn span_count_of(&self, client: ClientID) -> usize {
         self.clients.get(&client).map_or(0, Spans::count)
     }
 

@@ -53,6 +53,10 @@ impl<'a> Scan<'a> {
         self.blocks().all(|block| block.end <= state.get(&block.id.client))
     }
 
+    pub fn clients(&self) -> impl Iterator<Item = yrs::ClientID> {
+        self.sections.iter().map(|section| section.next.client)
+    }
+
     pub fn block_count(&self) -> usize {
         self.sections.iter().map(|section| section.remaining).sum()
     }

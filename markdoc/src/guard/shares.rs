@@ -41,40 +41,33 @@ impl Shares {
         }
     }
 
-    /// The state, or the update that ended it, with every id moved.
-    pub fn rewrite(&self, update: &Scan<'_>) -> Vec<u8> {
-        // For each client: its first id, its count of blocks, and their bytes.
-        let mut sections: Vec<(ID, usize, Vec<u8>)> = Vec::new();
-        for block in update.sections.iter().rev().copied().flatten() {
-            let id = self.moved(block.id);
-            if sections.last().is_none_or(|(first, ..)| first.client != id.client) {
-                sections.push((id, 0, Vec::new()));
-            }
-            if let Some((_, count, bytes)) = sections.last_mut() {
-                *count += 1;
-                self.write_block(block, bytes);
-            }
-        }
-        let mut shared = Vec::new();
-        shared.write_var(sections.len());
-        for (first, count, bytes) in sections {
-            shared.write_var(count);
-            write_id(first, &mut shared);
-            shared.extend(bytes);
-        }
-        Deletions::write(self.deletions(&update.deletions).ranges(), &mut shared);
-        shared
+    /// Undoes [`Self::moved`].
+    pub fn returned(&self, id: ID) -> ID {
+        self.start_of(id.client).map_or(id, |start| ID::new(self.author, start + id.clock))
     }
 
-    fn write_block(&self, block: Block<'_>, out: &mut Vec<u8>) {
-        let moved = |id| self.moved(id);
-        let home = block.home.map(|home| match home {
-            (Parent::Node(id), key) => (Parent::Node(moved(id)), key),
-            root => root,
+    /// Whether `client` is one of those that take over from the author.
+    pub fn takes(&self, client: ClientID) -> bool {
+        self.start_of(client).is_some()
+    }
+
+    fn start_of(&self, client: ClientID) -> Option<u32> {
+        let place = self.author.get().checked_sub(client.get() + 1)?;
+        self.starts.get(usize::try_from(place).ok()?).copied()
+    }
+
+    /// The state, or the update that ended it, with every id moved.
+    pub fn rewrite(&self, update: &Scan<'_>) -> Vec<u8> {
+        renumber(update, |id| self.moved(id), &self.deletions(&update.deletions))
+    }
+
+    /// Another client's edit of a rewritten state, as an edit of the original.
+    pub fn rewrite_back(&self, update: &Scan<'_>) -> Vec<u8> {
+        let returned = update.deletions.ranges().iter().map(|(client, range)| {
+            let first = self.returned(ID::new(*client, range.start));
+            (first.client, first.clock..first.clock + (range.end - range.start))
         });
-        let (origin, right_origin) = (block.origin.map(moved), block.right_origin.map(moved));
-        Block { origin, right_origin, home, ..block }.write_head(out);
-        out.extend(block.payload);
+        renumber(update, |id| self.returned(id), &returned.collect())
     }
 
     fn deletions(&self, deletions: &Deletions) -> Deletions {
@@ -91,4 +84,38 @@ impl Shares {
         }
         moved.into_iter().collect()
     }
+}
+
+fn renumber(update: &Scan<'_>, new_id: impl Fn(ID) -> ID, deletions: &Deletions) -> Vec<u8> {
+    // For each client: its first id, its count of blocks, and their bytes.
+    let mut sections: Vec<(ID, usize, Vec<u8>)> = Vec::new();
+    for block in update.sections.iter().rev().copied().flatten() {
+        let id = new_id(block.id);
+        if sections.last().is_none_or(|(first, ..)| first.client != id.client) {
+            sections.push((id, 0, Vec::new()));
+        }
+        if let Some((_, count, bytes)) = sections.last_mut() {
+            *count += 1;
+            write_block(block, &new_id, bytes);
+        }
+    }
+    let mut renumbered = Vec::new();
+    renumbered.write_var(sections.len());
+    for (first, count, bytes) in sections {
+        renumbered.write_var(count);
+        write_id(first, &mut renumbered);
+        renumbered.extend(bytes);
+    }
+    Deletions::write(deletions.ranges(), &mut renumbered);
+    renumbered
+}
+
+fn write_block(block: Block<'_>, new_id: &impl Fn(ID) -> ID, out: &mut Vec<u8>) {
+    let home = block.home.map(|home| match home {
+        (Parent::Node(id), key) => (Parent::Node(new_id(id)), key),
+        root => root,
+    });
+    let (origin, right_origin) = (block.origin.map(new_id), block.right_origin.map(new_id));
+    Block { origin, right_origin, home, ..block }.write_head(out);
+    out.extend(block.payload);
 }

@@ -1,14 +1,17 @@
-//! Gives a large text that was made here other ids, under which it is cheaper to edit.
+//! Markdown writes that stay linear, by giving large texts other ids under which they are cheaper
+//! to edit.
 
 use serde_json::Value;
-use yrs::{ClientID, ID};
+use yrs::{ClientID, ID, ReadTxn, Transact};
 
 use super::Replica;
-use crate::Edit;
 use crate::guard::{Rejected, Scan, Shares};
+use crate::{Edit, Markdown, Unwritten};
 
 /// Shifting fewer blocks than this costs later edits less than loading the document again.
 const MANY_BLOCKS: usize = 16_384;
+/// Shifting a long array for fewer lines than this costs less than making a draft.
+const MANY_LINES: usize = 2048;
 
 impl Replica {
     /// The state to store for a document that was made here and that nobody else has.
@@ -19,9 +22,57 @@ impl Replica {
         Scan::new(&state).ok().and_then(shared).unwrap_or(state)
     }
 
-    /// The edit to store and relay for the write that was just made to [`Self::doc`], and that
-    /// nobody else has. After a large one the replica has another `Doc`. A refusal is fatal.
-    pub fn share_out(&mut self, mut edit: Edit) -> Result<Edit, Rejected> {
+    /// [`Markdown::write_within`], in time that is proportional to the document however its text
+    /// arrived. After a large write the replica has another `Doc`.
+    pub fn write(
+        &mut self,
+        view: &mut Markdown,
+        text: &str,
+        room: usize,
+    ) -> Result<Edit, Unwritten> {
+        let authors = self.prolific_authors();
+        if authors.is_empty() || view.lines_lost_to(text) < MANY_LINES {
+            let edit = view.write_within(self.doc(), text, room)?;
+            return Ok(self.share_out(edit)?);
+        }
+        // Others know those blocks by their ids, so only a draft can have them shared out.
+        let (draft, all_shares) = self.draft(authors)?;
+        let mut edit = view.write_within(draft.doc(), text, room)?;
+        drop(draft);
+        for shares in all_shares.iter().rev() {
+            let update = edit.update.as_deref().map(Scan::new).transpose()?;
+            edit.update = update.map(|update| shares.rewrite_back(&update));
+            move_cursor(&mut edit, |id| shares.returned(id));
+        }
+        edit.update.iter().try_for_each(|update| self.restore(update))?;
+        Ok(self.share_out(edit)?)
+    }
+
+    pub(crate) fn prolific_authors(&self) -> Vec<ClientID> {
+        let clients = self.doc().transact().state_vector();
+        let others = clients.iter().map(|(client, _)| *client);
+        let others = others.filter(|client| *client != self.doc.client_id());
+        others.filter(|client| self.lineage.span_count_of(*client) > MANY_BLOCKS).collect()
+    }
+
+    /// A copy in which those authors' blocks are shared out, unless other clients have the ids.
+    fn draft(&self, authors: Vec<ClientID>) -> Result<(Self, Vec<Shares>), Rejected> {
+        let (own, mut state, mut all_shares) = (self.doc.client_id(), self.state(), Vec::new());
+        for author in authors {
+            let scan = Scan::new(&state)?;
+            let is_free = |it: &Shares| !scan.clients().chain([own]).any(|client| it.takes(client));
+            if let Some(shares) = Shares::of(&scan, ID::new(author, 0)).filter(is_free) {
+                state = shares.rewrite(&scan);
+                all_shares.push(shares);
+            }
+        }
+        let mut draft = Self::with_client(own);
+        draft.fill([&state[..]], None)?;
+        Ok((draft, all_shares))
+    }
+
+    /// The edit to store and relay for a write that nobody else has yet.
+    fn share_out(&mut self, mut edit: Edit) -> Result<Edit, Rejected> {
         let Some(update) = &edit.update else { return Ok(edit) };
         let update = Scan::new(update)?;
         let Some(first) = update.first_id().filter(|_| update.block_count() > MANY_BLOCKS) else {
@@ -34,13 +85,16 @@ impl Replica {
         *self = Self::new();
         self.fill([&shares.rewrite(&state)[..]], None)?;
         edit.update = Some(shares.rewrite(&update));
-        let fields = edit.cursor.iter_mut().filter_map(Value::as_object_mut).flatten();
-        for (_, field) in fields {
-            if let Some(ID { client, clock }) = id_in(field).map(|id| shares.moved(id)) {
-                (field["client"], field["clock"]) = (client.get().into(), clock.into());
-            }
-        }
+        move_cursor(&mut edit, |id| shares.moved(id));
         Ok(edit)
+    }
+}
+
+fn move_cursor(edit: &mut Edit, new_id: impl Fn(ID) -> ID) {
+    for (_, field) in edit.cursor.iter_mut().filter_map(Value::as_object_mut).flatten() {
+        if let Some(ID { client, clock }) = id_in(field).map(&new_id) {
+            (field["client"], field["clock"]) = (client.get().into(), clock.into());
+        }
     }
 }
 

@@ -11,6 +11,16 @@ fn clients(replica: &Replica) -> usize {
     replica.doc().transact().state_vector().len()
 }
 
+fn offset(cursor: &Option<serde_json::Value>, replica: &Replica) -> u32 {
+    let cursor: StickyIndex = serde_json::from_value(cursor.clone().unwrap()).unwrap();
+    cursor.get_offset(&replica.doc().transact()).unwrap().index
+}
+
+fn caret_of_a_plain_write(replica: &Replica, old: &str, new: &str) -> u32 {
+    let copy = loaded(&[replica.state()]);
+    offset(&Markdown::new(old).write(copy.doc(), new).unwrap().cursor, &copy)
+}
+
 #[test]
 fn a_long_seed_says_the_same_with_few_blocks_for_each_client() {
     for (parts, expected) in [(1, 1..2), (400, 3..6)] {
@@ -36,13 +46,8 @@ fn a_long_write_is_shared_out_for_its_writer_and_its_readers_alike() {
         (format!("{reworded}{long}The very last\n"), 1..2),
     ] {
         let before = clients(&reader);
-        let edit = view.write(writer.doc(), &text).unwrap();
-        let offset = |cursor: &Option<_>, replica: &Replica| {
-            let cursor: StickyIndex = serde_json::from_value(cursor.clone().unwrap()).unwrap();
-            cursor.get_offset(&replica.doc().transact()).unwrap().index
-        };
-        let caret = offset(&edit.cursor, &writer);
-        let edit = writer.share_out(edit).unwrap();
+        let caret = caret_of_a_plain_write(&writer, &view.read(writer.doc()), &text);
+        let edit = writer.write(&mut view, &text, usize::MAX).unwrap();
         log.extend(edit.update);
         assert_eq!(reader.apply(log.last().unwrap()), Ok(AS_SENT));
 
@@ -54,4 +59,35 @@ fn a_long_write_is_shared_out_for_its_writer_and_its_readers_alike() {
             assert_eq!(copy.doc().transact().snapshot(), writer.doc().transact().snapshot());
         }
     }
+}
+
+#[test]
+fn rewording_two_long_pastes_keeps_their_ids_and_what_was_typed_meanwhile() {
+    let notes = |name: &str| -> String {
+        (0..9000).map(|n| format!("{name} {n} has the old word\n\n")).collect()
+    };
+    let (first, old) = (notes("Note"), notes("Note") + &notes("Line"));
+    let mut log = Vec::new();
+    for (before, after) in [("", &first), (&first, &old)] {
+        log.extend(Markdown::new(before).write(loaded(&log).doc(), after).unwrap().update);
+    }
+    let (mut writer, mut typist, mut view) = (loaded(&log), loaded(&log), Markdown::new(&old));
+    let own = writer.write(&mut view, &format!("{old}End\n"), usize::MAX).unwrap();
+    typist.restore(&own.update.unwrap()).unwrap();
+    let old = format!("{old}End\n");
+    let typing = |text: &str| text.replace("Line 5999 has", "Line 5999 still has");
+    let typed = Markdown::new(&old).write(typist.doc(), &typing(&old)).unwrap().update.unwrap();
+
+    let new = old.replace("0 has the old", "0 has the **new**").replace("1 has the", "1 had a");
+    assert_eq!((writer.prolific_authors().len(), view.lines_lost_to(&new)), (2, 3600));
+    let caret = caret_of_a_plain_write(&writer, &old, &new);
+    let edit = writer.write(&mut view, &new, usize::MAX).unwrap();
+    assert_eq!(view.read(writer.doc()), new);
+    assert_eq!(typist.apply(&edit.update.unwrap()), Ok(AS_SENT));
+    assert_eq!(offset(&edit.cursor, &typist), caret);
+
+    writer.restore(&typed).unwrap();
+    assert_eq!(view.read(writer.doc()), typing(&new));
+    assert_eq!(Markdown::new(&new).read(typist.doc()), typing(&new));
+    assert_eq!(typist.doc().transact().snapshot(), writer.doc().transact().snapshot());
 }
