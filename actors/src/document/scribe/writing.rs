@@ -10,6 +10,7 @@ use domain::{
     once::Once,
     turn::Outcome,
 };
+use markdoc::Unwritten;
 use schema::{calls, documents, log::Update, receipts, revisions, texts, turns};
 use serde::{Deserialize, Serialize};
 
@@ -104,10 +105,12 @@ impl Scribe {
 
         // A document that is at or over the limit must still be able to shrink.
         let room = self.env.limits.crdt_state.max(2 * (self.snapshot_bytes + self.logged.bytes));
-        let edit = self.markdown.write_within(self.replica.doc(), &target.markdown, room);
-        let edit = edit.map_err(|cause| unwritable(cause, &self.env.limits))?;
-        self.ahead = true;
-        let edit = self.replica.share_out(edit).map_err(damaged)?;
+        let edit = self.replica.write(&mut self.markdown, &target.markdown, room);
+        self.ahead |= !matches!(edit, Err(Unwritten::Text(_)));
+        let edit = edit.map_err(|failure| match failure {
+            Unwritten::Text(cause) => unwritable(cause, &self.env.limits),
+            Unwritten::Failed(cause) => damaged(cause),
+        })?;
         if target.markdown.len() > self.current.markdown.len() {
             self.check_state_size(edit.update.as_ref().map_or(0, Vec::len))?;
         }

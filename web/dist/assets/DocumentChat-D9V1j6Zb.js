@@ -1,1 +1,0 @@
-import{i,n,t}from"./ChatPanel-CDrvSngU.js";import{bi as r}from"./index-C0UrBMs9.js";var e=r();function a({documentId:r,agent:a}){return e.jsx(t,{placeId:r,agent:a,decide:()=>i(r,a?.agentId),startNew:()=>n(r,!0)})}export{a as t};

@@ -1,0 +1,1 @@
+import{i,n,t}from"./ChatPanel-NngVCwk-.js";import{xi as r}from"./index-BCQkA7bF.js";var e=r();function a({documentId:r,agent:a}){return e.jsx(t,{placeId:r,agent:a,decide:()=>i(r,a?.agentId),startNew:()=>n(r,!0)})}export{a as t};

@@ -1,1 +1,0 @@
-import{bi as e,sr as t}from"./index-C0UrBMs9.js";var n=e();function r({run:{projectId:e,runId:r,title:i}}){return n.jsx(t,{to:`/projects/$projectId/runs/$runId`,params:{projectId:e,runId:r},children:i})}export{r as t};

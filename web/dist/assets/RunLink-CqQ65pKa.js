@@ -1,0 +1,1 @@
+import{cr as e,xi as t}from"./index-BCQkA7bF.js";var n=t();function r({run:{projectId:t,runId:r,title:i}}){return n.jsx(e,{to:`/projects/$projectId/runs/$runId`,params:{projectId:t,runId:r},children:i})}export{r as t};

@@ -1,1 +1,0 @@
-import{bi as e}from"./index-C0UrBMs9.js";var t={tab:`_tab_1t4ex_1`,split:`_split_1t4ex_7`,tree:`_tree_1t4ex_12`,file:`_file_1t4ex_20`},n=e();function r({tree:e,children:r}){return n.jsx(`div`,{className:t.tab,children:n.jsxs(`div`,{className:t.split,children:[n.jsx(`div`,{className:t.tree,children:e}),n.jsx(`div`,{className:t.file,children:r})]})})}export{r as t};

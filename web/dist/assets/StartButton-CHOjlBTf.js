@@ -1,0 +1,1 @@
+import{Rr as e,et as t,xi as n}from"./index-BCQkA7bF.js";var r=n();function i({run:n}){let i=t(n);return r.jsx(e,{loading:i.isPending,onClick:()=>i.mutate(`start`),children:i.isError?`Retry start`:`Start`})}export{i as t};

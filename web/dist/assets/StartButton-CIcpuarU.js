@@ -1,1 +1,0 @@
-import{Lr as e,bi as t,et as n}from"./index-C0UrBMs9.js";var r=t();function i({run:t}){let i=n(t);return r.jsx(e,{loading:i.isPending,onClick:()=>i.mutate(`start`),children:i.isError?`Retry start`:`Start`})}export{i as t};

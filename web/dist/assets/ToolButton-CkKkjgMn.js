@@ -1,1 +1,0 @@
-import{Yr as e,bi as t,jr as n}from"./index-C0UrBMs9.js";var r=t();function i({label:t,icon:i,active:a,...o}){return r.jsx(n,{label:t,children:r.jsx(e,{"aria-label":t,"aria-pressed":a,variant:a?`light`:`subtle`,color:a?`brand`:`gray`,onMouseDown:e=>e.preventDefault(),...o,children:r.jsx(i,{size:16})})})}export{i as t};

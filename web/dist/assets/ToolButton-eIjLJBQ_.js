@@ -1,0 +1,1 @@
+import{Mr as e,Xr as t,xi as n}from"./index-BCQkA7bF.js";var r=n();function i({label:n,icon:i,active:a,...o}){return r.jsx(e,{label:n,children:r.jsx(t,{"aria-label":n,"aria-pressed":a,variant:a?`light`:`subtle`,color:a?`brand`:`gray`,onMouseDown:e=>e.preventDefault(),...o,children:r.jsx(i,{size:16})})})}export{i as t};

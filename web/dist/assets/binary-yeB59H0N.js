@@ -1,0 +1,1 @@
+var e=1<<29,t=0x7fffffff;export{t as n,e as t};

@@ -1,0 +1,1 @@
+import{G as e}from"./index-BCQkA7bF.js";var t=e=>!e.canEdit||e.headerProblem!==null;function n(t){let{mutate:n,isPending:r,variables:i}=e(t.agentId);return{header:r?{...t.header,...i}:t.header,change:n}}export{n,t};

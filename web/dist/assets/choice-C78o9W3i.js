@@ -1,1 +1,0 @@
-import{G as e}from"./index-C0UrBMs9.js";var t=e=>!e.canEdit||e.headerProblem!==null;function n(t){let{mutate:n,isPending:r,variables:i}=e(t.agentId);return{header:r?{...t.header,...i}:t.header,change:n}}export{n,t};

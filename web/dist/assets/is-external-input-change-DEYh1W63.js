@@ -1,1 +1,0 @@
-import{s as e}from"./get-combobox-label-id-DXl6ub6f.js";function t(t){let n=t.currentTarget;return e(n).activeElement!==n}export{t};

@@ -1,0 +1,1 @@
+import{Xn as e,Zn as t,yr as n}from"./index-BCQkA7bF.js";var r=n({queryKey:[`mcp-servers`],queryFn:()=>t(t=>e.GET(`/mcp-servers`,{params:{query:t}}))});export{r as t};

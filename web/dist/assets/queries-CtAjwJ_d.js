@@ -1,1 +1,0 @@
-import{Xn as e,Yn as t,vr as n}from"./index-C0UrBMs9.js";var r=n({queryKey:[`mcp-servers`],queryFn:()=>e(e=>t.GET(`/mcp-servers`,{params:{query:e}}))});export{r as t};

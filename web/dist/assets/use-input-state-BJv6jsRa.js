@@ -1,1 +1,0 @@
-import{ca as e,ta as t}from"./index-C0UrBMs9.js";var n=e(t(),1);function r(e){let[t,r]=n.useState(e);return[t,function(e){return t=>{if(!t)e(t);else if(typeof t==`function`)e(t);else if(typeof t==`object`&&`nativeEvent`in t){let{currentTarget:n}=t;n.type===`checkbox`?e(n.checked):e(n.value)}else e(t)}}(r)]}export{r as t};

@@ -1,1 +1,0 @@
-import{ca as e,ta as t}from"./index-C0UrBMs9.js";var n=e(t(),1);function r(e){let[t,r]=n.useState(e);return[t,n.useCallback(e=>r(t=>({...t,...typeof e==`function`?e(t):e})),[])]}export{r as t};

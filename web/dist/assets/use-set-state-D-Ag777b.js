@@ -1,0 +1,1 @@
+import{la as e,na as t}from"./index-BCQkA7bF.js";var n=e(t(),1);function r(e){let[t,r]=n.useState(e);return[t,n.useCallback(e=>r(t=>({...t,...typeof e==`function`?e(t):e})),[])]}export{r as t};
