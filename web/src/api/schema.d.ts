@@ -2365,7 +2365,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The caller's chats that have messages, last used first. */
+        /** The caller's chats that have messages, last used first. A search lists matching titles first. */
         get: operations["list_threads"];
         put?: never;
         /** The caller's chat beside a document, or with `fresh` or no document a new one. */
