@@ -33,7 +33,6 @@ pub mod firings;
 pub mod gates;
 pub mod identities;
 pub mod images;
-mod kept;
 pub mod links;
 pub mod log;
 mod matching;
@@ -81,9 +80,8 @@ pub use clock::{Chore, Clock};
 pub use dialect::Database;
 #[cfg(feature = "cluster")]
 pub use dialect::postgres::{Postgres, Seat};
-use dialect::{Backend, Connection, upsert};
+use dialect::{Backend, Connection, Keep, upsert};
 use domain::{Refusal, Timestamp};
-use kept::Keep;
 pub use meter::Meter;
 pub use news::{News, Relocation};
 pub use store::Store;

@@ -6,8 +6,7 @@ use yrs::encoding::write::Write;
 use yrs::{ClientID, ID, IdSet};
 
 use super::Malformed;
-use super::reader::{Reader, clock};
-use super::scan::REPEATED_CLIENT;
+use super::reader::{REPEATED_CLIENT, Reader, clock};
 
 #[derive(Default)]
 pub(crate) struct Deletions(Vec<(ClientID, Range<u32>)>);

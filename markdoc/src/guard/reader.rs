@@ -7,6 +7,7 @@ use super::Malformed;
 /// JavaScript refuses larger integers.
 const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
 const TRUNCATED: Malformed = Malformed("it ends too early");
+pub(super) const REPEATED_CLIENT: Malformed = Malformed("a client is listed twice");
 
 #[derive(Clone, Copy)]
 pub(crate) struct Reader<'a>(&'a [u8]);

@@ -5,9 +5,8 @@ use yrs::updates::encoder::Encode;
 use yrs::{ID, StateVector};
 
 use super::block::{Block, Content};
+use super::reader::REPEATED_CLIENT;
 use super::{Deletions, Malformed, Reader, Rejected};
-
-pub(super) const REPEATED_CLIENT: Malformed = Malformed("a client is listed twice");
 
 pub(crate) struct Scan<'a> {
     /// Ordered by client.

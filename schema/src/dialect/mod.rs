@@ -9,6 +9,7 @@
 
 #[cfg(feature = "cluster")]
 pub mod either;
+mod kept;
 #[cfg(feature = "cluster")]
 pub mod postgres;
 mod sqlite;
@@ -20,6 +21,7 @@ pub use diesel::{SqliteConnection as Connection, sqlite::Sqlite as Backend};
 use diesel_migrations::EmbeddedMigrations;
 #[cfg(feature = "cluster")]
 pub use either::{Connection, Either as Backend};
+pub(crate) use kept::Keep;
 pub(crate) use sqlite::read_only;
 
 use crate::Result;
@@ -105,7 +107,7 @@ impl Database {
 /// The statement that inserts a row, or sets these columns of the one that has its primary key.
 macro_rules! upsert {
     ($table:ident { $($column:ident: $value:expr),+ $(,)? }) => {
-        $crate::Keep::kept(
+        $crate::dialect::Keep::kept(
             diesel::insert_into($table::table)
                 .values(($($table::$column.eq($value),)+))
                 .on_conflict($table::table.primary_key())

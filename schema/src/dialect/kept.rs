@@ -6,7 +6,7 @@ use diesel::{
     query_builder::{AstPass, Query, QueryFragment, QueryId},
 };
 
-use crate::{Backend, Connection};
+use super::{Backend, Connection};
 
 pub(crate) trait Keep: QueryFragment<Backend> + Sized {
     /// Stays prepared for as long as the connection lasts, so its text must have only a few forms.
