@@ -99,6 +99,23 @@ async fn typing_that_arrives_in_a_deleted_block_is_recovered() {
 }
 
 #[tokio::test]
+async fn it_is_recovered_from_a_reconnect_that_lists_many_old_deletions() {
+    let app = TestApp::start().await;
+    let ada = app.member("Ada").await;
+    let id = ada.document("user/plan.md", "a one b two c three d four e\n\nDrop that\n").await;
+    for word in ["one ", "two ", "three ", "four "] {
+        ada.edit(&id, word, "").await.ok();
+    }
+    let editor = ada.open(&id).await;
+    editor.type_offline(1, " and my thought");
+    ada.edit(&id, "\nDrop that\n", "").await.ok();
+
+    let mut editor = editor.reconnect(&ada).await;
+    assert_eq!(editor.notice().await["text"], " and my thought");
+    assert_eq!(ada.history(&id).await[0]["kind"], "recovered");
+}
+
+#[tokio::test]
 async fn old_versions_are_thinned_but_not_one_that_a_thread_last_read() {
     let app = TestApp::with_model().await;
     let ada = app.member("Ada").await;

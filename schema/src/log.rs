@@ -24,6 +24,14 @@ pub struct Update {
     /// `None` for the server's own repairs.
     pub author: Option<UserId>,
     pub bytes: Bytes,
+    /// What the author typed into a deleted node, where trimming has taken it out of `bytes`.
+    pub lost_text: Option<Box<str>>,
+}
+
+impl Update {
+    pub fn new(author: Option<UserId>, bytes: impl Into<Bytes>) -> Self {
+        Self { author, bytes: bytes.into(), lost_text: None }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

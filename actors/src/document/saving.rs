@@ -10,7 +10,7 @@ use std::{
 
 use actix::{ActorFutureExt, AsyncContext, Context, WrapFuture};
 use bytes::Bytes;
-use domain::Result;
+use domain::{Result, id::UserId};
 use markdoc::wire::Dialect;
 use schema::log::Update;
 use serde_json::json;
@@ -70,7 +70,7 @@ fn until_next_beat() -> Duration {
 }
 
 fn cost(update: &Update) -> usize {
-    size_of::<Update>() + update.bytes.len()
+    size_of::<Update>() + update.bytes.len() + update.lost_text.as_deref().map_or(0, str::len)
 }
 
 impl DocumentActor {
@@ -121,4 +121,15 @@ impl DocumentActor {
         }
         self.next_job(ctx);
     }
+}
+
+/// A client's update, as the content took it. Unless it was trimmed, the scribe finds its lost text.
+pub(super) fn to_log(
+    author: UserId,
+    sent: Bytes,
+    trimmed: Option<Vec<u8>>,
+    lost_text: Option<String>,
+) -> Update {
+    let Some(trimmed) = trimmed else { return Update::new(Some(author), sent) };
+    Update { lost_text: lost_text.map(Into::into), ..Update::new(Some(author), trimmed) }
 }

@@ -10,7 +10,6 @@ use markdoc::{
     Applied, Rejected,
     wire::{self, Inbound, Outbound},
 };
-use schema::log::Update;
 use serde_json::{Value, json};
 
 use super::{
@@ -18,6 +17,7 @@ use super::{
     content::{NO_CHANGE, Need},
     handle::{Frame, Join, Leave},
     room::{NOTICE_KEY, Peer, PeerId},
+    saving::to_log,
 };
 use crate::runtime::Close;
 
@@ -194,10 +194,11 @@ impl DocumentActor {
         let taken = match self.content.apply(&offer.update) {
             Ok(Applied::Nothing) => Taken::Known,
             Ok(Applied::Changed { trimmed, lost_text }) => {
-                let bytes = trimmed.map_or(offer.update, Bytes::from);
-                self.relay(&bytes, Some(id));
-                self.save_soon(Update { author: Some(author), bytes }, ctx);
-                self.tidy_soon(lost_text.is_some(), ctx);
+                let has_lost_text = lost_text.is_some();
+                let update = to_log(author, offer.update, trimmed, lost_text);
+                self.relay(&update.bytes, Some(id));
+                self.save_soon(update, ctx);
+                self.tidy_soon(has_lost_text, ctx);
                 Taken::Changed
             }
             Err(Rejected::Gap) => return Ok(Taken::Early(offer)),

@@ -4,9 +4,8 @@ use actix::{AtomicResponse, Context, Handler, Message, ResponseFuture};
 use bytes::Bytes;
 use domain::{Refusal, Result, id::UserId};
 use markdoc::{Applied, Rejected};
-use schema::log::Update;
 
-use super::{DocumentActor, content::Need, scribe::Scribe};
+use super::{DocumentActor, content::Need, saving::to_log, scribe::Scribe};
 use crate::runtime::Handle;
 
 impl Handle<DocumentActor> {
@@ -60,10 +59,10 @@ impl DocumentActor {
         self.check_room_for(&update)?;
         match self.content.apply(&update).map_err(unimportable)? {
             Applied::Nothing => {}
-            Applied::Changed { trimmed, .. } => {
-                let bytes = trimmed.map_or(update, Bytes::from);
-                self.relay(&bytes, None);
-                self.save_soon(Update { author: Some(author), bytes }, ctx);
+            Applied::Changed { trimmed, lost_text } => {
+                let update = to_log(author, update, trimmed, lost_text);
+                self.relay(&update.bytes, None);
+                self.save_soon(update, ctx);
                 self.retry_parked(ctx);
             }
         }

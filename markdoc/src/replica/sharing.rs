@@ -55,20 +55,25 @@ impl Replica {
         others.filter(|client| self.lineage.span_count_of(*client) > MANY_BLOCKS).collect()
     }
 
-    /// A copy in which those authors' blocks are shared out, unless other clients have the ids.
+    /// A copy in which those authors' blocks are shared out.
     fn draft(&self, authors: Vec<ClientID>) -> Result<(Self, Vec<Shares>), Rejected> {
-        let (own, mut state, mut all_shares) = (self.doc.client_id(), self.state(), Vec::new());
+        let (mut state, mut all_shares) = (self.state(), Vec::new());
         for author in authors {
             let scan = Scan::new(&state)?;
-            let is_free = |it: &Shares| !scan.clients().chain([own]).any(|client| it.takes(client));
-            if let Some(shares) = Shares::of(&scan, ID::new(author, 0)).filter(is_free) {
+            if let Some(shares) = self.free_shares(&scan, ID::new(author, 0)) {
                 state = shares.rewrite(&scan);
                 all_shares.push(shares);
             }
         }
-        let mut draft = Self::with_client(own);
+        let mut draft = Self::with_client(self.doc.client_id());
         draft.fill([&state[..]], None)?;
         Ok((draft, all_shares))
+    }
+
+    /// `None` also if another client has one of the ids that they need.
+    fn free_shares(&self, state: &Scan<'_>, first: ID) -> Option<Shares> {
+        let mut clients = state.clients().chain([self.doc.client_id()]);
+        Shares::of(state, first).filter(|shares| !clients.any(|client| shares.takes(client)))
     }
 
     /// The edit to store and relay for a write that nobody else has yet.
@@ -80,7 +85,7 @@ impl Replica {
         };
         let state = self.state();
         let state = Scan::new(&state)?;
-        let Some(shares) = Shares::of(&state, first) else { return Ok(edit) };
+        let Some(shares) = self.free_shares(&state, first) else { return Ok(edit) };
 
         *self = Self::new();
         self.fill([&shares.rewrite(&state)[..]], None)?;

@@ -50,7 +50,7 @@ impl Scribe {
         let (parent, version) = (self.current.version.clone(), text.version.clone());
         let typists = if parent == version { Vec::new() } else { typists(&typed) };
         let recovered = lost.clone();
-        let repairs = repairs.into_iter().map(|bytes| Update { author: None, bytes: bytes.into() });
+        let repairs = repairs.into_iter().map(|bytes| Update::new(None, bytes));
         self.commit(text, repairs.collect(), Vec::new(), move |tx| {
             if !typists.is_empty() {
                 let typing = revision(tx, RevisionKind::Typed, version, typists)?;
@@ -77,12 +77,14 @@ impl Scribe {
     /// only seen to be lost in this order.
     fn apply(&mut self, typed: &[&Update]) -> Result<BTreeMap<UserId, String>> {
         let mut lost = BTreeMap::<UserId, String>::new();
-        for Update { author, bytes } in typed {
-            let applied = self.replica.replay(bytes).map_err(damaged)?;
-            if let (Applied::Changed { lost_text: Some(text), .. }, Some(typist)) =
-                (applied, author)
-            {
-                lost.entry(*typist).or_default().push_str(&text);
+        for Update { author, bytes, lost_text: trimmed_away } in typed {
+            let found = match self.replica.replay(bytes).map_err(damaged)? {
+                Applied::Changed { lost_text, .. } => lost_text,
+                Applied::Nothing => None,
+            };
+            let texts = trimmed_away.as_deref().into_iter().chain(found.as_deref());
+            for (typist, text) in texts.filter_map(|text| author.zip(Some(text))) {
+                lost.entry(typist).or_default().push_str(text);
             }
         }
         Ok(lost)

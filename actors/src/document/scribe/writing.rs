@@ -114,8 +114,7 @@ impl Scribe {
         if target.markdown.len() > self.current.markdown.len() {
             self.check_state_size(edit.update.as_ref().map_or(0, Vec::len))?;
         }
-        let update =
-            edit.update.map(|it| Update { author: Some(author.user_id), bytes: it.into() });
+        let update = edit.update.map(|it| Update::new(Some(author.user_id), it));
         let revision = (target.version != self.current.version).then(|| Revision {
             id: RevisionId::generate(),
             kind,

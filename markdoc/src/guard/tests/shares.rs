@@ -1,6 +1,6 @@
 //! Large texts whose blocks are shared out among clients.
 
-use yrs::{ReadTxn, StickyIndex, Transact};
+use yrs::{Map, ReadTxn, StickyIndex, Transact};
 
 use super::support::{AS_SENT, loaded};
 use crate::{Markdown, Replica};
@@ -90,4 +90,18 @@ fn rewording_two_long_pastes_keeps_their_ids_and_what_was_typed_meanwhile() {
     assert_eq!(view.read(writer.doc()), typing(&new));
     assert_eq!(Markdown::new(&new).read(typist.doc()), typing(&new));
     assert_eq!(typist.doc().transact().snapshot(), writer.doc().transact().snapshot());
+}
+
+#[test]
+fn a_long_write_is_not_shared_out_to_an_id_that_a_client_has() {
+    let (mut writer, mut view) = (Replica::new(), Markdown::new(""));
+    let neighbour = yrs::Doc::with_client_id(writer.doc().client_id().get() - 1);
+    neighbour.get_or_insert_map("other").insert(&mut neighbour.transact_mut(), "key", 1);
+    let mut log = vec![neighbour.transact().encode_diff_v1(&Default::default())];
+    writer.restore(&log[0]).unwrap();
+
+    let long = PART.repeat(600);
+    log.extend(writer.write(&mut view, &long, usize::MAX).unwrap().update);
+    assert_eq!(clients(&writer), 2);
+    assert_eq!(Markdown::new(&long).read(loaded(&log).doc()), long);
 }
